@@ -10,16 +10,26 @@ unexport RUN
 # Tells the embedded profile where PostgreSQL is, so that it never has to download one itself.
 FIND_POSTGRES = HEADWATER_POSTGRES_BIN=$$(scripts/install postgres) && export HEADWATER_POSTGRES_BIN
 
+# with-stores starts no server whose URL is set.
+ONLY_POSTGRES = HEADWATER_TEST_NEO4J_URL=unused HEADWATER_TEST_OPENSEARCH_URL=unused
+
 # The names of the tests under the build tag "engines", as a regular expression.
 ENGINE_TESTS = $(shell grep -l '^//go:build engines' e2e/*.go | xargs grep -ho '^func Test[A-Za-z0-9_]*' | cut -c6- | paste -sd '|' -)
 
+PORTAL = server/portal/built/site/index.html
+PORTAL_SOURCES = $(shell find portal/src ! -name generated.ts ! -path portal/src/api) \
+	$(wildcard portal/*.* schema.graphqls graph/*.graphqls examples/queries/*)
+
 .DEFAULT_GOAL := help
-.PHONY: help build run run-full test test-engines lint generate bench bench-sql bench-collect clean
+.PHONY: help build run run-full test test-portal test-engines lint generate bench bench-sql bench-collect clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-build: ## Build bin/headwater
+$(PORTAL): $(PORTAL_SOURCES)
+	scripts/portal build --logLevel warn
+
+build: $(PORTAL) ## Build bin/headwater, with the portal inside
 	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/headwater ./cmd/headwater
 
 run: build ## Serve the demo on an embedded PostgreSQL; ARGS adds flags
@@ -28,9 +38,14 @@ run: build ## Serve the demo on an embedded PostgreSQL; ARGS adds flags
 run-full: build ## Serve the demo on PostgreSQL, Neo4j and OpenSearch; ARGS adds flags
 	@exec scripts/with-stores full HEADWATER bin/headwater serve --demo $(ARGS)
 
-test: ## Run all tests on real stores; RUN=REGEXP and PKG=./PATH narrow them
+test: ## Run all tests on real stores; RUN=REGEXP and PKG=./PATH narrow them to some Go tests
 	@$(FIND_POSTGRES) && exec scripts/with-stores test-$$$$ HEADWATER_TEST \
 		go test -count=1 -timeout=25m -run="$$HEADWATER_TEST_RUN" $(ARGS) $(PKG)
+	@[ -n "$$HEADWATER_TEST_RUN" ] || [ '$(PKG)' != ./... ] || $(MAKE) --no-print-directory test-portal ARGS=
+
+test-portal: build ## Run the portal's tests, in Chromium against bin/headwater; ARGS goes to Playwright
+	@scripts/portal test
+	@$(ONLY_POSTGRES) exec scripts/with-stores test-$$$$ HEADWATER_TEST scripts/portal e2e $(ARGS)
 
 test-engines: ## Run the heavy tests, of real engines such as Spark; RUN=REGEXP narrows them
 	@$(FIND_POSTGRES) && exec scripts/with-stores test-$$$$ HEADWATER_TEST \
@@ -48,10 +63,8 @@ bench: build ## Run the benchmarks on durable stores; ARGS adds flags
 bench-sql: ## Compare SQL lineage with its peers on one core; ARGS adds flags
 	@go run -ldflags '-X main.version=$(VERSION)' ./bench/sql $(ARGS)
 
-# It needs only PostgreSQL, and with-stores starts no server whose URL is set.
 bench-collect: build ## Compare collecting a PostgreSQL with DataHub, and time a query log; ARGS adds flags
-	@HEADWATER_TEST_NEO4J_URL=unused HEADWATER_TEST_OPENSEARCH_URL=unused \
-		exec scripts/with-stores bench-$$$$ HEADWATER_TEST go run ./bench/collect $(ARGS)
+	@$(ONLY_POSTGRES) exec scripts/with-stores bench-$$$$ HEADWATER_TEST go run ./bench/collect $(ARGS)
 
 clean: ## Delete what was built; installed tools and all data stay
-	rm -rf bin
+	rm -rf bin $(dir $(PORTAL))

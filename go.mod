@@ -2,6 +2,8 @@ module github.com/headwater-catalog/headwater
 
 go 1.26.0
 
+ignore ./portal
+
 require (
 	github.com/99designs/gqlgen v0.17.98
 	github.com/Khan/genqlient v0.8.1

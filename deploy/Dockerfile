@@ -1,10 +1,18 @@
 # Build from the top of the repository: docker build -f deploy/Dockerfile -t headwater .
 
+FROM node:24.16.0-alpine AS portal
+WORKDIR /src/portal
+COPY portal/package.json portal/package-lock.json portal/.npmrc ./
+RUN npm ci
+COPY . /src
+RUN npm run build
+
 FROM golang:1.26.8-alpine AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+COPY --from=portal /src/server/portal/built server/portal/built
 ARG VERSION=dev
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=${VERSION}" -o /headwater ./cmd/headwater
 

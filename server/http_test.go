@@ -150,7 +150,7 @@ func TestOpenRoutes(t *testing.T) {
 	get := func(a api, target string) reply { return a.send(http.MethodGet, target, nil, "Authorization", "") }
 	for target, want := range map[string]string{
 		"/healthz": "ok", "/readyz": "ready", "/metrics": `headwater_request_errors_total{code="INVALID"} 1`,
-		"/playground": "query ColumnLineage", "/playground/static/playground.js": "createFetcher",
+		"/": "<title>Headwater", "/playground": "<title>Headwater",
 	} {
 		r := get(a, target)
 		assert.Equal(t, http.StatusOK, r.Code, target)

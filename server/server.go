@@ -13,7 +13,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/resolvers"
-	"github.com/headwater-catalog/headwater/server/playground"
+	"github.com/headwater-catalog/headwater/server/portal"
 )
 
 // DefaultTimeout is how long an API request may take, unless Config says otherwise.
@@ -68,10 +68,7 @@ func (s *server) routes() http.Handler {
 	api("POST /api/v1/lineage", s.postEvent)
 	api("POST /api/v1/lineage/batch", s.postEvents)
 
-	page := playground.Handler(s.DemoTenant == "")
-	mux.Handle("GET /playground", page)
-	mux.Handle("GET /playground/", page)
-	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	mux.Handle("GET /", portal.Handler(portal.Built()))
 
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
 	mux.HandleFunc("GET /readyz", s.getReadiness)

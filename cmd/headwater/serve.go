@@ -118,7 +118,7 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 			}
 			loadingDemo.Store(false)
 		}
-		fmt.Fprintf(stdout, "Try queries at %s/playground\n", address)
+		fmt.Fprintf(stdout, "Open the portal at %s\nTry queries at %[1]s/playground\n", address)
 		return nil
 	})
 	return group.Wait()

@@ -1,0 +1,81 @@
+import { AppShell, Burger, Button, NavLink as MenuLink, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import type { ReactNode } from "react";
+import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+
+import { defineMessages, useMessages } from "@/i18n/messages";
+import { useLanguage } from "@/i18n/language";
+
+import { LagNotice, Preferences } from "./HeaderControls";
+import logo from "./logo.svg";
+import { headerParts, menu } from "./registry";
+import classes from "./Shell.module.css";
+import { SignInWhenRefused } from "./SignIn";
+
+const messages = defineMessages({
+  en: { skip: "Skip to the content", menu: "Menu", sections: { explore: "Explore", manage: "Manage", tools: "Tools" } },
+  zh: { skip: "跳到主要内容", menu: "菜单", sections: { explore: "探索", manage: "管理", tools: "工具" } },
+});
+
+export function Shell(): ReactNode {
+  const m = useMessages(messages);
+  const [opened, { toggle, close }] = useDisclosure();
+  return (
+    <AppShell header={{ height: 52 }} navbar={{ width: 208, breakpoint: "md", collapsed: { mobile: !opened } }}>
+      <AppShell.Header className={classes.header}>
+        <Button component="a" href="#content" className={classes.skip}>
+          {m.skip}
+        </Button>
+        <Burger opened={opened} onClick={toggle} hiddenFrom="md" size="sm" aria-label={m.menu} />
+        <Link to="/" className={classes.brand} aria-label="Headwater">
+          <img src={logo} alt="" width={26} height={26} />
+          <Text span inherit visibleFrom="sm">
+            Headwater
+          </Text>
+        </Link>
+        <div className={classes.parts}>
+          {headerParts.map((Part, index) => (
+            <Part key={index} />
+          ))}
+        </div>
+        <LagNotice />
+        <Preferences />
+      </AppShell.Header>
+      <AppShell.Navbar className={classes.menu} aria-label={m.menu}>
+        {Object.entries(m.sections).map(([section, title]) => (
+          <MenuSection key={section} section={section} title={title} onLeave={close} />
+        ))}
+      </AppShell.Navbar>
+      <AppShell.Main id="content" tabIndex={-1} className={classes.main}>
+        <Outlet />
+      </AppShell.Main>
+      <SignInWhenRefused />
+      <ScrollRestoration />
+    </AppShell>
+  );
+}
+
+function MenuSection({ section, title, onLeave }: { section: string; title: string; onLeave: () => void }): ReactNode {
+  const language = useLanguage();
+  return (
+    <div>
+      <Text size="xs" c="dimmed" fw={500} px="sm" py={4}>
+        {title}
+      </Text>
+      {menu
+        .filter((entry) => entry.section === section)
+        .map(({ path, label, icon: Icon, ownDocument }) => (
+          <MenuLink
+            key={path}
+            component={NavLink}
+            to={path}
+            reloadDocument={ownDocument}
+            onClick={onLeave}
+            className={classes.entry}
+            label={label[language]}
+            leftSection={<Icon size={16} />}
+          />
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { Anchor, Box, Group, Stack, Tabs, Text, Title } from "@mantine/core";
+import { type ReactNode, Suspense } from "react";
+import { Link, useNavigate, useParams } from "react-router";
+
+import { type DatasetBriefFragment, DatasetHeadingDocument } from "@/api/generated";
+import { useData } from "@/api/hooks";
+import { datasetTabs } from "@/app/registry";
+import { useLanguage } from "@/i18n/language";
+import { defineMessages, useMessages } from "@/i18n/messages";
+import { terms } from "@/i18n/terms";
+import { DatasetBadges, KindIcon } from "@/ui/Dataset";
+import { NotFound } from "@/ui/Empty";
+import { Loaded, Loading } from "@/ui/Loaded";
+import { usePageTitle } from "@/ui/Page";
+import { paths } from "@/ui/paths";
+
+const messages = defineMessages({
+  en: { missing: "There is no such dataset" },
+  zh: { missing: "数据集不存在" },
+});
+
+export default function DatasetPage(): ReactNode {
+  const m = useMessages(messages);
+  const { id = "", tab } = useParams();
+  return (
+    <Loaded query={useData(DatasetHeadingDocument, { id })}>
+      {({ dataset }) => (dataset ? <Dataset key={id} dataset={dataset} tab={tab} /> : <NotFound title={m.missing} />)}
+    </Loaded>
+  );
+}
+
+function Dataset({ dataset, tab }: { dataset: DatasetBriefFragment; tab?: string }): ReactNode {
+  const t = useMessages(terms);
+  const language = useLanguage();
+  const navigate = useNavigate();
+  usePageTitle(dataset.name);
+  const shown = datasetTabs.find(({ path }) => path === tab) ?? datasetTabs[0];
+  const pathOf = (path: string): string => paths.dataset(dataset.id) + (path && `/${path}`);
+
+  return (
+    <Tabs
+      value={shown && pathOf(shown.path)}
+      onChange={(path) => path && void navigate(path)}
+      flex={1}
+      display="flex"
+      style={{ flexDirection: "column" }}
+    >
+      <Box bg="var(--mantine-color-body)" pt="md">
+        <Stack gap={2} px="lg" pb="xs">
+          <Text c="dimmed" size="xs" lineClamp={1}>
+            <Anchor component={Link} to={paths.browse(dataset.source.name)} inherit underline="always" c="dimmed">
+              {dataset.source.name}
+            </Anchor>
+            {` · ${t.datasetKind[dataset.kind]}`}
+          </Text>
+          <Group gap="xs">
+            <Group gap="xs" wrap="nowrap">
+              <KindIcon kind={dataset.kind} size={20} />
+              <Title lineClamp={2} title={dataset.name}>
+                {dataset.name}
+              </Title>
+            </Group>
+            <DatasetBadges dataset={dataset} />
+          </Group>
+        </Stack>
+        <Tabs.List px="xs">
+          {datasetTabs.map(({ path, label }) => (
+            <Tabs.Tab key={path} value={pathOf(path)}>
+              {label[language]}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+      </Box>
+      {shown && (
+        <Tabs.Panel
+          key={shown.path}
+          value={pathOf(shown.path)}
+          flex={1}
+          display="flex"
+          style={{ flexDirection: "column" }}
+        >
+          <Suspense fallback={<Loading />}>
+            <shown.Component dataset={dataset} />
+          </Suspense>
+        </Tabs.Panel>
+      )}
+    </Tabs>
+  );
+}

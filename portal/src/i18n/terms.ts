@@ -1,0 +1,67 @@
+import { defineMessages } from "./messages";
+
+/** The names of the API's enum values that several features show. */
+export const terms = defineMessages({
+  en: {
+    datasetKind: {
+      TABLE: "Table",
+      VIEW: "View",
+      MATERIALIZED_VIEW: "Materialized view",
+      STREAM: "Stream",
+      FILE: "File",
+      DASHBOARD: "Dashboard",
+      OTHER: "Other",
+    },
+    presence: { PRESENT: "Present", REFERENCED: "Only referenced", REMOVED: "Removed" },
+    stage: { ACTIVE: "Active", DEPRECATED: "Deprecated", QUARANTINED: "Quarantined", PURGED: "Purged" },
+    securityLevel: {
+      PUBLIC: "Public",
+      INTERNAL: "Internal",
+      CONFIDENTIAL: "Confidential",
+      RESTRICTED: "Restricted",
+      SECRET: "Secret",
+    },
+    ownerRole: { TECHNICAL: "Technical", BUSINESS: "Business", STEWARD: "Steward" },
+    edgeOrigin: { DECLARED: "Declared", OBSERVED: "Observed", MANUAL: "Drawn by hand" },
+    columnEdgeKind: {
+      IDENTITY: "Copied",
+      TRANSFORMATION: "Computed",
+      AGGREGATION: "Aggregated",
+      CONDITIONAL: "Condition",
+      WINDOW: "Window",
+      FILTER: "Filter",
+      JOIN: "Join key",
+      GROUP_BY: "Grouping",
+      SORT: "Order",
+    },
+    severity: { WARNING: "Warning", ERROR: "Error" },
+  },
+  zh: {
+    datasetKind: {
+      TABLE: "表",
+      VIEW: "视图",
+      MATERIALIZED_VIEW: "物化视图",
+      STREAM: "数据流",
+      FILE: "文件",
+      DASHBOARD: "仪表板",
+      OTHER: "其他",
+    },
+    presence: { PRESENT: "存在", REFERENCED: "仅被引用", REMOVED: "已删除" },
+    stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
+    securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
+    ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
+    edgeOrigin: { DECLARED: "来自定义", OBSERVED: "来自运行", MANUAL: "手工添加" },
+    columnEdgeKind: {
+      IDENTITY: "直接复制",
+      TRANSFORMATION: "计算",
+      AGGREGATION: "聚合",
+      CONDITIONAL: "条件",
+      WINDOW: "窗口",
+      FILTER: "过滤",
+      JOIN: "关联键",
+      GROUP_BY: "分组",
+      SORT: "排序",
+    },
+    severity: { WARNING: "警告", ERROR: "错误" },
+  },
+});

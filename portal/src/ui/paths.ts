@@ -1,0 +1,17 @@
+/** The addresses to which one feature links in another. People bookmark them, so they stay as they are. */
+export const paths = {
+  /** `filter` has the fields of the API's SearchFilter. */
+  search: (query: string, filter: Record<string, string> = {}): string => withQuery("/search", { q: query, ...filter }),
+  browse: (source: string, database?: string): string => withQuery("/map", { source, database }),
+  dataset: (id: string): string => `/datasets/${encodeURIComponent(id)}`,
+  column: (id: string, column: string): string => withQuery(paths.dataset(id), { column }),
+  lineage: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/lineage`, { column }),
+  impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
+  task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
+  newSource: "/sources/new",
+};
+
+function withQuery(path: string, values: Record<string, string | undefined>): string {
+  const query = new URLSearchParams(Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  return query.size > 0 ? `${path}?${query.toString()}` : path;
+}
