@@ -1,0 +1,4 @@
+import { layOut } from "./layout";
+import type { LayoutRequest } from "./shape";
+
+addEventListener("message", ({ data }: MessageEvent<LayoutRequest>) => postMessage(layOut(data)));
