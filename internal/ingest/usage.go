@@ -9,7 +9,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
-// RecordUsage stores batches of query history in one transaction, each with the id, positions or offset that make it
+// RecordUsage stores batches of query history in one transaction, each with the id or positions that make it
 // count once, and returns a receipt for each. After an error none is stored. A bad item of a batch is no error: the
 // receipt names it.
 func (s *Service) RecordUsage(ctx context.Context, tenant catalog.Tenant, batches ...usage.Batch) ([]usage.Receipt, error) {
@@ -18,14 +18,10 @@ func (s *Service) RecordUsage(ctx context.Context, tenant catalog.Tenant, batche
 			return nil, err
 		}
 	}
-	receipts := make([]usage.Receipt, len(batches))
+	var receipts []usage.Receipt
 	err := s.transact(ctx, tenant, func(w *write) (err error) {
-		for i, batch := range batches {
-			if receipts[i], err = w.history().Record(ctx, batch); err != nil {
-				return err
-			}
-		}
-		return nil
+		receipts, err = w.history().Record(ctx, batches)
+		return err
 	})
 	if err != nil {
 		return nil, err

@@ -100,17 +100,75 @@ func TestRepeatsAreResolvedAndStoredOnce(t *testing.T) {
 	assert.Equal(t, "1 statements, 1 edges, 1 flows, 1 open claims", r.show("size"))
 }
 
-func TestOffsetsCommitWithTheirBatches(t *testing.T) {
-	r := newRecord(t)
-	at := func(number int64, moves ...usage.Move) usage.Batch {
-		batch := logged(1, "SELECT x FROM a")
-		batch.Offset, batch.Moves = &usage.Offset{Stream: "audit/0", Number: number}, moves
-		return batch
+// used returns each dataset's reads, writes, unbounded and uncertain reads, and the reads of its columns.
+func (r *record) used() string {
+	r.t.Helper()
+	var used string
+	require.NoError(r.t, r.db.Pool().QueryRow(r.t.Context(), `
+		SELECT coalesce(string_agg(format('%s r%s w%s unbounded %s uncertain %s %s', d.name, reads, writes, unbounded, uncertain, columns), E'\n' ORDER BY d.name), '')
+		FROM usage_days u JOIN names n ON n.id = u.name_id JOIN datasets d ON d.id = n.dataset_id`).Scan(&used))
+	return strings.NewReplacer("shop.public.", "", `"`, "").Replace(used)
+}
+
+func TestAReadOfAViewCountsForWhatIsBehindIt(t *testing.T) {
+	const ddl = `CREATE TABLE orders (id int, total int, note text, paid bool, day date) PARTITION BY RANGE (day);
+		CREATE VIEW paid AS SELECT id, total, note FROM orders WHERE paid;
+		CREATE VIEW doubled AS SELECT id, total * 2 AS amount FROM paid;
+		CREATE VIEW guessed AS SELECT * FROM unknown;
+		CREATE MATERIALIZED VIEW kept AS SELECT id FROM orders;
+		CREATE VIEW hen AS SELECT x FROM egg; CREATE VIEW egg AS SELECT x FROM hen`
+	for sql, want := range map[string][]string{
+		"SELECT amount FROM doubled": {
+			"doubled r1 w0 unbounded 1 uncertain 0 {amount: 1}",
+			"orders r1 w0 unbounded 1 uncertain 0 {paid: 1, total: 1}",
+			"paid r1 w0 unbounded 1 uncertain 0 {total: 1}",
+		},
+		"SELECT d.amount, p.note FROM doubled d, paid p, orders o WHERE o.day = '2020-01-01'": {
+			"doubled r1 w0 unbounded 1 uncertain 0 {amount: 1}",
+			"orders r1 w0 unbounded 1 uncertain 0 {day: 1, note: 1, paid: 1, total: 1}",
+			"paid r1 w0 unbounded 1 uncertain 0 {note: 1, total: 1}",
+		},
+		"SELECT count(*) FROM guessed": {"guessed r1 w0 unbounded 1 uncertain 0 {}", "unknown r1 w0 unbounded 1 uncertain 1 {}"},
+		"SELECT id FROM kept":          {"kept r1 w0 unbounded 1 uncertain 0 {id: 1}"},
+		"SELECT x FROM hen":            {"egg r1 w0 unbounded 1 uncertain 0 {x: 1}", "hen r1 w0 unbounded 1 uncertain 0 {x: 1}"},
+	} {
+		r := newRecord(t)
+		r.script(0, "ddl", ddl)
+		r.log(logged(1, sql))
+		assert.Equal(t, strings.Join(want, "\n"), r.used(), sql)
 	}
-	_, err := r.RecordUsage(t.Context(), tenant, at(0), at(1, usage.Move{Key: "k", From: "elsewhere", To: "x"}))
-	require.Error(t, err)
-	assert.False(t, r.log(at(0))[0].Repeated, "a failed transaction leaves no offset")
-	receipts := r.log(at(0), at(1))
-	assert.True(t, receipts[0].Repeated)
-	assert.False(t, receipts[1].Repeated)
+
+	r := newRecord(t)
+	r.script(0, "ddl", ddl)
+	r.log(usage.Batch{Source: "db", Feed: "counts", Accesses: []usage.Access{{At: day(1), Dataset: "shop.public.paid", Reads: 5, Writes: 2}}})
+	assert.Equal(t, "orders r5 w0 unbounded 5 uncertain 5 {paid: 5}\npaid r5 w2 unbounded 5 uncertain 5 {}", r.used())
+}
+
+func TestBatchesOfOneWriteCountAsTheyWouldApart(t *testing.T) {
+	batch := func(id, sql string, moves ...usage.Move) usage.Batch {
+		b := logged(1, sql)
+		b.ID, b.Moves = id, moves
+		return b
+	}
+	const read = "SELECT x FROM a"
+	faulty := batch("3", read)
+	faulty.Executions = append(faulty.Executions, usage.Execution{SQL: read})
+	batches := []usage.Batch{
+		batch("1", "CREATE TEMP TABLE t AS "+read), batch("1", read), batch("2", "INSERT INTO b (x) SELECT x FROM t"), faulty,
+		batch("", read, usage.Move{Key: "k", To: "1"}), batch("", read, usage.Move{Key: "k", To: "1"}),
+		batch("", read, usage.Move{Key: "k", From: "1", To: "2"}),
+	}
+	together, apart := newRecord(t), newRecord(t)
+	_, err := together.RecordUsage(t.Context(), tenant, batches[0], batches[6])
+	require.ErrorContains(t, err, "not where this batch starts", "and it must leave no id behind")
+
+	for i, receipt := range together.log(batches...) {
+		alone := apart.log(batches[i])[0]
+		assert.Equal(t, alone.Repeated, receipt.Repeated, i)
+		assert.Equal(t, alone.Rejections, receipt.Rejections, i)
+	}
+	for _, r := range []*record{together, apart} {
+		assert.Equal(t, "a r4 w0 unbounded 4 uncertain 0 {x: 4}\nb r0 w1 unbounded 0 uncertain 0 {}", r.used())
+		assert.Equal(t, "a -> b by log/log/b x>x", r.short("current"))
+	}
 }

@@ -21,7 +21,7 @@ const (
 // IDLifetime is how long a batch's ID is remembered.
 const IDLifetime = 30 * Day
 
-// Batch is a stretch of one feed. It is recorded whole or not at all, and its ID, Moves or Offset make it count once.
+// Batch is a stretch of one feed. It is recorded whole or not at all, and its ID or Moves make it count once.
 type Batch struct {
 	Source string
 	Feed   string
@@ -39,22 +39,14 @@ type Batch struct {
 	// Covers are periods in which the feed saw every read.
 	Covers []Period
 
-	ID     string
-	Moves  []Move
-	Offset *Offset
+	ID    string
+	Moves []Move
 }
 
 // Move advances one of a feed's positions, which mean something only to its reader. An absent position is empty.
 // A batch whose positions are all at To is a repeat. Otherwise they must all be at From.
 type Move struct {
 	Key, From, To string
-}
-
-// Offset is a batch's place in a numbered stream, such as a partition of a Kafka topic, which may carry several feeds.
-// A batch at or before the stream's last recorded number is a repeat.
-type Offset struct {
-	Stream string
-	Number int64
 }
 
 // Execution is SQL that ran without an error or, where there is no text, a job with Inputs and Outputs.
@@ -148,9 +140,6 @@ func (b Batch) Check(now time.Time) error {
 		}
 		keys[move.Key] = true
 		problems = append(problems, catalog.CheckName("a position's key", move.Key), catalog.CheckText("a position", move.To))
-	}
-	if b.Offset != nil {
-		problems = append(problems, catalog.CheckName("the stream", b.Offset.Stream))
 	}
 	return first(problems...)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // count adds a group's executions to its statement and to the datasets that it uses.
-func (r *recording) count(g *group) {
+func (r *recording) count(g *group, views views) {
 	for _, e := range g.executions {
 		if g.Executions += e.count; g.FirstSeenAt.IsZero() || e.at.Before(g.FirstSeenAt) {
 			g.FirstSeenAt = e.at
@@ -22,29 +22,25 @@ func (r *recording) count(g *group) {
 			g.LastSeenAt, g.LastUser = e.at, e.user
 		}
 	}
-	for _, use := range g.Reading.Uses {
-		if !use.Read && !use.Written {
-			continue
-		}
-		name, reads := r.Registry.ID(use.Ref), map[*Counts]int64{}
+	for _, t := range r.touches(g.Reading.Uses, views) {
+		reads := map[*Counts]int64{}
 		for _, e := range g.executions {
-			counts := r.countsOf(name, e.at, e.user)
-			if use.Written {
+			counts := r.countsOf(t.name, e.at, e.user)
+			if t.Written {
 				counts.Writes += e.count
 			}
-			if !use.Read {
+			if !t.Read {
 				continue
 			}
 			reads[counts] += e.count
-			if oldest, bounded := g.Text.oldest(use, e); bounded {
+			if oldest, bounded := g.Text.oldest(t.Use, e); bounded && !t.throughView {
 				counts.Ages[usage.Age(oldest, e.at)] += e.count
 			} else {
 				counts.Unbounded += e.count
 			}
 		}
-		columns := r.columnKeys(use)
 		for counts, n := range reads {
-			counts.read(n, columns, use.Complete)
+			counts.read(n, t.Columns, t.Complete)
 		}
 	}
 }
@@ -81,30 +77,44 @@ func (t Text) oldest(use Use, e execution) (time.Time, bool) {
 	return lo.Earliest(days...), len(days) > 0
 }
 
-func (r *recording) countAccesses(ctx context.Context) error {
-	accesses := lo.Filter(r.batch.Accesses, func(a usage.Access, i int) bool {
-		err := a.Check(r.Now)
-		if err != nil {
-			r.receipt.Rejections = append(r.receipt.Rejections, usage.Rejection{Access: true, Index: i, Reason: err.Error()})
+// access is one that has passed its check.
+type access struct {
+	usage.Access
+	use Use
+}
+
+// admitAccesses rejects the bad accesses, and registers the datasets of the others.
+func (r *recording) admitAccesses(ctx context.Context) error {
+	for _, p := range r.parts {
+		for i, a := range p.Accesses {
+			if err := a.Check(r.Now); err != nil {
+				p.receipt.Rejections = append(p.receipt.Rejections, usage.Rejection{Access: true, Index: i, Reason: err.Error()})
+			} else if a.Reads+a.Writes > 0 {
+				r.accesses = append(r.accesses, access{a, Use{
+					Ref:  catalog.DatasetRef{Source: r.source, Name: a.Dataset},
+					Read: a.Reads > 0, Written: a.Writes > 0, Columns: a.Columns, Complete: a.Columns != nil,
+				}})
+			}
 		}
-		return err == nil && a.Reads+a.Writes > 0
-	})
-	refs := lo.Map(accesses, func(a usage.Access, _ int) catalog.DatasetRef {
-		return catalog.DatasetRef{Source: r.batch.Source, Name: a.Dataset}
-	})
-	names, err := r.Registry.Register(ctx, refs...)
-	if err != nil {
-		return err
 	}
-	for i, a := range accesses {
+	_, err := r.Registry.Register(ctx, lo.UniqMap(r.accesses, func(a access, _ int) catalog.DatasetRef { return a.use.Ref })...)
+	return err
+}
+
+func (r *recording) countAccesses(views views) {
+	for _, a := range r.accesses {
 		r.saw(catalog.Instant(a.At), a.Reads+a.Writes)
-		counts := r.countsOf(names[i], a.At, a.User)
-		if counts.Writes += a.Writes; a.Reads > 0 {
-			counts.Unbounded += a.Reads
-			counts.read(a.Reads, r.columnKeys(Use{Ref: refs[i], Columns: a.Columns}), a.Columns != nil)
+		for _, t := range r.touches([]Use{a.use}, views) {
+			counts := r.countsOf(t.name, a.At, a.User)
+			if t.Written {
+				counts.Writes += a.Writes
+			}
+			if t.Read {
+				counts.Unbounded += a.Reads
+				counts.read(a.Reads, t.Columns, t.Complete)
+			}
 		}
 	}
-	return nil
 }
 
 func (r *recording) countsOf(name catalog.NameID, at time.Time, user string) *Counts {

@@ -15,10 +15,11 @@ import (
 	"github.com/headwater-catalog/headwater/sqllineage"
 )
 
-// group is the executions of one statement in a batch.
+// group is the executions of one statement in a recording.
 type group struct {
 	*Statement
 	executions []execution
+	receipt    *usage.Receipt // Of the first batch that has it.
 }
 
 type execution struct {
@@ -29,44 +30,58 @@ type execution struct {
 	inputs []usage.Operand // Of a job.
 }
 
-// grouper puts a batch's executions with their like.
+// grouper puts a recording's executions with their like.
 type grouper struct {
 	*recording
+	batch    *part // The one that is being followed.
 	splitter *shape.Splitter
 	groups   []*group // In order of first appearance.
 	byKey    map[groupKey]*group
 }
 
-type groupKey struct{ database, script string }
+type groupKey struct {
+	dialect          sqllineage.Dialect
+	database, script string
+}
 
-// group follows the batch's connections, and returns its statements without their readings.
+// group follows the connections, and returns their statements without their readings.
 func (r *recording) group(ctx context.Context) ([]*group, error) {
-	names := lo.UniqMap(r.batch.Executions, func(e usage.Execution, _ int) string { return e.Connection })
+	names := lo.Uniq(lo.FlatMap(r.parts, func(p *part, _ int) []string {
+		return lo.Map(p.Executions, func(e usage.Execution, _ int) string { return e.Connection })
+	}))
 	names = lo.Filter(names, func(name string, _ int) bool { return catalog.CheckName("", name) == nil })
 	open, err := r.Store.FeedConnections(ctx, r.changes.Feed.ID, names)
 	if err != nil {
 		return nil, err
 	}
 	stored := lo.Keyify(lo.Keys(open))
-	g := grouper{recording: r, splitter: shape.NewSplitter(r.dialect), byKey: map[groupKey]*group{}}
-	for i, e := range r.batch.Executions {
-		err := e.Check(r.Now)
-		if err == nil {
-			connection := open[e.Connection]
-			if connection == nil || e.Opens {
-				connection = new(Connection)
+	g := grouper{recording: r, byKey: map[groupKey]*group{}}
+	for _, p := range r.parts {
+		g.batch, g.splitter = p, shape.NewSplitter(p.dialect)
+		for i, e := range p.Executions {
+			if err := g.take(open, e); err != nil {
+				p.receipt.Rejections = append(p.receipt.Rejections, usage.Rejection{Index: i, Reason: err.Error()})
 			}
-			err = g.follow(connection, e)
-			if open[e.Connection] = connection; e.Closes || e.Connection == "" || !connection.Matters() {
-				open[e.Connection] = nil
-			}
-		}
-		if err != nil {
-			r.receipt.Rejections = append(r.receipt.Rejections, usage.Rejection{Index: i, Reason: err.Error()})
 		}
 	}
 	r.changes.Connections = lo.OmitBy(open, func(name string, c *Connection) bool { return c == nil && !lo.HasKey(stored, name) })
 	return g.groups, nil
+}
+
+// take follows an execution on its connection, which is nil in open once it no longer matters.
+func (g *grouper) take(open map[string]*Connection, e usage.Execution) error {
+	if err := e.Check(g.Now); err != nil {
+		return err
+	}
+	connection := open[e.Connection]
+	if connection == nil || e.Opens {
+		connection = new(Connection)
+	}
+	err := g.follow(connection, e)
+	if open[e.Connection] = connection; e.Closes || e.Connection == "" || !connection.Matters() {
+		open[e.Connection] = nil
+	}
+	return err
 }
 
 func (g *grouper) follow(connection *Connection, e usage.Execution) (err error) {
@@ -85,13 +100,13 @@ func (g *grouper) follow(connection *Connection, e usage.Execution) (err error) 
 			err = fmt.Errorf("without its literals, the statement still has more than the limit of %d bytes", catalog.MaxTextBytes)
 			continue
 		}
-		script := connection.Run(g.dialect, statement, g.defaultPath(run.user))
+		script := connection.Run(g.batch.dialect, statement, g.defaultPath(run.user))
 		if script == "" {
 			continue
 		}
 		run.values = statement.Values
-		key := groupKey{g.qualify(cmp.Or(connection.Database, g.batch.Database)), script}
-		g.add(key, Text{Source: g.batch.Source, Dialect: g.dialect, Database: key.database, Script: script}, run)
+		key := groupKey{g.batch.dialect, g.qualify(cmp.Or(connection.Database, g.batch.Database)), script}
+		g.add(key, Text{Source: g.batch.Source, Dialect: key.dialect, Database: key.database, Script: script}, run)
 	}
 	return err
 }
@@ -100,7 +115,7 @@ func (g *grouper) add(key groupKey, text Text, run execution) {
 	same := g.byKey[key]
 	if same == nil {
 		id := catalog.NewDigest(g.changes.Feed.ID.String(), string(text.Dialect), key.database, key.script)
-		same = &group{Statement: &Statement{ID: id, Text: text}}
+		same = &group{Statement: &Statement{ID: id, Text: text}, receipt: &g.batch.receipt}
 		g.byKey[key], g.groups = same, append(g.groups, same)
 	}
 	same.executions = append(same.executions, run)
@@ -115,7 +130,7 @@ func (g *grouper) qualify(database string) string {
 }
 
 func (g *grouper) hasSearchPath() bool {
-	return g.dialect == sqllineage.Postgres || g.dialect == sqllineage.Redshift
+	return g.batch.dialect == sqllineage.Postgres || g.batch.dialect == sqllineage.Redshift
 }
 
 func (g *grouper) defaultPath(user string) string {

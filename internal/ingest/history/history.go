@@ -32,67 +32,97 @@ type Recorder struct {
 	Now      time.Time
 }
 
-// recording is one batch on its way into the record.
-type recording struct {
-	Recorder
-	batch   usage.Batch
+// part is a batch, with what comes of it.
+type part struct {
+	usage.Batch
 	dialect sqllineage.Dialect
-	schemas *schemas
-	changes Changes
 	receipt usage.Receipt
 }
 
-// Record takes a batch that has passed its check.
-func (r Recorder) Record(ctx context.Context, batch usage.Batch) (usage.Receipt, error) {
-	batch.Source = catalog.NormalizeSource(batch.Source)
-	dialect, _ := sqllineage.ParseDialect(batch.Dialect) // A batch without SQL needs none.
-	feed, err := r.Store.LockFeed(ctx, usage.NewFeedID(r.Tenant, batch.Source, batch.Feed), catalog.NewSourceID(r.Tenant, batch.Source), batch.Feed)
-	if err != nil {
-		return usage.Receipt{}, err
-	}
-	platform := catalog.GuessPlatform(batch.Source)
-	if named := cmp.Or(batch.Platform, string(dialect)); named != "" {
-		platform = catalog.NewPlatform(named)
-	}
-	if err := r.Registry.SuggestPlatform(ctx, batch.Source, platform); err != nil {
-		return usage.Receipt{}, err
-	}
-	if fresh, err := r.claim(ctx, feed.ID, batch); err != nil || !fresh {
-		return usage.Receipt{Repeated: true}, err
-	}
-
-	feed.Coverage = usage.Cover(slices.Concat(feed.Coverage, batch.Covers)...)
-	rec := &recording{
-		Recorder: r, batch: batch, dialect: dialect, schemas: newSchemas(r.Registry),
-		changes: Changes{Feed: feed, Moves: batch.Moves, Counts: map[Subject]*Counts{}},
-	}
-	err = rec.record(ctx)
-	return rec.receipt, err
+// recording is the new batches of one feed on their way into the record.
+type recording struct {
+	Recorder
+	source string
+	parts  []*part
+	// accesses are those of all parts that count.
+	accesses []access
+	schemas  *schemas
+	changes  Changes
 }
 
-// claim reports whether a batch is new.
-func (r Recorder) claim(ctx context.Context, feed catalog.Digest, batch usage.Batch) (bool, error) {
-	if batch.Offset != nil {
-		if fresh, err := r.Store.ClaimOffset(ctx, *batch.Offset); !fresh {
-			return false, err
+// Record takes batches that have passed their checks, and returns a receipt for each. It makes a few queries for each
+// feed, however many batches that has. A statement that several share is in the receipt of the first.
+func (r Recorder) Record(ctx context.Context, batches []usage.Batch) ([]usage.Receipt, error) {
+	parts := lo.Map(batches, func(batch usage.Batch, _ int) *part {
+		batch.Source = catalog.NormalizeSource(batch.Source)
+		dialect, _ := sqllineage.ParseDialect(batch.Dialect) // A batch without SQL needs none.
+		return &part{Batch: batch, dialect: dialect}
+	})
+	for _, ofFeed := range lo.PartitionBy(parts, func(p *part) [2]string { return [2]string{p.Source, p.Feed} }) {
+		if err := r.recordFeed(ctx, ofFeed); err != nil {
+			return nil, err
 		}
 	}
-	if batch.ID != "" {
-		if fresh, err := r.Store.ClaimBatch(ctx, feed, batch.ID, r.Now.Add(-usage.IDLifetime)); !fresh {
-			return false, err
+	return lo.Map(parts, func(p *part, _ int) usage.Receipt { return p.receipt }), nil
+}
+
+func (r Recorder) recordFeed(ctx context.Context, parts []*part) error {
+	source, name := parts[0].Source, parts[0].Feed
+	feed, err := r.Store.LockFeed(ctx, usage.NewFeedID(r.Tenant, source, name), catalog.NewSourceID(r.Tenant, source), name)
+	if err != nil {
+		return err
+	}
+	for _, named := range lo.UniqMap(parts, func(p *part, _ int) string { return cmp.Or(p.Platform, string(p.dialect)) }) {
+		platform := catalog.GuessPlatform(source)
+		if named != "" {
+			platform = catalog.NewPlatform(named)
+		}
+		if err := r.Registry.SuggestPlatform(ctx, source, platform); err != nil {
+			return err
 		}
 	}
-	if len(batch.Moves) == 0 {
-		return true, nil
+	if parts, err = r.claim(ctx, feed.ID, parts); err != nil || len(parts) == 0 {
+		return err
 	}
-	at, err := r.Store.FeedPositions(ctx, feed, lo.Map(batch.Moves, func(m usage.Move, _ int) string { return m.Key }))
-	if err != nil || lo.EveryBy(batch.Moves, func(m usage.Move) bool { return at[m.Key] == m.To }) {
-		return false, err
+
+	rec := &recording{Recorder: r, source: source, parts: parts, schemas: newSchemas(r.Registry)}
+	for _, p := range parts {
+		feed.Coverage, rec.changes.Moves = append(feed.Coverage, p.Covers...), append(rec.changes.Moves, p.Moves...)
 	}
-	if stale, found := lo.Find(batch.Moves, func(m usage.Move) bool { return at[m.Key] != m.From }); found {
-		return false, catalog.Conflict("the feed %q is not where this batch starts, at its position %.80q: is another reader at work?", batch.Feed, stale.Key)
+	feed.Coverage = usage.Cover(feed.Coverage...)
+	rec.changes.Feed, rec.changes.Counts = feed, map[Subject]*Counts{}
+	return rec.record(ctx)
+}
+
+// claim returns the batches that are new, and marks the others as repeated.
+func (r Recorder) claim(ctx context.Context, feed catalog.Digest, parts []*part) (fresh []*part, err error) {
+	ids := lo.Compact(lo.Map(parts, func(p *part, _ int) string { return p.ID }))
+	claimed, err := r.Store.ClaimBatches(ctx, feed, ids, r.Now.Add(-usage.IDLifetime))
+	if err != nil {
+		return nil, err
 	}
-	return true, nil
+	at, err := r.Store.FeedPositions(ctx, feed, lo.FlatMap(parts, func(p *part, _ int) []string {
+		return lo.Map(p.Moves, func(m usage.Move, _ int) string { return m.Key })
+	}))
+	if err != nil {
+		return nil, err
+	}
+	unseen := lo.Keyify(claimed)
+	for _, p := range parts {
+		p.receipt.Repeated = p.ID != "" && !lo.HasKey(unseen, p.ID) ||
+			len(p.Moves) > 0 && lo.EveryBy(p.Moves, func(m usage.Move) bool { return at[m.Key] == m.To })
+		if delete(unseen, p.ID); p.receipt.Repeated {
+			continue
+		}
+		for _, move := range p.Moves {
+			if at[move.Key] != move.From {
+				return nil, catalog.Conflict("the feed %q is not where this batch starts, at its position %.80q: is another reader at work?", p.Feed, move.Key)
+			}
+			at[move.Key] = move.To
+		}
+		fresh = append(fresh, p)
+	}
+	return fresh, nil
 }
 
 func (r *recording) record(ctx context.Context) error {
@@ -106,12 +136,17 @@ func (r *recording) record(ctx context.Context) error {
 	if err := r.recordLineage(ctx, groups); err != nil {
 		return err
 	}
-	for _, g := range groups {
-		r.count(g)
-	}
-	if err := r.countAccesses(ctx); err != nil {
+	if err := r.admitAccesses(ctx); err != nil {
 		return err
 	}
+	views, err := r.loadViews(ctx, groups)
+	if err != nil {
+		return err
+	}
+	for _, g := range groups {
+		r.count(g, views)
+	}
+	r.countAccesses(views)
 	latest := lo.FromPtr(r.changes.Feed.LatestAt)
 	r.changes.IdleSince = latest.Add(-idleLimit)
 	if err := r.Store.SaveUsage(ctx, r.changes); err != nil || latest.IsZero() {
@@ -136,6 +171,7 @@ func (r *recording) resolve(ctx context.Context, groups []*group) error {
 		return err
 	}
 	for _, statement := range r.changes.Resolved {
+		byID[statement.ID].receipt.Resolved++
 		for _, use := range statement.Reading.Uses {
 			r.changes.Mentions = append(r.changes.Mentions, Mention{
 				Statement: statement.ID, Name: r.Registry.ID(use.Ref),
@@ -143,8 +179,11 @@ func (r *recording) resolve(ctx context.Context, groups []*group) error {
 			})
 		}
 	}
-	r.receipt.Statements, r.receipt.Resolved = len(groups), len(r.changes.Resolved)
-	r.receipt.Unread = lo.CountBy(statements, func(s *Statement) bool { return s.Reading.Unread })
+	for _, g := range groups {
+		if g.receipt.Statements++; g.Reading.Unread {
+			g.receipt.Unread++
+		}
+	}
 	return nil
 }
 

@@ -43,11 +43,11 @@ func (r *recording) taskOf(step report.Step) catalog.TaskRef {
 	if len(step.Flows) > 0 {
 		table = step.Flows[0].Output
 	}
-	name := "log/" + r.batch.Feed + "/" + table.Name
+	name := "log/" + r.changes.Feed.Name + "/" + table.Name
 	if len(name) > catalog.MaxNameBytes {
 		name = "log/" + catalog.NewDigest(name).String()
 	}
-	return catalog.TaskRef{Namespace: r.batch.Source, Name: name}
+	return catalog.TaskRef{Namespace: r.source, Name: name}
 }
 
 // newDays returns the first execution on each day that may not have been reported yet.

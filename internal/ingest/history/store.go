@@ -13,15 +13,15 @@ import (
 type Store interface {
 	// LockFeed creates a feed if need be and locks it, and with it its positions, connections, statements and counts.
 	LockFeed(ctx context.Context, id catalog.Digest, source catalog.SourceID, name string) (usage.Feed, error)
-	// ClaimBatch notes a batch's id, and reports false if it is there already. It forgets those from before expiry.
-	ClaimBatch(ctx context.Context, feed catalog.Digest, id string, expiry time.Time) (bool, error)
-	// ClaimOffset advances a stream, and reports false if it is that far already.
-	ClaimOffset(ctx context.Context, offset usage.Offset) (bool, error)
+	// ClaimBatches notes the ids of batches, and returns those that are new. It forgets those from before expiry.
+	ClaimBatches(ctx context.Context, feed catalog.Digest, ids []string, expiry time.Time) ([]string, error)
 	FeedPositions(ctx context.Context, feed catalog.Digest, keys []string) (map[string]string, error)
 	FeedConnections(ctx context.Context, feed catalog.Digest, names []string) (map[string]*Connection, error)
 	LoggedStatements(ctx context.Context, ids []catalog.Digest) ([]*Statement, error)
 	// LiveSightings returns the sightings that have a claim of one of these tasks in force.
 	LiveSightings(ctx context.Context, tasks []catalog.TaskID) ([]Sighting, error)
+	// ViewInputs returns the current edges into those of these datasets that are views, and not materialized.
+	ViewInputs(ctx context.Context, datasets []catalog.DatasetID) ([]ViewInput, error)
 	SaveUsage(ctx context.Context, changes Changes) error
 	// LapseStatements returns the tasks of the feed's statements that were last seen by cutoff. It returns each
 	// statement's only once, unless that is seen again.
@@ -60,6 +60,13 @@ type Mention struct {
 	Columns                 []string
 }
 
+// ViewInput is an edge into a view. Its columns are keys, and are all that the view takes if it is Complete.
+type ViewInput struct {
+	View, From catalog.DatasetID
+	Columns    []catalog.ColumnEdge
+	Complete   bool
+}
+
 // Subject is what usage is counted by.
 type Subject struct {
 	Name catalog.NameID
@@ -74,7 +81,7 @@ type Counts struct {
 	Ages                                map[int]int64    // Reads, by the age in days of their oldest partition.
 }
 
-// Changes is what a batch has to save.
+// Changes is what the batches of one feed have to save.
 type Changes struct {
 	Feed  usage.Feed
 	Moves []usage.Move

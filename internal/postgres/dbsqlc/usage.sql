@@ -9,12 +9,10 @@ UPDATE feeds SET coverage = $3, executions = $4, latest_at = $5 WHERE tenant = $
 -- name: FeedBatchesExpire :exec
 DELETE FROM feed_batches WHERE tenant = $1 AND feed_id = $2 AND recorded_at < $3;
 
--- name: FeedBatchClaim :execrows
-INSERT INTO feed_batches (tenant, feed_id, id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
-
--- name: UsageOffsetClaim :execrows
-INSERT INTO usage_offsets AS o (tenant, stream, number) VALUES ($1, $2, $3)
-ON CONFLICT (tenant, stream) DO UPDATE SET number = excluded.number WHERE o.number < excluded.number;
+-- name: FeedBatchesClaim :many
+INSERT INTO feed_batches (tenant, feed_id, id) SELECT @tenant::tenant, @feed_id::digest, unnest(@ids::text[])
+ON CONFLICT DO NOTHING
+RETURNING id;
 
 -- name: FeedPositionsList :many
 SELECT key, value FROM feed_positions WHERE tenant = @tenant AND feed_id = @feed_id AND key = ANY (@keys::text[]);
@@ -66,9 +64,18 @@ DELETE FROM logged_mentions WHERE tenant = @tenant AND statement_id = ANY (@stat
 -- name: LoggedMentionsInsert :copyfrom
 INSERT INTO logged_mentions (tenant, name_id, statement_id, is_read, is_written, columns, complete) VALUES ($1, $2, $3, $4, $5, $6, $7);
 
--- name: UsageDaysAdd :batchexec
-INSERT INTO usage_days AS u (tenant, name_id, day, feed_id, user_name, reads, writes, uncertain, unbounded, columns, ages)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+-- name: ViewInputsList :many
+SELECT e.to_id, e.from_id, e.columns, e.columns_complete
+FROM unnest(@ids::dataset_id[]) AS wanted (id),
+     LATERAL (SELECT d.id FROM datasets d WHERE d.tenant = @tenant::tenant AND d.id = wanted.id AND d.kind = 'VIEW' OFFSET 0) d,
+     LATERAL (SELECT * FROM edges e WHERE e.tenant = @tenant::tenant AND e.to_id = d.id AND e.valid_to IS NULL OFFSET 0) e;
+
+-- UsageDaysAdd is one statement for all rows, as each statement plans add_counts anew.
+-- name: UsageDaysAdd :exec
+INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, columns, ages)
+SELECT @tenant::tenant, @feed_id::digest, unnest(@names::name_id[]), unnest(@days::timestamptz[]), unnest(@users::text[]),
+    unnest(@reads::bigint[]), unnest(@writes::bigint[]), unnest(@uncertain::bigint[]), unnest(@unbounded::bigint[]),
+    unnest(@columns::jsonb[]), unnest(@ages::jsonb[])
 ON CONFLICT (tenant, name_id, day, feed_id, user_name) DO UPDATE SET
     reads = u.reads + excluded.reads, writes = u.writes + excluded.writes,
     uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded,

@@ -12,16 +12,30 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-const feedBatchClaim = `-- name: FeedBatchClaim :execrows
-INSERT INTO feed_batches (tenant, feed_id, id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+const feedBatchesClaim = `-- name: FeedBatchesClaim :many
+INSERT INTO feed_batches (tenant, feed_id, id) SELECT $1::tenant, $2::digest, unnest($3::text[])
+ON CONFLICT DO NOTHING
+RETURNING id
 `
 
-func (q *Queries) FeedBatchClaim(ctx context.Context, tenant catalog.Tenant, feedID catalog.Digest, iD string) (int64, error) {
-	result, err := q.db.Exec(ctx, feedBatchClaim, tenant, feedID, iD)
+func (q *Queries) FeedBatchesClaim(ctx context.Context, tenant catalog.Tenant, feedID catalog.Digest, ids []string) ([]string, error) {
+	rows, err := q.db.Query(ctx, feedBatchesClaim, tenant, feedID, ids)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected(), nil
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const feedBatchesExpire = `-- name: FeedBatchesExpire :exec
@@ -276,15 +290,84 @@ func (q *Queries) LoggedStatementsList(ctx context.Context, ids []catalog.Digest
 	return items, nil
 }
 
-const usageOffsetClaim = `-- name: UsageOffsetClaim :execrows
-INSERT INTO usage_offsets AS o (tenant, stream, number) VALUES ($1, $2, $3)
-ON CONFLICT (tenant, stream) DO UPDATE SET number = excluded.number WHERE o.number < excluded.number
+const usageDaysAdd = `-- name: UsageDaysAdd :exec
+INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, columns, ages)
+SELECT $1::tenant, $2::digest, unnest($3::name_id[]), unnest($4::timestamptz[]), unnest($5::text[]),
+    unnest($6::bigint[]), unnest($7::bigint[]), unnest($8::bigint[]), unnest($9::bigint[]),
+    unnest($10::jsonb[]), unnest($11::jsonb[])
+ON CONFLICT (tenant, name_id, day, feed_id, user_name) DO UPDATE SET
+    reads = u.reads + excluded.reads, writes = u.writes + excluded.writes,
+    uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded,
+    columns = add_counts(u.columns, excluded.columns), ages = add_counts(u.ages, excluded.ages)
 `
 
-func (q *Queries) UsageOffsetClaim(ctx context.Context, tenant catalog.Tenant, stream string, number int64) (int64, error) {
-	result, err := q.db.Exec(ctx, usageOffsetClaim, tenant, stream, number)
+type UsageDaysAddParams struct {
+	Tenant    catalog.Tenant
+	FeedID    catalog.Digest
+	Names     []catalog.NameID
+	Days      []time.Time
+	Users     []string
+	Reads     []int64
+	Writes    []int64
+	Uncertain []int64
+	Unbounded []int64
+	Columns   [][]byte
+	Ages      [][]byte
+}
+
+// UsageDaysAdd is one statement for all rows, as each statement plans add_counts anew.
+func (q *Queries) UsageDaysAdd(ctx context.Context, arg UsageDaysAddParams) error {
+	_, err := q.db.Exec(ctx, usageDaysAdd,
+		arg.Tenant,
+		arg.FeedID,
+		arg.Names,
+		arg.Days,
+		arg.Users,
+		arg.Reads,
+		arg.Writes,
+		arg.Uncertain,
+		arg.Unbounded,
+		arg.Columns,
+		arg.Ages,
+	)
+	return err
+}
+
+const viewInputsList = `-- name: ViewInputsList :many
+SELECT e.to_id, e.from_id, e.columns, e.columns_complete
+FROM unnest($1::dataset_id[]) AS wanted (id),
+     LATERAL (SELECT d.id FROM datasets d WHERE d.tenant = $2::tenant AND d.id = wanted.id AND d.kind = 'VIEW' OFFSET 0) d,
+     LATERAL (SELECT tenant, id, task_id, statement_id, from_id, to_id, origin, columns, columns_complete, valid_from, valid_to FROM edges e WHERE e.tenant = $2::tenant AND e.to_id = d.id AND e.valid_to IS NULL OFFSET 0) e
+`
+
+type ViewInputsListRow struct {
+	ToID            catalog.DatasetID
+	FromID          catalog.DatasetID
+	Columns         []catalog.ColumnEdge
+	ColumnsComplete bool
+}
+
+func (q *Queries) ViewInputsList(ctx context.Context, ids []catalog.DatasetID, tenant catalog.Tenant) ([]ViewInputsListRow, error) {
+	rows, err := q.db.Query(ctx, viewInputsList, ids, tenant)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected(), nil
+	defer rows.Close()
+	var items []ViewInputsListRow
+	for rows.Next() {
+		var i ViewInputsListRow
+		if err := rows.Scan(
+			&i.ToID,
+			&i.FromID,
+			&i.Columns,
+			&i.ColumnsComplete,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -31,13 +31,6 @@ CREATE TABLE feed_batches (
 );
 CREATE INDEX feed_batches_by_age ON feed_batches (tenant, feed_id, recorded_at);
 
-CREATE TABLE usage_offsets (
-    tenant tenant NOT NULL,
-    stream text   NOT NULL,
-    number bigint NOT NULL,
-    PRIMARY KEY (tenant, stream)
-);
-
 CREATE TABLE feed_connections (
     tenant  tenant      NOT NULL,
     feed_id digest      NOT NULL,
@@ -99,4 +92,4 @@ CREATE FUNCTION add_counts(a jsonb, b jsonb) RETURNS jsonb LANGUAGE sql IMMUTABL
 
 -- +goose Down
 DROP FUNCTION add_counts;
-DROP TABLE usage_days, logged_mentions, logged_statements, feed_connections, usage_offsets, feed_batches, feed_positions, feeds;
+DROP TABLE usage_days, logged_mentions, logged_statements, feed_connections, feed_batches, feed_positions, feeds;

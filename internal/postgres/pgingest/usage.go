@@ -22,20 +22,20 @@ func (t *tx) LockFeed(ctx context.Context, id catalog.Digest, source catalog.Sou
 	return usage.Feed{ID: id, Name: name, Coverage: coverage, Executions: row.Executions, LatestAt: row.LatestAt}, err
 }
 
-func (t *tx) ClaimBatch(ctx context.Context, feed catalog.Digest, id string, expiry time.Time) (bool, error) {
-	if err := t.q.FeedBatchesExpire(ctx, t.tenant, feed, expiry); err != nil {
-		return false, err
+func (t *tx) ClaimBatches(ctx context.Context, feed catalog.Digest, ids []string, expiry time.Time) ([]string, error) {
+	if len(ids) == 0 {
+		return nil, nil
 	}
-	claimed, err := t.q.FeedBatchClaim(ctx, t.tenant, feed, id)
-	return claimed > 0, err
-}
-
-func (t *tx) ClaimOffset(ctx context.Context, offset usage.Offset) (bool, error) {
-	claimed, err := t.q.UsageOffsetClaim(ctx, t.tenant, offset.Stream, offset.Number)
-	return claimed > 0, err
+	if err := t.q.FeedBatchesExpire(ctx, t.tenant, feed, expiry); err != nil {
+		return nil, err
+	}
+	return t.q.FeedBatchesClaim(ctx, t.tenant, feed, ids)
 }
 
 func (t *tx) FeedPositions(ctx context.Context, feed catalog.Digest, keys []string) (map[string]string, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
 	rows, err := t.q.FeedPositionsList(ctx, t.tenant, feed, keys)
 	return lo.Associate(rows, func(row dbsqlc.FeedPositionsListRow) (string, string) { return row.Key, row.Value }), err
 }
@@ -88,6 +88,13 @@ func (t *tx) LapseStatements(ctx context.Context, feed catalog.Digest, cutoff ti
 	return t.q.LoggedStatementsLapse(ctx, t.tenant, feed, cutoff)
 }
 
+func (t *tx) ViewInputs(ctx context.Context, datasets []catalog.DatasetID) ([]history.ViewInput, error) {
+	rows, err := t.q.ViewInputsList(ctx, datasets, t.tenant)
+	return convert(rows, func(row dbsqlc.ViewInputsListRow) history.ViewInput {
+		return history.ViewInput{View: row.ToID, From: row.FromID, Columns: row.Columns, Complete: row.ColumnsComplete}
+	}), err
+}
+
 func (t *tx) SaveUsage(ctx context.Context, c history.Changes) error {
 	feed := c.Feed.ID
 	closed, open := lo.FilterReject(lo.Keys(c.Connections), func(name string, _ int) bool { return c.Connections[name] == nil })
@@ -124,15 +131,19 @@ func (t *tx) SaveUsage(ctx context.Context, c history.Changes) error {
 				IsRead: m.Read, IsWritten: m.Written, Columns: orEmpty(m.Columns), Complete: m.Complete,
 			}
 		}),
-		each(t.q.UsageDaysAdd, lo.Keys(c.Counts), func(subject history.Subject) dbsqlc.UsageDaysAddParams {
-			counts := c.Counts[subject]
-			return dbsqlc.UsageDaysAddParams{
-				Tenant: t.tenant, NameID: subject.Name, Day: subject.Day, FeedID: feed, UserName: subject.User,
-				Reads: counts.Reads, Writes: counts.Writes, Uncertain: counts.Uncertain, Unbounded: counts.Unbounded,
-				Columns: encode(counts.Columns), Ages: encode(counts.Ages),
-			}
-		}),
+		unless(lo.Keys(c.Counts), func(ctx context.Context) error { return t.q.UsageDaysAdd(ctx, t.usageRows(feed, c.Counts)) }),
 	)
+}
+
+func (t *tx) usageRows(feed catalog.Digest, all map[history.Subject]*history.Counts) dbsqlc.UsageDaysAddParams {
+	p := dbsqlc.UsageDaysAddParams{Tenant: t.tenant, FeedID: feed}
+	for subject, counts := range all {
+		p.Names, p.Days, p.Users = append(p.Names, subject.Name), append(p.Days, subject.Day), append(p.Users, subject.User)
+		p.Reads, p.Writes = append(p.Reads, counts.Reads), append(p.Writes, counts.Writes)
+		p.Uncertain, p.Unbounded = append(p.Uncertain, counts.Uncertain), append(p.Unbounded, counts.Unbounded)
+		p.Columns, p.Ages = append(p.Columns, encode(counts.Columns)), append(p.Ages, encode(counts.Ages))
+	}
+	return p
 }
 
 // loggedRow keeps no text of a statement that uses no dataset: a secret need not be in quotes there.
