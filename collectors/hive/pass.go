@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -31,17 +30,11 @@ type tableName struct {
 	Table    string `json:"table"`
 }
 
-func (n tableName) String() string { return quote(n.Database) + "." + quote(n.Table) }
+func (n tableName) String() string { return collectors.Name(n.Database, n.Table) }
 
-// quote writes one part of a dataset's name.
-func quote(part string) string {
-	if strings.ContainsAny(part, `."`) {
-		return `"` + strings.ReplaceAll(part, `"`, `""`) + `"`
-	}
-	return part
+func (p *pass) wanted(database string) bool {
+	return p.wants == nil || p.wants(collectors.Name(database))
 }
-
-func (p *pass) wanted(database string) bool { return p.wants == nil || p.wants(quote(database)) }
 
 func (p *pass) listAll(ctx context.Context) error {
 	databases, err := p.metastore.GetAllDatabases(ctx)
@@ -103,7 +96,7 @@ func (p *pass) listChanged(ctx context.Context, changed changes) error {
 			}
 		}
 		for _, name := range gone {
-			if err := p.out.Dropped(quote(database), name); err != nil {
+			if err := p.out.Dropped(collectors.Name(database), name); err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,7 @@ func describe(name tableName, table *hms.Table) (collectors.Dataset, error) {
 		return collectors.Dataset{}, err
 	}
 	dataset := collectors.Dataset{
-		Scope: quote(name.Database), Name: name.String(), Platform: "hive", Kind: kindOf(table),
+		Scope: collectors.Name(name.Database), Name: name.String(), Platform: "hive", Kind: kindOf(table),
 		Description: table.Parameters["comment"], Columns: columns,
 	}
 	if owner := strings.TrimSpace(table.GetOwner()); owner != "" {

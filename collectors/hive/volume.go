@@ -28,21 +28,6 @@ func volumeOf(parameters map[string]string) collectors.Volume {
 
 // total adds up each figure that every partition has, and takes the others from the table's own.
 func total(partitions []collectors.Partition, own collectors.Volume) collectors.Volume {
-	sum := func(figure func(collectors.Partition) *int64) *int64 {
-		var n int64
-		for _, partition := range partitions {
-			if figure(partition) == nil {
-				return nil
-			}
-			n += *figure(partition)
-		}
-		return &n
-	}
-	if len(partitions) == 0 {
-		return own
-	}
-	return collectors.Volume{
-		Rows:  cmp.Or(sum(func(p collectors.Partition) *int64 { return p.Rows }), own.Rows),
-		Bytes: cmp.Or(sum(func(p collectors.Partition) *int64 { return p.Bytes }), own.Bytes),
-	}
+	sum := collectors.Total(partitions)
+	return collectors.Volume{Rows: cmp.Or(sum.Rows, own.Rows), Bytes: cmp.Or(sum.Bytes, own.Bytes)}
 }

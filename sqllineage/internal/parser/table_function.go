@@ -93,10 +93,7 @@ func (p *parser) offsetColumn(function *tree.TableFunction) {
 
 // elements returns an item that is the path to an array as its elements, and reads the column that numbers them.
 func (p *parser) elements(path *tree.Table) tree.From {
-	id := tree.Ident{Name: path.Name.Last(), Pos: path.Pos}
-	function := &tree.TableFunction{Alias: path.Alias, Generators: []tree.Generator{{
-		Ident: id, Yields: tree.FieldsAndScalar, Value: &tree.ColumnRef{Qualifier: path.Name.Parent(), Ident: id},
-	}}}
+	function := path.Elements()
 	p.offsetColumn(function)
 	return function
 }

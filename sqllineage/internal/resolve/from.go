@@ -40,10 +40,7 @@ func (b *binder) elementsAt(s *scope, item *tree.Table) *tree.TableFunction {
 	if src == nil || !src.aliased && b.place(src.relation, item.Name[1]) < 0 {
 		return nil
 	}
-	id := tree.Ident{Name: item.Name.Last(), Pos: item.Pos}
-	return &tree.TableFunction{Alias: item.Alias, Generators: []tree.Generator{{
-		Ident: id, Yields: tree.FieldsAndScalar, Value: &tree.ColumnRef{Qualifier: item.Name.Parent(), Ident: id},
-	}}}
+	return item.Elements()
 }
 
 func (b *binder) namedSource(s *scope, item *tree.Table) source {

@@ -18,6 +18,14 @@ type Table struct {
 	Written bool
 }
 
+// Elements returns what the item means if its name is the path to an array.
+func (t *Table) Elements() *TableFunction {
+	id := Ident{Name: t.Name.Last(), Pos: t.Pos}
+	return &TableFunction{Alias: t.Alias, Generators: []Generator{{
+		Ident: id, Yields: FieldsAndScalar, Value: &ColumnRef{Qualifier: t.Name.Parent(), Ident: id},
+	}}}
+}
+
 // Derived is a subquery. A lateral one sees the items before it.
 type Derived struct {
 	Query   *Query
