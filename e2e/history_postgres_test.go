@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -85,7 +87,8 @@ func (p *loggingPostgres) logs(s *server) map[string][]byte {
 }
 
 func TestHistoryOfPostgres(t *testing.T) {
-	p, s := startLoggingPostgres(t), startHistoryServer(t)
+	secrets := t.TempDir()
+	p, s := startLoggingPostgres(t), startHistoryServer(t, "--allow-secrets", secrets)
 	etl, bi := p.connect(p.urlOf("etl", "shop")), p.connect(p.urlOf("bi", "shop"))
 	daysAgo := func(n int) string { return time.Now().UTC().AddDate(0, 0, -n).Format(time.DateOnly) }
 	p.run(etl, loggedShop, "SET search_path = mart, public",
@@ -125,6 +128,13 @@ func TestHistoryOfPostgres(t *testing.T) {
 		})
 	}
 
+	t.Run("mixed line ends and a blank line", func(t *testing.T) {
+		const text = "2025-03-04 10:00:00.000 UTC [7] bi@shop LOG:  statement: SELECT nope\r\n\tFROM orders\n" +
+			"2025-03-04 10:00:00.000 UTC [7] bi@shop ERROR:  column \"nope\" does not exist\r\n" +
+			"2025-03-04 10:00:00.000 UTC [7] bi@shop STATEMENT:  SELECT nope\n\tFROM orders\r\n  \n"
+		assert.Equal(t, logSummary{Files: 1, Failed: 1}, s.ingestLogs("postgres", "mixed", writeLog(t, filepath.Join(t.TempDir(), "log"), []byte(text), time.Minute)))
+	})
+
 	t.Run("bad input", func(t *testing.T) {
 		dir := t.TempDir()
 		writeLog(t, filepath.Join(dir, "a.log"), []byte(strings.Replace(string(logs["postgres"]), "\n", "\n\xff"+secret+"\n", 1)), time.Minute)
@@ -161,6 +171,58 @@ func TestHistoryOfPostgres(t *testing.T) {
 		result := s.cli("ingest", "logs", "pg_stat_statements", "--source", "counted", p.urlOf("bi", "postgres"))
 		assert.Equal(t, 1, result.status)
 		assert.Contains(t, result.stderr, "grant it pg_read_all_stats")
+
+		// The password's slash makes its rest look like a database.
+		unescaped := "postgres://" + p.address.Host + "/" + secret + "@" + p.address.Host + "/postgres"
+		for _, args := range [][]string{{"pg_stat_statements", unescaped}, {"postgres://bi:" + secret + "@" + p.address.Host, "pg_stat_statements"}} {
+			result := s.cli(append([]string{"ingest", "logs", "--source", "counted"}, args...)...)
+			assert.Equal(t, 2, result.status)
+			assert.NotContains(t, result.stderr, secret)
+		}
+
+		p.run(bi, "SELECT id FROM idle")
+		run := s.runKind("counted", "logs:pg_stat_statements", secretAddress(t, secrets, p.address.String()))
+		assert.Equal(t, "SUCCEEDED", run.State, run.Error)
+		assert.Equal(t, "bi 5/0, .id 5, unbounded 5", s.usedBy("counted", "shop.public.idle", time.Now()))
 	})
 	s.requireNoSecret()
+}
+
+func TestALogCoversOnlyTheTimeInWhichEveryReadWasLogged(t *testing.T) {
+	const (
+		read       = "bi@shop LOG:  statement: SELECT id FROM orders"
+		checkpoint = "LOG:  checkpoint starting: time"
+	)
+	dir, s := t.TempDir(), startHistoryServer(t)
+	for name, lines := range map[string][]string{
+		"a.log": {
+			"00:00", checkpoint, "01:00", read, "02:00", checkpoint,
+			"02:30", `LOG:  parameter "log_statement" changed to "none"`, "03:00", checkpoint, "04:00", read, "05:00", checkpoint,
+		},
+		"b.log": {
+			"05:10", checkpoint, "07:00", read, "07:30", "LOG:  database system is ready to accept connections", "08:00", checkpoint,
+			"09:00", read, "10:00", read, "10:05", "etl@shop LOG:  statement: ALTER DATABASE shop RESET log_statement", "12:00", checkpoint,
+		},
+	} {
+		var text strings.Builder
+		for line := range slices.Chunk(lines, 2) {
+			fmt.Fprintf(&text, "2025-03-04 %s:00.000 UTC [7] %s\n", line[0], line[1])
+		}
+		writeLog(t, filepath.Join(dir, name), []byte(text.String()), time.Minute)
+	}
+	s.ingestLogs("postgres", "shop", dir)
+
+	var data struct {
+		Feed struct {
+			Periods struct {
+				Nodes []struct{ From, To time.Time }
+			}
+		}
+	}
+	s.query(`{ feed(source: "shop", name: "postgres") { periods { nodes { from to } } } }`, nil, &data)
+	var periods []string
+	for _, period := range slices.Backward(data.Feed.Periods.Nodes) {
+		periods = append(periods, period.From.Format("15:04-")+period.To.Format("15:04"))
+	}
+	assert.Equal(t, []string{"01:00-02:00", "04:00-07:00", "09:00-10:00"}, periods)
 }

@@ -24,9 +24,9 @@ import (
 const secret = "hunter2"
 
 // startHistoryServer returns a server whose record a test can look into.
-func startHistoryServer(t *testing.T) *server {
+func startHistoryServer(t *testing.T, flags ...string) *server {
 	t.Helper()
-	return startServer(t, func(t *testing.T) []string { return []string{"HEADWATER_POSTGRES_URL=" + testenv.PostgresURL(t)} })
+	return startServer(t, func(t *testing.T) []string { return []string{"HEADWATER_POSTGRES_URL=" + testenv.PostgresURL(t)} }, flags...)
 }
 
 type logSummary struct{ Files, Unfinished, Executions, Failed, Resolved, Unreadable int }
@@ -206,15 +206,23 @@ func TestHistoryOfMySQL(t *testing.T) {
 		_, err := session.ExecContext(t.Context(), statement)
 		require.NoError(t, err)
 	}
+	// The connection outlasts a rotation.
+	for _, kind := range []string{"general", "slow"} {
+		require.NoError(t, os.Rename(filepath.Join(dir, kind), filepath.Join(dir, kind+".1")))
+	}
+	source.Run(t, "FLUSH LOGS")
 	_, err = session.ExecContext(t.Context(), "SELECT id FROM orders WHERE email = ? LIMIT ?", secret, 1)
 	require.NoError(t, err)
 	require.NoError(t, session.PingContext(t.Context()))
+	source.Run(t, "DO SLEEP(1)") // MariaDB writes the time only once it has changed.
 	source.Run(t, "SET GLOBAL general_log = 0, slow_query_log = 0")
 
 	s := startHistoryServer(t)
 	for _, kind := range []string{"general", "slow"} {
 		s.declare(kind, "MYSQL", "shop", ddl)
-		s.ingestGrowing("mysql-"+kind, kind, readFile(t, filepath.Join(dir, kind)))
+		for _, name := range []string{kind + ".1", kind} {
+			s.ingestGrowing("mysql-"+kind, kind, readFile(t, filepath.Join(dir, name)))
+		}
 		assert.Equal(t, "bi 3/0, .id 1, .total 2, .email 3, unbounded 3", s.usedBy(kind, "shop.orders", time.Now()), kind)
 		assert.Equal(t, "bi 0/1, unbounded 0, from shop.orders", s.usedBy(kind, "shop.daily", time.Now()), kind)
 		assert.Empty(t, s.usedBy(kind, "shop.paid", time.Now()), kind)
@@ -222,4 +230,16 @@ func TestHistoryOfMySQL(t *testing.T) {
 	_, covered := s.watched("slow", "shop.idle", time.Now())
 	assert.False(t, covered, "a slow log need not hold every read")
 	s.requireNoSecret()
+}
+
+// The lines are as MariaDB 10.11 writes them after FLUSH LOGS: without a time until the next second.
+func TestHistoryOfMariaDBJustAfterARotation(t *testing.T) {
+	const text = "/usr/sbin/mariadbd, Version: 10.11.19-MariaDB-0+deb12u1 (Debian 12). started with:\n" +
+		"Tcp port: 3306  Unix socket: /run/mysqld/mysqld.sock\nTime\t\t    Id Command\tArgument\n" +
+		"\t\t    19 Connect\tbi@127.0.0.1 on shop using TCP/IP\n\t\t    19 Query\tselect id from orders where id=2\n" +
+		"250304  9:34:52\t    19 Query\tanalyze select id from orders\n\t\t    19 Quit\t\n"
+	s := startHistoryServer(t)
+	s.declare("shop", "MYSQL", "shop", "CREATE TABLE orders (id int)")
+	assert.Equal(t, 2, s.ingestGrowing("mysql-general", "shop", []byte(text), "--timezone", "UTC").Executions)
+	assert.Equal(t, "bi 2/0, .id 2, unbounded 2", s.usedBy("shop", "shop.orders", loggedDay))
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -87,7 +89,7 @@ func sharing(env ...string) profile {
 }
 
 const scheduleRunFields = `id number state trigger attempts error retryAt startedAt endedAt failures { message }
-	summary { added changed removed unchanged withheld unreadable statements changes { name kind } problems { name message } }`
+	summary { incremental added changed removed unchanged withheld unreadable statements changes { name kind } problems { name message } }`
 
 type scheduleRun struct {
 	ID, State, Trigger, Error string
@@ -98,8 +100,9 @@ type scheduleRun struct {
 	Summary                   struct {
 		Added, Changed, Removed, Unchanged, Withheld, Unreadable, Statements int
 
-		Changes  []struct{ Name, Kind string }
-		Problems []struct{ Name, Message string }
+		Incremental bool
+		Changes     []struct{ Name, Kind string }
+		Problems    []struct{ Name, Message string }
 	}
 }
 
@@ -164,6 +167,20 @@ func (s *server) awaitScheduleRun(id string) (run scheduleRun) {
 func (s *server) runSchedule(id string, fields object) scheduleRun {
 	s.t.Helper()
 	return s.awaitScheduleRun(s.startSchedule(id, fields))
+}
+
+// runKind gives a source a schedule of some kind, and runs it.
+func (s *server) runKind(source, kind string, address object) scheduleRun {
+	s.t.Helper()
+	return s.runSchedule(s.setSchedule(source, object{"kind": kind, "address": address}), nil)
+}
+
+// secretAddress puts a URL into a folder of secrets, and returns the address that refers to it.
+func secretAddress(t *testing.T, folder, url string) object {
+	t.Helper()
+	path := filepath.Join(folder, "url")
+	require.NoError(t, os.WriteFile(path, []byte(url), 0o600))
+	return object{"via": "SECRET_FILE", "value": path}
 }
 
 // stateInShop returns a dataset's presence and then its columns, or nothing if the catalog has never had it.

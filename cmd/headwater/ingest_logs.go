@@ -47,7 +47,7 @@ exit status 1.`,
 	flags.StringVar(&settings.Database, "database", "", "the database of connections for which the log names none")
 	flags.StringSliceVar(&settings.SearchPath, "search-path", nil, "PostgreSQL's search_path, if it is not just public")
 	flags.StringVar(&settings.Prefix, "prefix", pglog.DefaultPrefix, "PostgreSQL's log_line_prefix")
-	flags.DurationVar(&settings.MaxGap, "max-gap", formats.DefaultMaxGap, "the longest silence between two files that counts as covered")
+	flags.DurationVar(&settings.MaxGap, "max-gap", formats.DefaultMaxGap, "the longest silence between two files, or around a restart, that counts as covered")
 	zone := flags.String("timezone", "Local", "the zone of the log's times, such as Europe/Berlin")
 	complete := flags.Bool("complete", false, "whether the log holds every read, so that its periods count as covered (default: if it shows that)")
 	output := addFormatFlag(cmd, "text", "json")
@@ -58,6 +58,9 @@ exit status 1.`,
 		}
 		if settings.Zone, err = time.LoadLocation(*zone); err != nil {
 			return usageErrorf("--timezone is %q; give a name such as UTC or Europe/Berlin", *zone)
+		}
+		if settings.MaxGap <= 0 {
+			return usageErrorf("--max-gap must be above 0")
 		}
 		if flags.Changed("complete") {
 			settings.Complete = complete

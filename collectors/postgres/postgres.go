@@ -7,40 +7,27 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/pgsource"
 )
 
-const (
-	platform       catalog.Platform = "postgres"
-	connectTimeout                  = 30 * time.Second
-)
+const platform catalog.Platform = "postgres"
 
 type source struct{ config *pgx.ConnConfig }
 
 // Open returns the database at a URL such as postgres://reader@db/shop, which is read as libpq does. It does not connect.
 func Open(_ context.Context, url string) (collectors.Source, error) {
-	url = strings.TrimPrefix(url, "jdbc:")
-	config, err := pgx.ParseConfig(url)
-	// The parser's own errors quote the URL. An @ in the database is the end of a password that was not escaped.
-	if err != nil || url == "" || strings.Contains(config.Database, "@") && !strings.Contains(url, "%40") {
-		return nil, errors.New("the URL must look like postgres://user:password@host:5432/database?sslmode=require, " +
-			"with any special characters in the password percent-encoded, and any files that it names readable")
+	config, err := pgsource.Parse(url)
+	if err != nil {
+		return nil, err
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "headwater")
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	// Named statements would outlive the transaction, which a connection pooler may not allow.
-	config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
 	return source{config}, nil
 }
 
@@ -55,11 +42,9 @@ func (s source) Identity() collectors.Identity {
 
 // List implements collectors.Source. PostgreSQL keeps no record of its DDL, so every listing is a full one.
 func (s source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
-	conn, err := pgx.ConnectConfig(ctx, s.config)
+	conn, err := pgsource.Connect(ctx, s.config)
 	if err != nil {
-		// There is a line for each address and each TLS mode that was tried, and the last says most.
-		lines := strings.Split(err.Error(), "\n")
-		return collectors.Outcome{}, fmt.Errorf("cannot connect to PostgreSQL: %s", strings.TrimSpace(lines[len(lines)-1]))
+		return collectors.Outcome{}, err
 	}
 	defer func() { _ = conn.Close(ctx) }() // It only read.
 

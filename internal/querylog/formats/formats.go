@@ -85,7 +85,8 @@ func New(s Settings) (Job, error) {
 	f, known := formats[s.Format]
 	switch {
 	case !known:
-		return Job{}, catalog.Invalid("there is no log format %.40q: choose one of %s", s.Format, strings.Join(Names(), ", "))
+		// It is not repeated, as it may be a URL with a password.
+		return Job{}, catalog.Invalid("the kind of log must be one of %s", strings.Join(Names(), ", "))
 	case len(s.Locations) == 0:
 		return Job{}, catalog.Invalid("say where the history is")
 	}

@@ -16,7 +16,8 @@ type Parser interface {
 	Parse(record string) (Entry, error)
 }
 
-// Format returns a parser for a file. last is the time of the record before the first that it will get, if any.
+// Format returns a parser for a file. last is for records that leave their time out: that of the record before the first
+// that it will get or, at a file's start, the first time in the file.
 type Format func(path string, last time.Time) Parser
 
 // Carrier is a parser that must remember something of earlier records when reading resumes. That is stored.
@@ -36,9 +37,9 @@ type Entry struct {
 	Pending, Fails bool
 	// Failed says that Execution itself ended in an error.
 	Failed bool
-	// Complete says that the record proves that its file holds every read.
+	// Complete says that the record proves that every read is being logged.
 	Complete bool
-	// Restart says that logging may have been off before the record.
+	// Restart says that what is logged may have changed, so that it has to be proved again.
 	Restart bool
 }
 

@@ -27,7 +27,7 @@ const (
 // coveredKey is the position that says how far the feed's coverage has come.
 const coveredKey = "covered"
 
-var errCutShort = errors.New("the file is cut short")
+var errCutShort = errors.New("the file is cut short: it ends inside a line, which is not counted, or inside its compression")
 
 // position is how far a file has been read. Its JSON form is stored.
 type position struct {
@@ -36,8 +36,10 @@ type position struct {
 	// From and Last span the records since logging last started.
 	From time.Time `json:"from,omitzero"`
 	Last time.Time `json:"last,omitzero"`
-	// Complete is whether the file has proved to hold every read, and Fruitful whether it has given a statement.
-	Complete bool `json:"complete,omitempty"`
+	// Complete is whether those have proved to hold every read, and Restarted whether others come before them in the file.
+	Complete  bool `json:"complete,omitempty"`
+	Restarted bool `json:"restarted,omitempty"`
+	// Fruitful is whether the file has given a statement.
 	Fruitful bool `json:"fruitful,omitempty"`
 	// EndSize is the size that the file had when it was last read to its end.
 	EndSize int64 `json:"endSize,omitempty"`
@@ -73,7 +75,7 @@ func newPass(reader Reader, feed *querylog.Feed, file knownFile) (*pass, error) 
 			return nil, fmt.Errorf("decode the stored position in %s: %w", file.Path, err)
 		}
 	}
-	p.parser = reader.Format(file.Path, p.Last)
+	p.parser = reader.Format(file.Path, lo.Ternary(p.Last.IsZero(), file.start, p.Last))
 	if carrier, ok := p.parser.(Carrier); ok {
 		carrier.Resume(p.Carry)
 	}
@@ -192,10 +194,10 @@ func (p *pass) release(ctx context.Context, all bool) {
 }
 
 func (p *pass) advance(w *waiting) {
-	p.mark, p.Carry, p.Complete = w.record.end, w.carry, p.Complete || w.Complete
+	p.mark, p.Carry = w.record.end, w.carry
 	if w.Restart {
 		p.cover()
-		p.From = time.Time{}
+		p.From, p.Complete, p.Restarted = time.Time{}, false, true
 	}
 	// A wild time costs its own execution, and must not make the whole batch's period invalid.
 	if w.At.Unix() <= 0 || time.Until(w.At) > usage.MaxAhead {
@@ -203,6 +205,13 @@ func (p *pass) advance(w *waiting) {
 	}
 	if p.Last = w.At; p.From.IsZero() {
 		p.From = w.At
+	}
+	if w.Complete && !p.Complete {
+		// Logging may only just have been switched on, unless it still was at the end of the file before.
+		continues := !p.Restarted && p.From.Sub(p.reached()).Abs() <= p.reader.MaxGap
+		if p.Complete = true; p.reader.Complete == nil && !continues {
+			p.From = w.At
+		}
 	}
 }
 
@@ -215,12 +224,17 @@ func (p *pass) save(ctx context.Context) {
 	}
 }
 
+// reached returns how far the feed's coverage has come, which is the zero time for a new feed.
+func (p *pass) reached() time.Time {
+	at, _ := time.Parse(time.RFC3339Nano, p.feed.Position(coveredKey))
+	return at
+}
+
 func (p *pass) cover() {
 	if p.From.IsZero() || !lo.FromPtrOr(p.reader.Complete, p.Complete) {
 		return
 	}
-	period := usage.Period{From: p.From, To: p.Last}
-	reached, _ := time.Parse(time.RFC3339Nano, p.feed.Position(coveredKey)) // A new feed has reached the zero time.
+	period, reached := usage.Period{From: p.From, To: p.Last}, p.reached()
 	if gap := period.From.Sub(reached); gap > 0 && gap <= p.reader.MaxGap {
 		period.From = reached
 	}

@@ -23,7 +23,7 @@ type Reader struct {
 	Format Format
 	// Complete says whether the files hold every read. If it is nil, each must prove it.
 	Complete *bool
-	// MaxGap is the longest silence between two files that still counts as covered.
+	// MaxGap is the longest silence between two files, or around a restart, that still counts as covered.
 	MaxGap time.Duration
 }
 

@@ -163,7 +163,7 @@ func (r record) parse(parser Parser) (Entry, error) {
 		return Entry{}, errTooLong
 	}
 	text := bytes.TrimRight(r.text, "\r\n")
-	if len(text) == 0 {
+	if len(bytes.TrimSpace(text)) == 0 {
 		return Entry{}, nil
 	}
 	return parser.Parse(string(text))

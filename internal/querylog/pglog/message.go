@@ -60,6 +60,9 @@ func (s Settings) entry(m message) (logfile.Entry, error) {
 		return entry, nil
 	case m.Severity != "LOG":
 		return entry, nil
+	case strings.HasPrefix(m.Text, `parameter "log_statement" `), strings.HasPrefix(m.Text, "database system is ready to accept "):
+		entry.Restart = true
+		return entry, nil
 	case strings.HasPrefix(m.Text, "disconnection: "):
 		entry.Turn, entry.Execution, execution.Closes = m.Session, execution, true
 		return entry, nil
@@ -83,6 +86,7 @@ func (s Settings) entry(m message) (logfile.Entry, error) {
 	entry.Turn, entry.Subject, entry.Pending = m.Session, sql, !finished
 	// Only log_statement = all logs a plain query before it runs.
 	entry.Complete = !finished && startsWith(sql, "select") && !strings.Contains(strings.ToLower(sql), "into")
+	entry.Restart = startsWith(sql, "alter") && strings.Contains(strings.ToLower(sql), "log_statement")
 	if WithoutPrepare(sql) == sql {
 		entry.Execution, execution.SQL = execution, sql
 		addDetail(execution, m.Detail)

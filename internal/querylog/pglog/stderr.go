@@ -93,12 +93,15 @@ func (stderrParser) Starts(line, _ []byte) bool {
 	return !slices.Contains(addenda, label) && (label != "" || slices.Contains(line, '\n'))
 }
 
+// joinLines puts a NUL for each line break within a message.
+var joinLines = strings.NewReplacer("\r\n\t", "\x00", "\n\t", "\x00", "\r\n", "\n")
+
 func (p stderrParser) Parse(record string) (logfile.Entry, error) {
 	var m message
 	var prefix string
-	for line := range strings.SplitSeq(strings.ReplaceAll(record, "\n\t", "\x00"), "\n") {
+	for line := range strings.SplitSeq(joinLines.Replace(record), "\n") {
 		before, label, text := cutLabel(line)
-		switch text = strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\x00", "\n"); {
+		switch text = strings.ReplaceAll(text, "\x00", "\n"); {
 		case label == "":
 			return logfile.Entry{}, errors.New("the line is not a message of PostgreSQL's stderr log in English")
 		case m.Severity == "":

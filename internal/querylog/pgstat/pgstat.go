@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/pgsource"
 	"github.com/headwater-catalog/headwater/internal/querylog"
 	"github.com/headwater-catalog/headwater/internal/querylog/pglog"
 	"github.com/headwater-catalog/headwater/internal/usage"
@@ -24,14 +25,8 @@ type Reader struct {
 
 // New makes no connection. Its errors hold no credentials.
 func New(url string) (Reader, error) {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return Reader{}, errors.New("the address must look like postgres://user@host:5432/database")
-	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 30 * time.Second
-	}
-	return Reader{config}, nil
+	config, err := pgsource.Parse(url)
+	return Reader{config}, err
 }
 
 // readingKey is the position of the last reading that was stored in full.
@@ -109,7 +104,7 @@ func (r Reader) Read(ctx context.Context, feed *querylog.Feed) error {
 }
 
 func (r Reader) fetch(ctx context.Context) (now reading, counters []counter, err error) {
-	conn, err := pgx.ConnectConfig(ctx, r.config)
+	conn, err := pgsource.Connect(ctx, r.config)
 	if err != nil {
 		return now, nil, err
 	}

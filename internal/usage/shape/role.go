@@ -49,6 +49,8 @@ func kindOf(ts tokens) Kind {
 	case first.is("select", "with", "insert", "replace", "update", "delete", "merge", "truncate", "copy", "load", "from", "table", "(",
 		"declare", "explain", "refresh", "export", "import", "unload"):
 		return Ordinary
+	case first.is("analyze") && second.is("select", "with", "format"): // MariaDB runs the query.
+		return Ordinary
 	case first.is("set"):
 		return setKind(ts)
 	case first.is("use") && second.is("role", "warehouse", "secondary") && len(ts) > 2:
