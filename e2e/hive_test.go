@@ -16,7 +16,7 @@ func TestMetastoreChangesShowAfterEachPass(t *testing.T) {
 	folder, stores := testenv.OpenFolder(t), testenv.PrivateStores(t, testenv.Metastore)
 	url := stores.URL(testenv.Metastore)
 	hive := testenv.StartHive(t, url)
-	whole, following := startServer(t, embedded), startServer(t, embedded)
+	whole, following := startServer(t, embedded), startServer(t, embedded, "--allow-host", strings.TrimPrefix(url, "thrift://"))
 	collect := []string{"collect", "hive", "--source", "lake", "--url", strings.Replace(url, "//", "//reader@", 1)}
 	incrementally := slices.Concat(collect, []string{"--incremental"})
 
@@ -44,6 +44,12 @@ func TestMetastoreChangesShowAfterEachPass(t *testing.T) {
 	assert.Equal(t, []string{"dw.orders.total > dw.revenue.amount"}, following.valueSources("lake", "dw.revenue", "amount"))
 	assert.Contains(t, partitions(), `[{"name":"dt=01"},{"name":"dt=02"}]`)
 	passes("0 added, 0 changed, 0 removed")
+
+	// A schedule starts with a full pass, and then follows the log from where the command does.
+	address := object{"via": "URL", "value": collect[len(collect)-1]}
+	scheduled := following.runKind("lake", "hive", address)
+	assert.Equal(t, 4, scheduled.Summary.Unchanged, scheduled)
+	assert.True(t, following.runKind("lake", "hive", address).Summary.Incremental)
 
 	passes("0 added, 1 changed, 0 removed",
 		"ALTER TABLE orders CHANGE total total bigint", "ALTER TABLE orders ADD COLUMNS (note string)",

@@ -28,6 +28,7 @@ func TestKafka(t *testing.T) {
 	stores := testenv.PrivateStores(t, testenv.Kafka, testenv.Postgres)
 	for name, test := range map[string]func(*testing.T, *testenv.Stores){
 		"every message counts once":       countsOnce,
+		"replicas share partitions":       sharesPartitions,
 		"a full pass repairs a loss":      repairsALoss,
 		"dead letters are replayed":       replaysDeadLetters,
 		"an outage is not a bad message":  outlastsPostgres,
@@ -45,9 +46,11 @@ type busServer struct {
 	client *kgo.Client
 }
 
+func topicOf(t *testing.T) string { return regexp.MustCompile(`\W`).ReplaceAllString(t.Name(), "-") }
+
 func startBusServer(t *testing.T, stores *testenv.Stores, env ...string) busServer {
 	t.Helper()
-	topic := regexp.MustCompile(`\W`).ReplaceAllString(t.Name(), "-")
+	topic := topicOf(t)
 	client, err := kgo.NewClient(kgo.SeedBrokers(stores.URL(testenv.Kafka)), kgo.DefaultProduceTopic(topic), kgo.ProducerBatchMaxBytes(90<<20))
 	require.NoError(t, err)
 	t.Cleanup(client.Close)
@@ -65,14 +68,17 @@ func (b busServer) publish(values ...string) {
 	require.NoError(b.t, b.client.ProduceSync(b.t.Context(), records...).FirstErr())
 }
 
-// offsets returns how far the group has committed, and where the topic ends.
+// offsets returns how far the group has committed, and where the topic ends, each summed over its partitions.
 func (b busServer) offsets() (committed, end int64) {
 	b.t.Helper()
 	admin := kadm.NewClient(b.client)
 	ends, err := admin.ListEndOffsets(b.t.Context(), b.topic)
 	require.NoError(b.t, err)
 	done, _ := admin.FetchOffsets(b.t.Context(), b.topic) // The group may not exist yet.
-	return max(0, done[b.topic][0].At), ends[b.topic][0].Offset
+	for partition, last := range ends[b.topic] {
+		committed, end = committed+max(0, done[b.topic][partition].At), end+last.Offset
+	}
+	return committed, end
 }
 
 func (b busServer) drain() {
@@ -140,6 +146,23 @@ func schemaOfOrders(column string) string {
 		"changes": [{"dataset": {"name": "sales.orders", "platform": "hive", "columns": [{"name": %q}]}}]}`, column)
 }
 
+// killInMidStream kills the server while a read by the user "slow", which publish sends, waits for a lock.
+func (b busServer) killInMidStream(publish func()) {
+	b.t.Helper()
+	record := connectTo(b.t, b.setting("HEADWATER_POSTGRES_URL"))
+	record.execute(`CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
+		CREATE TRIGGER stall BEFORE INSERT ON usage_days FOR EACH ROW WHEN (NEW.user_name = 'slow') EXECUTE FUNCTION stall();
+		SELECT pg_advisory_lock(7)`)
+	publish()
+	b.until("it is in mid-stream", func() bool {
+		var waits bool
+		require.NoError(b.t, record.conn.QueryRow(b.t.Context(), `SELECT EXISTS (SELECT FROM pg_locks WHERE objid = 7 AND NOT granted)`).Scan(&waits))
+		return waits
+	})
+	b.signal(syscall.SIGKILL)
+	record.execute(`SELECT pg_advisory_unlock(7)`)
+}
+
 func countsOnce(t *testing.T, stores *testenv.Stores) {
 	b := startBusServer(t, stores)
 	query := fmt.Sprintf(`{"kind": "audit", "source": "dw", "feed": "hook", "dialect": "HIVE",
@@ -148,19 +171,9 @@ func countsOnce(t *testing.T, stores *testenv.Stores) {
 	b.publish(schemaOfOrders("a"), schemaOfOrders("b"), query, withID, withID)
 	b.drain()
 
-	// The server is killed while it waits for a lock, with part of the stream stored and more to come.
-	record := connectTo(t, b.setting("HEADWATER_POSTGRES_URL"))
-	record.execute(`CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
-		CREATE TRIGGER stall BEFORE INSERT ON usage_days FOR EACH ROW WHEN (NEW.user_name = 'slow') EXECUTE FUNCTION stall();
-		SELECT pg_advisory_lock(7)`)
-	b.publish(lo.Times(800, func(i int) string { return readOfOrders(lo.Ternary(i == 600, "slow", "etl")) })...)
-	b.until("it is in mid-stream", func() bool {
-		var waits bool
-		require.NoError(t, record.conn.QueryRow(t.Context(), `SELECT EXISTS (SELECT FROM pg_locks WHERE objid = 7 AND NOT granted)`).Scan(&waits))
-		return waits
+	b.killInMidStream(func() {
+		b.publish(lo.Times(800, func(i int) string { return readOfOrders(lo.Ternary(i == 600, "slow", "etl")) })...)
 	})
-	b.signal(syscall.SIGKILL)
-	record.execute(`SELECT pg_advisory_unlock(7)`)
 	committed, _ := b.offsets()
 	require.Greater(t, committed, int64(5))
 	require.LessOrEqual(t, committed, int64(605), "an offset is committed only after PostgreSQL")
@@ -173,6 +186,43 @@ func countsOnce(t *testing.T, stores *testenv.Stores) {
 	assert.Equal(t, 802, b.readsOfOrders())
 	history := b.query(`{ dataset(name: "sales.orders") { schemaHistory { totalCount } } }`, nil, nil)
 	assert.JSONEq(t, `{"dataset": {"schemaHistory": {"totalCount": 2}}}`, string(history.Data))
+	assert.Empty(t, b.deadLetters())
+}
+
+func sharesPartitions(t *testing.T, stores *testenv.Stores) {
+	const partitions, sources, versions, reads = 4, 8, 10, 2000
+	admin, err := kadm.NewOptClient(kgo.SeedBrokers(stores.URL(testenv.Kafka)))
+	require.NoError(t, err)
+	defer admin.Close()
+	_, err = admin.CreateTopic(t.Context(), partitions, 1, nil, topicOf(t))
+	require.NoError(t, err)
+	killed := startBusServer(t, stores)
+	b := startBusServer(t, stores, "HEADWATER_POSTGRES_URL="+killed.setting("HEADWATER_POSTGRES_URL"))
+	b.until("each replica has partitions", func() bool {
+		groups, err := admin.DescribeGroups(t.Context(), b.topic)
+		return err == nil && groups[b.topic].State == "Stable" && lo.CountBy(groups[b.topic].Members, func(m kadm.DescribedGroupMember) bool {
+			assigned, ok := m.Assigned.AsConsumer()
+			return ok && len(assigned.Topics) > 0
+		}) == 2
+	})
+
+	var records []*kgo.Record
+	for i := range reads {
+		records = append(records, kgo.KeyStringRecord(strconv.Itoa(i), readOfOrders(lo.Ternary(i == reads/2, "slow", "etl"))))
+		if every := reads / (sources * versions); i%every == 0 {
+			source, version := fmt.Sprint("s", i/every%sources), fmt.Sprint("v", i/every/sources+1)
+			records = append(records, kgo.KeyStringRecord(source, strings.Replace(schemaOfOrders(version), "dw", source, 1)))
+		}
+	}
+	killed.killInMidStream(func() { require.NoError(t, b.client.ProduceSync(t.Context(), records...).FirstErr()) })
+	b.drain()
+
+	assert.Equal(t, reads, b.readsOfOrders())
+	for source := range sources {
+		got := b.query(`query ($source: String!) { dataset(source: $source, name: "sales.orders") { columns { name } schemaHistory { totalCount } } }`,
+			object{"source": fmt.Sprint("s", source)}, nil)
+		assert.JSONEq(t, fmt.Sprintf(`{"dataset": {"columns": [{"name": "v%d"}], "schemaHistory": {"totalCount": %[1]d}}}`, versions), string(got.Data))
+	}
 	assert.Empty(t, b.deadLetters())
 }
 

@@ -70,7 +70,8 @@ func (s *server) valueSources(source, dataset, column string) []string {
 }
 
 func TestMySQLChangesShowAfterEachPass(t *testing.T) {
-	db, s := testenv.PrivateMySQL(t), startServer(t, embedded)
+	secrets := t.TempDir()
+	db, s := testenv.PrivateMySQL(t), startServer(t, embedded, "--allow-secrets", secrets)
 	db.Database(t, "crm", "CREATE TABLE leads (id int)")
 	db.Database(t, "shop", `CREATE TABLE orders (id int PRIMARY KEY, total int, note text);
 		CREATE VIEW revenue AS SELECT SUM(total) AS amount FROM orders`)
@@ -81,6 +82,8 @@ func TestMySQLChangesShowAfterEachPass(t *testing.T) {
 	assert.Equal(t, "3 added, 0 changed, 0 removed, 0 unchanged\n", s.mustCLI(collect...))
 	assert.Equal(t, []string{"shop.orders.total > shop.revenue.amount"}, s.valueSources("prod", "shop.revenue", "amount"))
 	assert.Equal(t, "0 added, 0 changed, 0 removed, 3 unchanged\n", s.mustCLI(collect...))
+	scheduled := s.runKind("prod", "mysql", secretAddress(t, secrets, url))
+	assert.Equal(t, 3, scheduled.Summary.Unchanged, "a schedule goes on from the command: %+v", scheduled)
 	const created = "[{ADDED id} {ADDED total} {ADDED note}]"
 	assert.Equal(t, "PRESENT "+created, s.biography("shop.orders"))
 
@@ -184,9 +187,12 @@ func TestDBTLeavesTheWarehouseItsViewsAndOwners(t *testing.T) {
 }
 
 func TestDBTArtifactsGiveColumnLineage(t *testing.T) {
-	s := startServer(t, embedded)
+	target, err := filepath.Abs("../collectors/dbt/testdata")
+	require.NoError(t, err)
+	s := startServer(t, embedded, "--allow-files", target)
 	collect := []string{"collect", "dbt", "--source", "dw", "--url", "../collectors/dbt/testdata"}
-	assert.Equal(t, "8 added, 0 changed, 0 removed, 0 unchanged\n", s.mustCLI(collect...))
+	scheduled := s.runKind("dw", "dbt", object{"via": "PATH", "value": target})
+	assert.Equal(t, 8, scheduled.Summary.Added, scheduled)
 	s.requireBakeryLineage("dw", "bakery")
 	assert.Equal(t, "0 added, 0 changed, 0 removed, 8 unchanged\n", s.mustCLI(collect...))
 }
