@@ -45,6 +45,7 @@ models:
   Task: *node
   Run: { fields: { id: { fieldName: NodeID }, runId: { fieldName: ExternalID }, error: { fieldName: Failure } } }
 
+  Database: { model: github.com/headwater-catalog/headwater/internal/browse.Database }
   DatasetAlias: { model: github.com/headwater-catalog/headwater/internal/catalog.DatasetRef }
   Facet: { model: github.com/headwater-catalog/headwater/internal/discovery.Facet }
   FacetValue: { model: github.com/headwater-catalog/headwater/internal/discovery.FacetValue }

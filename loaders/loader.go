@@ -40,6 +40,7 @@ type CatalogStore interface {
 type DatasetStore interface {
 	AllSources(context.Context, catalog.Tenant) ([]catalog.Source, error)
 	Sources(context.Context, catalog.Tenant, []catalog.SourceID) (map[catalog.SourceID]catalog.Source, error)
+	Databases(ctx context.Context, tenant catalog.Tenant, sources []string) (map[string][]browse.Database, error)
 	Datasets(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]catalog.Dataset, error)
 	DatasetsNamed(ctx context.Context, tenant catalog.Tenant, source, name string) (map[string]catalog.Dataset, error)
 	Aliases(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]catalog.DatasetRef, error)

@@ -76,3 +76,10 @@ type DatasetPosition struct {
 	Name string            `json:"name"`
 	ID   catalog.DatasetID `json:"id"`
 }
+
+// Database is the datasets of a source that share all but the last part of their names. Its name is empty for those
+// whose names have one part.
+type Database struct {
+	Name         string
+	DatasetCount int
+}

@@ -52,3 +52,10 @@ SELECT id, columns FROM schemas WHERE tenant = @tenant AND id = ANY (@ids::diges
 SELECT dataset_id, number, since, witness, schema_id FROM schema_versions
 WHERE tenant = @tenant AND dataset_id = ANY (@ids::dataset_id[])
 ORDER BY dataset_id, number DESC;
+
+-- DatabaseCounts reads the search entries, as only they hold the database of each name.
+-- name: DatabaseCounts :many
+SELECT source, database, count(*) AS datasets
+FROM search_entries
+WHERE tenant = @tenant::tenant AND source = ANY (@sources::text[]) AND presence IN ('PRESENT', 'REFERENCED')
+GROUP BY source, database;

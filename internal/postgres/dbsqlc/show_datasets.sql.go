@@ -12,6 +12,40 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
+const databaseCounts = `-- name: DatabaseCounts :many
+SELECT source, database, count(*) AS datasets
+FROM search_entries
+WHERE tenant = $1::tenant AND source = ANY ($2::text[]) AND presence IN ('PRESENT', 'REFERENCED')
+GROUP BY source, database
+`
+
+type DatabaseCountsRow struct {
+	Source   string
+	Database string
+	Datasets int64
+}
+
+// DatabaseCounts reads the search entries, as only they hold the database of each name.
+func (q *Queries) DatabaseCounts(ctx context.Context, tenant catalog.Tenant, sources []string) ([]DatabaseCountsRow, error) {
+	rows, err := q.db.Query(ctx, databaseCounts, tenant, sources)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DatabaseCountsRow
+	for rows.Next() {
+		var i DatabaseCountsRow
+		if err := rows.Scan(&i.Source, &i.Database, &i.Datasets); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const datasetAliasesShow = `-- name: DatasetAliasesShow :many
 SELECT DISTINCT ON (n.dataset_id, n.base_id) n.dataset_id, main.name AS source, main.platform, n.name
 FROM names n

@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
@@ -68,5 +69,13 @@ func (r *Reader) MentionedColumns(ctx context.Context, tenant catalog.Tenant, id
 	rows, err := r.queries.DatasetColumnsMentioned(ctx, tenant, ids)
 	return lo.GroupByMap(rows, func(row dbsqlc.DatasetColumnsMentionedRow) (catalog.DatasetID, string) {
 		return row.DatasetID, row.Name
+	}), postgres.Error(err)
+}
+
+// Databases returns those of each source, by its name, with the datasets that are not removed.
+func (r *Reader) Databases(ctx context.Context, tenant catalog.Tenant, sources []string) (map[string][]browse.Database, error) {
+	rows, err := r.queries.DatabaseCounts(ctx, tenant, sources)
+	return lo.GroupByMap(rows, func(row dbsqlc.DatabaseCountsRow) (string, browse.Database) {
+		return row.Source, browse.Database{Name: row.Database, DatasetCount: int(row.Datasets)}
 	}), postgres.Error(err)
 }
