@@ -12,6 +12,7 @@ export default defineConfig({
   build: {
     outDir: "../server/portal/built/site",
     emptyOutDir: true,
+    cssTarget: ["chrome123", "firefox120", "safari17.5"], // The first with light-dark(), whose stand-in misses the theme.
     assetsInlineLimit: 0, // The policy allows no font in a data URL.
     reportCompressedSize: false,
     chunkSizeWarningLimit: Infinity, // `make bench-portal` weighs what matters: the first page.

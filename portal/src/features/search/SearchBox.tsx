@@ -41,7 +41,12 @@ export function SearchBox({ large = false }: { large?: boolean }): ReactNode {
   const [params] = useSearchParams();
   const combobox = useCombobox({ onDropdownClose: () => combobox.resetSelectedOption() });
   const input = useRef<HTMLInputElement>(null);
-  useHotkeys(["/", "mod+K"].map((keys) => [keys, () => input.current?.select()]));
+  const focusOnSlash = (event: globalThis.KeyboardEvent): void => {
+    if ((event.target as Element).role === "textbox") return; // An editor that is no input element.
+    event.preventDefault();
+    input.current?.select();
+  };
+  useHotkeys([["/", focusOnSlash, { preventDefault: false }]]);
 
   // What is being typed lasts until the address has another query.
   const searched = pathname === "/search" ? (params.get("q") ?? "") : "";
