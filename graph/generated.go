@@ -644,10 +644,10 @@ enum ColumnEdgeKind {
 
 "What a change can reach."
 type Impact {
-  "Nearest first. The changed dataset itself is left out."
-  datasets(first: Int! = 100, after: String): ImpactConnection!
-  "The tasks that name what changed, or read or write what the change reaches."
-  tasks(first: Int! = 100, after: String): ImpactedTaskConnection!
+  "Nearest first. The changed dataset itself is left out. With ` + "`" + `hasOwner` + "`" + `, only those with an owner, or without one."
+  datasets(hasOwner: Boolean, first: Int! = 100, after: String): ImpactConnection!
+  "The tasks that name what changed, or read or write what the change reaches. ` + "`" + `hasOwner` + "`" + ` is as for ` + "`" + `datasets` + "`" + `."
+  tasks(hasOwner: Boolean, first: Int! = 100, after: String): ImpactedTaskConnection!
   "Who to tell: the owners of those datasets and tasks."
   owners: [Owner!]!
   "True when ` + "`" + `gaps` + "`" + ` is empty. Only then does an empty impact mean that nothing known is affected."
@@ -3562,44 +3562,60 @@ func (ec *executionContext) field_Feed_positions_args(ctx context.Context, rawAr
 func (ec *executionContext) field_Impact_datasets_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "hasOwner",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["hasOwner"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg1
+	args["after"] = arg2
 	return args, nil
 }
 
 func (ec *executionContext) field_Impact_tasks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "hasOwner",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["hasOwner"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg1
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -8976,7 +8992,7 @@ func (ec *executionContext) _Impact_datasets(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Datasets(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+			return obj.Datasets(ctx, fc.Args["hasOwner"].(*bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.ImpactedDataset]) graphql.Marshaler {
@@ -9020,7 +9036,7 @@ func (ec *executionContext) _Impact_tasks(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Tasks(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+			return obj.Tasks(ctx, fc.Args["hasOwner"].(*bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.ImpactedTask]) graphql.Marshaler {
@@ -24413,8 +24429,11 @@ func (ec *executionContext) unmarshalInputScheduleInput(ctx context.Context, obj
 	if _, present := asMap["retryDelaySeconds"]; !present {
 		asMap["retryDelaySeconds"] = 30
 	}
+	if _, present := asMap["replace"]; !present {
+		asMap["replace"] = true
+	}
 
-	fieldsInOrder := [...]string{"source", "name", "kind", "address", "logs", "include", "exclude", "fold", "maxRemovedPercent", "cron", "timeZone", "fullEveryHours", "timeoutSeconds", "retries", "retryDelaySeconds", "paused"}
+	fieldsInOrder := [...]string{"source", "name", "kind", "address", "logs", "include", "exclude", "fold", "maxRemovedPercent", "cron", "timeZone", "fullEveryHours", "timeoutSeconds", "retries", "retryDelaySeconds", "paused", "replace"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -24533,6 +24552,13 @@ func (ec *executionContext) unmarshalInputScheduleInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Paused = data
+		case "replace":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("replace"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Replace = data
 		}
 	}
 	return it, nil

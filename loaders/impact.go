@@ -102,12 +102,16 @@ func parents(key string) (all []string) {
 }
 
 // Datasets returns a page of the datasets that the change reaches, nearest first.
-func (i *Impact) Datasets(ctx context.Context, first int, after *string) (*ImpactConnection, error) {
-	window, err := page.Open[lineage.Rank](pageRequest(first, after), "impacted datasets", i.change)
+func (i *Impact) Datasets(ctx context.Context, hasOwner *bool, first int, after *string) (*ImpactConnection, error) {
+	window, err := page.Open[lineage.Rank](pageRequest(first, after), "impacted datasets", i.change, hasOwner)
 	if err != nil {
 		return nil, err
 	}
-	cut := page.Slice(window, i.reached.Datasets, func(d lineage.ImpactedDataset) lineage.Rank { return d.Rank }, lineage.Rank.Compare)
+	all, err := filterOwned(ctx, i.loader, hasOwner, i.reached.Datasets, impactedDatasetID, i.loader.stores.Governance.DatasetOwnerships)
+	if err != nil {
+		return nil, err
+	}
+	cut := page.Slice(window, all, func(d lineage.ImpactedDataset) lineage.Rank { return d.Rank }, lineage.Rank.Compare)
 	ids := convert(cut.Items, impactedDatasetID)
 	found, err := i.loader.Datasets(ctx, ids)
 	if err != nil {
@@ -126,13 +130,16 @@ func impactedDatasetID(d lineage.ImpactedDataset) catalog.DatasetID { return d.D
 func impactedTaskID(t lineage.ImpactedTask) catalog.TaskID { return t.Task }
 
 // Tasks returns a page of the tasks that the change reaches.
-func (i *Impact) Tasks(ctx context.Context, first int, after *string) (*ImpactedTaskConnection, error) {
-	window, err := page.Open[catalog.TaskID](pageRequest(first, after), "impacted tasks", i.change)
+func (i *Impact) Tasks(ctx context.Context, hasOwner *bool, first int, after *string) (*ImpactedTaskConnection, error) {
+	window, err := page.Open[catalog.TaskID](pageRequest(first, after), "impacted tasks", i.change, hasOwner)
 	if err != nil {
 		return nil, err
 	}
 	all, err := i.reached.Tasks(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if all, err = filterOwned(ctx, i.loader, hasOwner, all, impactedTaskID, i.loader.stores.Governance.TaskOwnerships); err != nil {
 		return nil, err
 	}
 	cut := page.Slice(window, all, impactedTaskID, catalog.TaskID.Compare)
@@ -146,6 +153,17 @@ func (i *Impact) Tasks(ctx context.Context, first int, after *string) (*Impacted
 		return &ImpactedTask{Task: byID[t.Task], statements: t.Statements, in: in}
 	})
 	return &ImpactedTaskConnection{page: page.WithItems(cut, items)}, nil
+}
+
+// filterOwned keeps the items that have an owner, or those that have none. A nil hasOwner keeps all, and reads nothing.
+func filterOwned[T any, K comparable](
+	ctx context.Context, l *Loader, hasOwner *bool, items []T, id func(T) K, read reader[K, []governance.Ownership],
+) ([]T, error) {
+	if hasOwner == nil {
+		return items, nil
+	}
+	owners, err := readAll(ctx, l, convert(items, id), read)
+	return lo.Filter(items, func(item T, _ int) bool { return (len(owners[id(item)]) > 0) == *hasOwner }), err
 }
 
 // Owners returns the owners of all the datasets and tasks that the change reaches, by name.

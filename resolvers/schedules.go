@@ -47,7 +47,8 @@ func (m mutation) SetSchedule(ctx context.Context, input model.ScheduleInput) (*
 		Retries:           input.Retries,
 		RetryDelay:        duration(input.RetryDelaySeconds, time.Second),
 	}
-	id, err := m.services.Schedules.Set(ctx, tenant(ctx), input.Source, lo.FromPtr(input.Name), settings, input.Paused)
+	options := schedule.SetOptions{Paused: input.Paused, OnlyNew: !input.Replace}
+	id, err := m.services.Schedules.Set(ctx, tenant(ctx), input.Source, lo.FromPtr(input.Name), settings, options)
 	if err != nil {
 		return nil, err
 	}

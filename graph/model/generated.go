@@ -541,6 +541,8 @@ type ScheduleInput struct {
 	RetryDelaySeconds int `json:"retryDelaySeconds"`
 	// Left out, a new schedule is not paused and an existing one stays as it is.
 	Paused *bool `json:"paused,omitempty"`
+	// If false, a schedule that the source already has under this name is left alone, and the call is a CONFLICT.
+	Replace bool `json:"replace"`
 }
 
 // What a schedule may be set to. A list is empty if the operator allows nothing of the sort.

@@ -65,9 +65,16 @@ func (s *Service) kind(name string) (Kind, error) {
 	return kind, nil
 }
 
-// Set creates a schedule, or replaces the settings of the source's schedule of that name. The name is by default the
-// kind. A nil paused leaves that as it is.
-func (s *Service) Set(ctx context.Context, tenant catalog.Tenant, source, name string, settings Settings, paused *bool) (catalog.ScheduleID, error) {
+// SetOptions are what Set takes beside the settings.
+type SetOptions struct {
+	Paused  *bool // Nil leaves it as it is.
+	OnlyNew bool  // A schedule that exists is a conflict.
+}
+
+// Set creates a schedule, or replaces the settings of the source's schedule of that name. The name is by default the kind.
+func (s *Service) Set(
+	ctx context.Context, tenant catalog.Tenant, source, name string, settings Settings, options SetOptions,
+) (catalog.ScheduleID, error) {
 	source, name = catalog.NormalizeSource(source), cmp.Or(name, settings.Kind)
 	id := catalog.NewScheduleID(tenant, source, name)
 	if err := s.check(source, name, settings); err != nil {
@@ -78,11 +85,14 @@ func (s *Service) Set(ctx context.Context, tenant catalog.Tenant, source, name s
 		if err != nil {
 			return err
 		}
+		if schedule != nil && options.OnlyNew {
+			return catalog.Conflict("the source %q already has a schedule named %q: edit that one, or choose another name", source, name)
+		}
 		if schedule == nil {
 			schedule = &Schedule{ID: id, SourceID: catalog.NewSourceID(tenant, source), Source: source, Name: name}
 		}
 		before := *schedule
-		schedule.Settings, schedule.Paused = settings, lo.FromPtrOr(paused, before.Paused)
+		schedule.Settings, schedule.Paused = settings, lo.FromPtrOr(options.Paused, before.Paused)
 		if !settings.collectsSameAs(before.Settings) {
 			schedule.LastFullAt = nil
 		}

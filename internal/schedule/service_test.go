@@ -51,7 +51,7 @@ func newRig(t *testing.T) *rig {
 
 func (r *rig) set(source string) catalog.ScheduleID {
 	r.t.Helper()
-	id, err := r.Set(r.t.Context(), tenant, source, "", r.settings, nil)
+	id, err := r.Set(r.t.Context(), tenant, source, "", r.settings, schedule.SetOptions{})
 	require.NoError(r.t, err)
 	return id
 }
