@@ -50,6 +50,7 @@ models:
   Facet: { model: github.com/headwater-catalog/headwater/internal/discovery.Facet }
   FacetValue: { model: github.com/headwater-catalog/headwater/internal/discovery.FacetValue }
   Lifecycle: { model: github.com/headwater-catalog/headwater/internal/governance.Lifecycle }
+  NeighborFilter: { model: github.com/headwater-catalog/headwater/internal/lineage.NeighborFilter }
   PartitionAge: { model: github.com/headwater-catalog/headwater/internal/usage.PartitionAge }
   Period: { model: github.com/headwater-catalog/headwater/internal/usage.Period }
   PeriodInput: { model: github.com/headwater-catalog/headwater/internal/usage.Period }

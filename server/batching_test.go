@@ -57,6 +57,7 @@ func TestStoreQueriesDoNotGrowWithPageSize(t *testing.T) {
 		owners { owner { parent { name } datasets(first: 2) { totalCount nodes { name } } } }
 		rowCount keys { referencedDataset { name } } partitions(first: 2) { totalCount nodes { name } }
 		schemaHistory(first: 2) { totalCount nodes { changes { kind } } }
+		neighbors(direction: BOTH, filter: {name: "t", columnsComplete: true}, first: 2) { totalCount nodes { tags } }
 		lineageEdges(direction: UPSTREAM, first: 2) { totalCount nodes {
 			columns { from { name dataset { tags } } } statement { inputs { name } task { owners { role } } } } } }`
 

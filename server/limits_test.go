@@ -78,6 +78,11 @@ func TestQueryLimits(t *testing.T) {
 			"{ search(filter: {tags: [" + strings.Repeat(`"a" `, 1000) + "]}) { totalCount } }",
 			"{ search(filter: {tags: [" + strings.Repeat(`"a" `, limits.MaxTokens) + "]}) { totalCount } }",
 		},
+		"cost of 1": {
+			`{ datasets(ids: ["a", "b"]) { neighbors(direction: BOTH, first: 1000) { nodes { neighbors(direction: BOTH, filter: {}) { totalCount } } } } }`,
+			`{ datasets(ids: [` + strings.Repeat(`"a" `, 12) + `]) {
+				neighbors(direction: BOTH, first: 1000) { nodes { neighbors(direction: BOTH, filter: {}) { totalCount } } } } }`,
+		},
 		"lower first": {
 			"{ owners(first: 1000) { nodes { datasets(first: 1000) { nodes { id } } } } }",
 			"{ owners(first: 1000) { nodes { datasets(first: 1000) { nodes { columns { id } } } } } }",
@@ -93,6 +98,10 @@ func TestQueryLimits(t *testing.T) {
 	a.must(paged, object{"n": catalog.MaxPageSize})
 	requireError(t, a.try(paged, object{"n": catalog.MaxPageSize + 1}), http.StatusOK, catalog.CodeLimitExceeded, "1000 a page")
 	requireError(t, a.try(paged, object{"n": -1}), http.StatusOK, catalog.CodeInvalid, "negative")
+
+	const byIDs = `query($ids: [ID!]!) { edgesAmong(datasets: $ids) { truncated } }`
+	a.must(byIDs, object{"ids": make([]string, catalog.MaxPageSize)})
+	requireError(t, a.try(byIDs, object{"ids": make([]string, catalog.MaxPageSize+1)}), http.StatusOK, catalog.CodeLimitExceeded, "1001 ids")
 }
 
 func TestPortalQueriesAreWithinLimits(t *testing.T) {

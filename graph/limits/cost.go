@@ -82,7 +82,7 @@ func (p pricer) fragment(definition *ast.FragmentDefinition, size int) price {
 
 func (p pricer) field(field *ast.Field, size int) price {
 	below := p.selections(field.SelectionSet, p.size(field))
-	if items := length(field, size); items > 0 {
+	if items := p.length(field, size); items > 0 {
 		below.cost = float64(items) * (1 + below.cost)
 	} else {
 		below.cost = 0
@@ -111,11 +111,14 @@ func (p pricer) size(field *ast.Field) int {
 }
 
 // length returns how many items a field is taken to have. The budget of an answer catches a list that is far longer.
-func length(field *ast.Field, size int) int {
+func (p pricer) length(field *ast.Field, size int) int {
 	owner := field.ObjectDefinition.Name
 	switch {
 	case field.Definition.Type.Elem == nil:
 		return 1
+	case owner == "Query" && field.Name == "datasets":
+		ids, _ := field.ArgumentMap(p.variables)["ids"].([]any) // A single id may stand for a list.
+		return min(max(len(ids), 1), catalog.MaxPageSize)
 	case owner == "Lineage" && field.Name == "edges":
 		return 2 * size
 	case field.Name == "nodes", field.Name == "edges":
@@ -144,6 +147,8 @@ func fee(field *ast.Field) float64 {
 		return 10_000
 	case field.Name == "lineage":
 		return 2000
+	case field.Name == "neighbors" && field.Arguments.ForName("filter") != nil:
+		return 1000 // It may read every neighbor to find none.
 	default:
 		return 0
 	}

@@ -43,6 +43,14 @@ type Record interface {
 	EdgePages(ctx context.Context, tenant catalog.Tenant, queries []EdgeQuery) ([][]catalog.Edge, error)
 	// EdgeCounts returns for each query how many edges all its pages have.
 	EdgeCounts(ctx context.Context, tenant catalog.Tenant, queries []EdgeQuery) ([]int, error)
+	// Neighbors returns for each dataset up to limit neighbors whose ids follow after, in order. The limit is not 0.
+	Neighbors(
+		ctx context.Context, tenant catalog.Tenant, query NeighborQuery, after catalog.DatasetID, limit int,
+	) (map[catalog.DatasetID][]catalog.DatasetID, error)
+	// NeighborCounts returns how many neighbors each dataset has.
+	NeighborCounts(ctx context.Context, tenant catalog.Tenant, query NeighborQuery) (map[catalog.DatasetID]int, error)
+	// EdgesAmong returns up to limit edges whose ends are both among datasets, by To, From and id.
+	EdgesAmong(ctx context.Context, tenant catalog.Tenant, datasets []catalog.DatasetID, at time.Time, limit int) ([]catalog.Edge, error)
 	// Mentions returns what the statements in force at a time say of datasets.
 	Mentions(ctx context.Context, query MentionQuery) ([]Mention, error)
 	// Statements describes statements as of a time. It leaves out the stand-ins of manual edges.

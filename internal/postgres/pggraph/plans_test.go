@@ -95,6 +95,14 @@ func smallQuestions(t *testing.T, store *pggraph.Store, tenant catalog.Tenant) m
 		"page": func() error {
 			return lo.T2(service.EdgePages(ctx, tenant, []lineage.EdgeQuery{{Dataset: hub, Direction: lineage.Both, First: 9, After: middle}})).B
 		},
+		"neighbors": func() error {
+			query := lineage.NeighborQuery{Datasets: []catalog.DatasetID{hub}, Direction: lineage.Both}
+			query.Filter.ColumnsComplete = new(true)
+			return lo.T2(service.Neighbors(ctx, tenant, query, middle.Neighbor, 9)).B
+		},
+		"among": func() error {
+			return lo.T2(service.EdgesAmong(ctx, tenant, []catalog.DatasetID{nearLeaves, dataset(warehouseSize / 4)}, 9, nil)).B
+		},
 		"impact": func() error {
 			impact, err := service.Impact(ctx, tenant, lineage.ImpactQuery{Dataset: nearLeaves, Columns: []string{"x"}})
 			if err != nil {
