@@ -96,7 +96,7 @@ type QueryResolver interface {
 	Task(ctx context.Context, id *string, namespace *string, name *string) (*loaders.Task, error)
 	Tasks(ctx context.Context, filter *browse.TaskFilter, first int, after *string) (*loaders.Connection[*loaders.Task], error)
 	Owner(ctx context.Context, id *string, name *string) (*loaders.Owner, error)
-	Owners(ctx context.Context, kind *governance.OwnerKind, first int, after *string) (*loaders.Connection[*loaders.Owner], error)
+	Owners(ctx context.Context, kind *governance.OwnerKind, matching *string, first int, after *string) (*loaders.Connection[*loaders.Owner], error)
 	Sources(ctx context.Context) ([]*loaders.Source, error)
 	Classifications(ctx context.Context) ([]*loaders.Classification, error)
 	Search(ctx context.Context, query string, filter *discovery.Filter, first int, after *string) (*loaders.SearchConnection, error)
@@ -296,8 +296,8 @@ type Query {
   tasks(filter: TaskFilter, first: Int! = 100, after: String): TaskConnection!
   "By ` + "`" + `id` + "`" + `, or by ` + "`" + `name` + "`" + ` in any letter case."
   owner(id: ID, name: String): Owner
-  "All owners, or those of one kind, by name."
-  owners(kind: OwnerKind, first: Int! = 100, after: String): OwnerConnection!
+  "By name. Given ` + "`" + `kind` + "`" + `, only those of it; given ` + "`" + `matching` + "`" + `, only those whose name or display name holds it in any letter case."
+  owners(kind: OwnerKind, matching: String, first: Int! = 100, after: String): OwnerConnection!
   "By name. An alias is not listed as a source of its own."
   sources: [Source!]!
   "By name."
@@ -3522,22 +3522,30 @@ func (ec *executionContext) field_Dataset_neighbors_args(ctx context.Context, ra
 func (ec *executionContext) field_Dataset_partitions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "descending",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["descending"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg1
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -4352,22 +4360,30 @@ func (ec *executionContext) field_Query_owners_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["kind"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
-		func(ctx context.Context, v any) (int, error) {
-			return ec.unmarshalNInt2int(ctx, v)
-		})
-	if err != nil {
-		return nil, err
-	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "matching",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["matching"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -7809,7 +7825,7 @@ func (ec *executionContext) _Dataset_partitions(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Partitions(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+			return obj.Partitions(ctx, fc.Args["descending"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[loaders.Partition]) graphql.Marshaler {
@@ -14989,7 +15005,7 @@ func (ec *executionContext) _Query_owners(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Owners(ctx, fc.Args["kind"].(*governance.OwnerKind), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Owners(ctx, fc.Args["kind"].(*governance.OwnerKind), fc.Args["matching"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Owner]) graphql.Marshaler {

@@ -14,7 +14,9 @@ import (
 // CollectionStore reads what only collectors report, and their own state.
 type CollectionStore interface {
 	Details(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]browse.Details, error)
-	PartitionPages(ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID, after string, limit int) (map[catalog.NameID][]collectors.Partition, error)
+	PartitionPages(
+		ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID, descending bool, after string, limit int,
+	) (map[catalog.NameID][]collectors.Partition, error)
 	PartitionCounts(context.Context, catalog.Tenant, []catalog.NameID) (map[catalog.NameID]int, error)
 	Collectors(context.Context, catalog.Tenant, []catalog.Digest) (map[catalog.Digest]browse.Collector, error)
 	FingerprintPage(ctx context.Context, tenant catalog.Tenant, collector catalog.Digest, after string, limit int) ([]browse.Fingerprint, error)
@@ -101,13 +103,14 @@ func (k *Key) ReferencedDataset(ctx context.Context) (*Dataset, error) {
 }
 
 // Partitions returns a page of the dataset's partitions, by name.
-func (d *Dataset) Partitions(ctx context.Context, first int, after *string) (*PartitionConnection, error) {
+func (d *Dataset) Partitions(ctx context.Context, descending bool, first int, after *string) (*PartitionConnection, error) {
 	store := d.loader().stores.Catalog
 	return pagedList[catalog.DatasetID, Dataset, string, collectors.Partition, Partition]{
 		name: "partitions",
+		args: descending,
 		rows: func(c *datasets, window page.Window[string]) (map[catalog.DatasetID][]collectors.Partition, error) {
 			return byCollectedName(ctx, c, func(ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID) (map[catalog.NameID][]collectors.Partition, error) {
-				return store.PartitionPages(ctx, tenant, ids, lo.FromPtr(window.After), window.Limit())
+				return store.PartitionPages(ctx, tenant, ids, descending, lo.FromPtr(window.After), window.Limit())
 			})
 		},
 		position: func(p collectors.Partition) string { return p.Name },

@@ -78,8 +78,8 @@ type GovernanceStore interface {
 // OwnerStore reads owners and what they own.
 type OwnerStore interface {
 	Owners(context.Context, catalog.Tenant, []catalog.OwnerID) (map[catalog.OwnerID]governance.Owner, error)
-	OwnerPage(ctx context.Context, tenant catalog.Tenant, kind governance.OwnerKind, after string, limit int) ([]governance.Owner, error)
-	OwnerCount(context.Context, catalog.Tenant, governance.OwnerKind) (int, error)
+	OwnerPage(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter, after string, limit int) ([]governance.Owner, error)
+	OwnerCount(context.Context, catalog.Tenant, governance.OwnerFilter) (int, error)
 	OwnedPages(
 		ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after browse.DatasetPosition, limit int,
 	) (map[catalog.OwnerID][]browse.DatasetPosition, error)

@@ -36,20 +36,23 @@ func (l *Loader) Owners(ctx context.Context, ids []catalog.OwnerID) ([]*Owner, e
 	return fetch(ctx, l, ids, l.stores.Governance.Owners, l.newOwners)
 }
 
-// OwnerPage returns a page of the owners, by name: of one kind or, if kind is empty, of any.
-func (l *Loader) OwnerPage(ctx context.Context, kind governance.OwnerKind, first int, after *string) (*OwnerConnection, error) {
-	window, err := page.Open[string](pageRequest(first, after), "owners", l.tenant, kind)
+// OwnerPage returns a page of the owners that pass a filter, by name.
+func (l *Loader) OwnerPage(ctx context.Context, filter governance.OwnerFilter, first int, after *string) (*OwnerConnection, error) {
+	if err := filter.Check(); err != nil {
+		return nil, err
+	}
+	window, err := page.Open[string](pageRequest(first, after), "owners", l.tenant, filter)
 	if err != nil {
 		return nil, err
 	}
-	owners, err := l.stores.Governance.OwnerPage(ctx, l.tenant, kind, lo.FromPtr(window.After), window.Limit())
+	owners, err := l.stores.Governance.OwnerPage(ctx, l.tenant, filter, lo.FromPtr(window.After), window.Limit())
 	if err != nil {
 		return nil, err
 	}
 	cut := page.Cut(window, owners, 0, func(o governance.Owner) string { return o.Name })
 	return &OwnerConnection{
 		page:  page.WithItems(cut, l.newOwners(cut.Items)),
-		count: func(ctx context.Context) (int, error) { return l.stores.Governance.OwnerCount(ctx, l.tenant, kind) },
+		count: func(ctx context.Context) (int, error) { return l.stores.Governance.OwnerCount(ctx, l.tenant, filter) },
 	}, nil
 }
 

@@ -55,8 +55,8 @@ func (q query) Tasks(ctx context.Context, filter *browse.TaskFilter, first int, 
 	return q.load(ctx).TaskPage(ctx, lo.FromPtr(filter), first, after)
 }
 
-func (q query) Owners(ctx context.Context, kind *governance.OwnerKind, first int, after *string) (*loaders.OwnerConnection, error) {
-	return q.load(ctx).OwnerPage(ctx, lo.FromPtr(kind), first, after)
+func (q query) Owners(ctx context.Context, kind *governance.OwnerKind, matching *string, first int, after *string) (*loaders.OwnerConnection, error) {
+	return q.load(ctx).OwnerPage(ctx, governance.OwnerFilter{Kind: lo.FromPtr(kind), NamePart: lo.FromPtr(matching)}, first, after)
 }
 
 func (q query) Sources(ctx context.Context) ([]*loaders.Source, error) {

@@ -28,6 +28,15 @@ const (
 	Team   OwnerKind = "TEAM"
 )
 
+// OwnerFilter selects owners. Every field that is set must match.
+type OwnerFilter struct {
+	Kind     OwnerKind
+	NamePart string // Of the name or the display name, in any letter case.
+}
+
+// Check refuses text that no owner can have.
+func (f OwnerFilter) Check() error { return catalog.CheckText("the text to match", f.NamePart) }
+
 // Ownership is one owner's part in one dataset or task.
 type Ownership struct {
 	Owner  Owner

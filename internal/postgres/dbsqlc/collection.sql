@@ -126,5 +126,15 @@ CROSS JOIN LATERAL (
 WHERE n.tenant = @tenant AND n.id = ANY (@ids::name_id[])
 ORDER BY p.name_id, p.name;
 
+-- name: PartitionsPageDescending :many
+SELECT p.name_id, p.name, p.key_values, p.location, p.row_count, p.byte_count
+FROM names n
+CROSS JOIN LATERAL (
+    SELECT x.* FROM partitions x WHERE x.tenant = n.tenant AND x.name_id = n.id AND (@after::text = '' OR x.name < @after::text)
+    ORDER BY x.name DESC LIMIT @size::bigint
+) p
+WHERE n.tenant = @tenant AND n.id = ANY (@ids::name_id[])
+ORDER BY p.name_id, p.name DESC;
+
 -- name: PartitionsCount :many
 SELECT name_id, count(*) AS total FROM partitions WHERE tenant = @tenant AND name_id = ANY (@ids::name_id[]) GROUP BY name_id;

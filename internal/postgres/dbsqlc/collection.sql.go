@@ -498,3 +498,55 @@ func (q *Queries) PartitionsPage(ctx context.Context, after string, size int64, 
 	}
 	return items, nil
 }
+
+const partitionsPageDescending = `-- name: PartitionsPageDescending :many
+SELECT p.name_id, p.name, p.key_values, p.location, p.row_count, p.byte_count
+FROM names n
+CROSS JOIN LATERAL (
+    SELECT x.tenant, x.name_id, x.name, x.key_values, x.location, x.row_count, x.byte_count FROM partitions x WHERE x.tenant = n.tenant AND x.name_id = n.id AND ($1::text = '' OR x.name < $1::text)
+    ORDER BY x.name DESC LIMIT $2::bigint
+) p
+WHERE n.tenant = $3 AND n.id = ANY ($4::name_id[])
+ORDER BY p.name_id, p.name DESC
+`
+
+type PartitionsPageDescendingRow struct {
+	NameID    catalog.NameID
+	Name      string
+	KeyValues []byte
+	Location  string
+	RowCount  *int64
+	ByteCount *int64
+}
+
+func (q *Queries) PartitionsPageDescending(ctx context.Context, after string, size int64, tenant catalog.Tenant, ids []catalog.NameID) ([]PartitionsPageDescendingRow, error) {
+	rows, err := q.db.Query(ctx, partitionsPageDescending,
+		after,
+		size,
+		tenant,
+		ids,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PartitionsPageDescendingRow
+	for rows.Next() {
+		var i PartitionsPageDescendingRow
+		if err := rows.Scan(
+			&i.NameID,
+			&i.Name,
+			&i.KeyValues,
+			&i.Location,
+			&i.RowCount,
+			&i.ByteCount,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

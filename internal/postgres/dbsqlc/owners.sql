@@ -8,11 +8,14 @@ SELECT * FROM owners WHERE tenant = @tenant AND id = ANY (@ids::owner_id[]);
 -- name: OwnersShowPage :many
 SELECT * FROM owners
 WHERE tenant = @tenant AND @kind::text IN ('', kind) AND name > @after::text
+    AND (strpos(lower(name), lower(@name_part::text)) > 0 OR strpos(lower(display_name), lower(@name_part::text)) > 0)
 ORDER BY name
 LIMIT @row_limit::bigint;
 
 -- name: OwnersShowCount :one
-SELECT count(*) FROM owners WHERE tenant = @tenant AND @kind::text IN ('', kind);
+SELECT count(*) FROM owners
+WHERE tenant = @tenant AND @kind::text IN ('', kind)
+    AND (strpos(lower(name), lower(@name_part::text)) > 0 OR strpos(lower(display_name), lower(@name_part::text)) > 0);
 
 -- name: OwnerSave :exec
 INSERT INTO owners (tenant, id, name, display_name, kind, email, parent_id)

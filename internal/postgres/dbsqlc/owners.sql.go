@@ -197,11 +197,13 @@ func (q *Queries) OwnersShow(ctx context.Context, tenant catalog.Tenant, ids []c
 }
 
 const ownersShowCount = `-- name: OwnersShowCount :one
-SELECT count(*) FROM owners WHERE tenant = $1 AND $2::text IN ('', kind)
+SELECT count(*) FROM owners
+WHERE tenant = $1 AND $2::text IN ('', kind)
+    AND (strpos(lower(name), lower($3::text)) > 0 OR strpos(lower(display_name), lower($3::text)) > 0)
 `
 
-func (q *Queries) OwnersShowCount(ctx context.Context, tenant catalog.Tenant, kind string) (int64, error) {
-	row := q.db.QueryRow(ctx, ownersShowCount, tenant, kind)
+func (q *Queries) OwnersShowCount(ctx context.Context, tenant catalog.Tenant, kind string, namePart string) (int64, error) {
+	row := q.db.QueryRow(ctx, ownersShowCount, tenant, kind, namePart)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -210,16 +212,26 @@ func (q *Queries) OwnersShowCount(ctx context.Context, tenant catalog.Tenant, ki
 const ownersShowPage = `-- name: OwnersShowPage :many
 SELECT tenant, id, name, display_name, kind, email, parent_id FROM owners
 WHERE tenant = $1 AND $2::text IN ('', kind) AND name > $3::text
+    AND (strpos(lower(name), lower($4::text)) > 0 OR strpos(lower(display_name), lower($4::text)) > 0)
 ORDER BY name
-LIMIT $4::bigint
+LIMIT $5::bigint
 `
 
-func (q *Queries) OwnersShowPage(ctx context.Context, tenant catalog.Tenant, kind string, after string, rowLimit int64) ([]Owner, error) {
+type OwnersShowPageParams struct {
+	Tenant   catalog.Tenant
+	Kind     string
+	After    string
+	NamePart string
+	RowLimit int64
+}
+
+func (q *Queries) OwnersShowPage(ctx context.Context, arg OwnersShowPageParams) ([]Owner, error) {
 	rows, err := q.db.Query(ctx, ownersShowPage,
-		tenant,
-		kind,
-		after,
-		rowLimit,
+		arg.Tenant,
+		arg.Kind,
+		arg.After,
+		arg.NamePart,
+		arg.RowLimit,
 	)
 	if err != nil {
 		return nil, err

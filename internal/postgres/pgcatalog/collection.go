@@ -28,11 +28,11 @@ func (r *Reader) Details(ctx context.Context, tenant catalog.Tenant, ids []catal
 	return all, postgres.Error(err)
 }
 
-// PartitionPages returns for each name up to limit of its partitions whose names sort after this one.
+// PartitionPages returns for each name up to limit of its partitions that follow the name after in this order.
 func (r *Reader) PartitionPages(
-	ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID, after string, limit int,
+	ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID, descending bool, after string, limit int,
 ) (map[catalog.NameID][]collectors.Partition, error) {
-	rows, err := r.queries.PartitionsPage(ctx, after, int64(limit), tenant, ids)
+	rows, err := r.partitionRows(ctx, tenant, ids, descending, after, int64(limit))
 	all := map[catalog.NameID][]collectors.Partition{}
 	for _, row := range rows {
 		partition := collectors.Partition{Name: row.Name, Location: row.Location, Volume: collectors.Volume{Rows: row.RowCount, Bytes: row.ByteCount}}
@@ -42,6 +42,18 @@ func (r *Reader) PartitionPages(
 		all[row.NameID] = append(all[row.NameID], partition)
 	}
 	return all, postgres.Error(err)
+}
+
+func (r *Reader) partitionRows(
+	ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID, descending bool, after string, limit int64,
+) ([]dbsqlc.PartitionsPageRow, error) {
+	if !descending {
+		return r.queries.PartitionsPage(ctx, after, limit, tenant, ids)
+	}
+	rows, err := r.queries.PartitionsPageDescending(ctx, after, limit, tenant, ids)
+	return lo.Map(rows, func(row dbsqlc.PartitionsPageDescendingRow, _ int) dbsqlc.PartitionsPageRow {
+		return dbsqlc.PartitionsPageRow(row)
+	}), err
 }
 
 // PartitionCounts returns how many partitions each name has.

@@ -19,15 +19,17 @@ func (r reader) Owners(ctx context.Context, tenant catalog.Tenant, ids []catalog
 	return lo.SliceToMap(rows, func(row dbsqlc.Owner) (catalog.OwnerID, governance.Owner) { return row.ID, toOwner(row) }), postgres.Error(err)
 }
 
-// OwnerPage returns the first owners whose names follow after, of one kind or, if kind is empty, of any.
-func (r reader) OwnerPage(ctx context.Context, tenant catalog.Tenant, kind governance.OwnerKind, after string, limit int) ([]governance.Owner, error) {
-	rows, err := r.queries.OwnersShowPage(ctx, tenant, string(kind), after, int64(limit))
+// OwnerPage returns the first owners that pass a filter and whose names follow after.
+func (r reader) OwnerPage(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter, after string, limit int) ([]governance.Owner, error) {
+	rows, err := r.queries.OwnersShowPage(ctx, dbsqlc.OwnersShowPageParams{
+		Tenant: tenant, Kind: string(filter.Kind), NamePart: filter.NamePart, After: after, RowLimit: int64(limit),
+	})
 	return lo.Map(rows, func(row dbsqlc.Owner, _ int) governance.Owner { return toOwner(row) }), postgres.Error(err)
 }
 
-// OwnerCount returns how many owners there are, of one kind or, if kind is empty, of any.
-func (r reader) OwnerCount(ctx context.Context, tenant catalog.Tenant, kind governance.OwnerKind) (int, error) {
-	count, err := r.queries.OwnersShowCount(ctx, tenant, string(kind))
+// OwnerCount returns how many owners pass a filter.
+func (r reader) OwnerCount(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter) (int, error) {
+	count, err := r.queries.OwnersShowCount(ctx, tenant, string(filter.Kind), filter.NamePart)
 	return int(count), postgres.Error(err)
 }
 
