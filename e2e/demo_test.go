@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/datadriven"
 	"github.com/stretchr/testify/assert"
@@ -20,9 +21,10 @@ func TestTheDemoAndTheCommandsThatReadIt(t *testing.T) {
 	forEachProfile(t, func(t *testing.T, s *server) {
 		c, err := client.New(s.url, client.Options{Token: s.token})
 		require.NoError(t, err)
-		require.NoError(t, examples.Load(t.Context(), c))
+		now := time.Now()
+		require.NoError(t, examples.Load(t.Context(), c, now))
 		loaded := s.describeCatalog()
-		require.NoError(t, examples.Load(t.Context(), c))
+		require.NoError(t, examples.Load(t.Context(), c, now))
 		require.Equal(t, loaded, s.describeCatalog(), "loading it again")
 
 		// Each case is a command line, and what it prints.
@@ -53,6 +55,33 @@ func TestTheDemoAndTheCommandsThatReadIt(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheDemoCatchesUpWithTheClock(t *testing.T) {
+	s := startServer(t, embedded)
+	c, err := client.New(s.url, client.Options{Token: s.token})
+	require.NoError(t, err)
+	type table struct {
+		Partitions struct{ TotalCount int }
+		Usage      struct{ Reads, Writes int }
+	}
+	load := func(now time.Time) table {
+		require.NoError(t, examples.Load(t.Context(), c, now))
+		var data struct{ Dataset table }
+		s.query(`{ dataset(name: "lake.channel_daily") { partitions { totalCount } usage(days: 90) { reads writes } } }`, nil, &data)
+		return data.Dataset
+	}
+
+	now := time.Now()
+	earlier := now.Add(-48 * time.Hour)
+	first := load(earlier)
+	assert.Positive(t, first.Usage.Reads)
+	assert.Positive(t, first.Partitions.TotalCount)
+	assert.Equal(t, first, load(earlier))
+	later := load(now)
+	assert.Equal(t, first.Usage.Writes+2, later.Usage.Writes)
+	assert.Greater(t, later.Usage.Reads, first.Usage.Reads)
+	assert.Equal(t, later.Usage, load(earlier).Usage, "a clock that was set back")
 }
 
 func TestImpactFollowsEveryPage(t *testing.T) {

@@ -1,7 +1,8 @@
 // Package examples holds the demo: a web shop's warehouse, and queries to try on it.
 //
 // The scripts under warehouse/ are MySQL and those under lake/ are Hive. The files under events/ are OpenLineage events
-// for the part that runs from Kafka through the lake to dashboards. All can also be loaded with `headwater ingest`.
+// for the part that runs from Kafka through the lake to dashboards. All can also be loaded with `headwater ingest`. Each
+// folder of earlier/ has scripts of the warehouse as they were from that day. Sizes and usage are made up from the date.
 package examples
 
 import (
@@ -20,15 +21,27 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed warehouse lake events queries
+//go:embed earlier warehouse lake events queries
 var files embed.FS
 
-const source = "warehouse"
+const (
+	source     = "warehouse"
+	lakeSource = "hive://metastore:9083"
+	day        = 24 * time.Hour
+)
 
-// Load stores the demo through the public API. Loading it again changes nothing.
-func Load(ctx context.Context, c *client.Client) error {
-	for _, step := range []func(context.Context, *client.Client) error{submitScripts, sendEvents, curate} {
-		if err := step(ctx, c); err != nil {
+// Load stores the demo through the public API, as it is at now. Loading it again changes nothing, but that a later now
+// adds the usage and the partitions of the time in between.
+func Load(ctx context.Context, c *client.Client, now time.Time) error {
+	now = now.UTC().Truncate(time.Second)
+	for _, step := range []func() error{
+		func() error { return submitScripts(ctx, c) },
+		func() error { return sendEvents(ctx, c) },
+		func() error { return collect(ctx, c, now) },
+		func() error { return recordUsage(ctx, c, now) },
+		func() error { return curate(ctx, c) },
+	} {
+		if err := step(); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)
 		}
 	}
@@ -51,11 +64,18 @@ func Queries() []Query {
 
 func submitScripts(ctx context.Context, c *client.Client) error {
 	warehouse := client.SubmitSqlInput{Source: source, Dialect: client.SqlDialectMysql}
-	if err := submit(ctx, c, warehouse, append(glob("warehouse/schema/*.sql"), glob("warehouse/etl/*.sql")...)); err != nil {
+	for _, folder := range glob("earlier/*") {
+		warehouse.At = new(lo.Must(time.Parse(time.DateOnly, path.Base(folder))))
+		if err := submit(ctx, c, warehouse, folder, "schema/*.sql"); err != nil {
+			return err
+		}
+	}
+	warehouse.At = new(time.Date(2026, time.February, 1, 0, 0, 0, 0, time.UTC)) // Before the first of the events.
+	if err := submit(ctx, c, warehouse, "warehouse", "schema/*.sql", "etl/*.sql"); err != nil {
 		return err
 	}
-	lake := client.SubmitSqlInput{Source: "hive://metastore:9083", Dialect: client.SqlDialectHive, Database: "lake", Namespace: "lake"}
-	if err := submit(ctx, c, lake, glob("lake/*.hql")); err != nil {
+	lake := client.SubmitSqlInput{Source: lakeSource, Dialect: client.SqlDialectHive, Database: "lake", Namespace: "lake", At: warehouse.At}
+	if err := submit(ctx, c, lake, "lake", "*.hql"); err != nil {
 		return err
 	}
 	// The events know the warehouse by its address.
@@ -63,12 +83,11 @@ func submitScripts(ctx context.Context, c *client.Client) error {
 		input(fields{"source": source, "alias": "mysql://warehouse:3306"}), nil)
 }
 
-// submit makes a task of each file, named by its path below the first folder.
-func submit(ctx context.Context, c *client.Client, script client.SubmitSqlInput, names []string) error {
-	script.At = new(time.Date(2026, time.February, 1, 0, 0, 0, 0, time.UTC)) // Before the first of the events.
+// submit makes a task of each file in a folder that matches a pattern, named by its path there.
+func submit(ctx context.Context, c *client.Client, script client.SubmitSqlInput, folder string, patterns ...string) error {
 	script.Variables = []client.VariableInput{{Name: "day", Value: "2026-03-01"}}
-	for _, name := range names {
-		_, script.Task, _ = strings.Cut(name, "/")
+	for _, name := range lo.FlatMap(patterns, func(pattern string, _ int) []string { return glob(folder + "/" + pattern) }) {
+		script.Task = strings.TrimPrefix(name, folder+"/")
 		script.Sql = string(read(name))
 		submission, err := c.SubmitSQL(ctx, script)
 		if err != nil {

@@ -25,7 +25,7 @@ func loadDemo(ctx context.Context, address string, copies *projector.Projector, 
 	if err != nil {
 		return err
 	}
-	if err := examples.Load(ctx, api); err != nil {
+	if err := examples.Load(ctx, api, time.Now()); err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(demoPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
