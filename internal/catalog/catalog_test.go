@@ -69,6 +69,10 @@ func TestDatasetNames(t *testing.T) {
 		{"postgres", `half"quoted`, `"half""quoted"`, "", `half"quoted`},
 		{"s3", "/raw/Orders/", "raw/Orders", "raw", "Orders"},
 		{"hdfs", "/raw/a.csv", "/raw/a.csv", "/raw", "a.csv"},
+		{"hbase", "Shop:Orders.v2", "Shop:Orders.v2", "Shop", "Orders.v2"},
+		{"hbase", "default:SYSTEM.CATALOG", "SYSTEM.CATALOG", "default", "SYSTEM.CATALOG"},
+		{"hbase", "Default:t", "Default:t", "Default", "t"},
+		{"hbase", "t", "t", "default", "t"},
 	} {
 		assert.Equal(t, c.key, c.platform.Key(c.given))
 		assert.Equal(t, c.database, c.platform.Database(c.given))
@@ -78,8 +82,8 @@ func TestDatasetNames(t *testing.T) {
 
 func TestKeysAreFixedPoints(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		platform := rapid.SampledFrom([]catalog.Platform{"hive", "postgres", "s3", "hdfs", "kafka"}).Draw(t, "platform")
-		name := rapid.StringMatching("[aB表./\"` ]{1,9}").Draw(t, "name")
+		platform := rapid.SampledFrom([]catalog.Platform{"hive", "postgres", "s3", "hdfs", "kafka", "hbase"}).Draw(t, "platform")
+		name := rapid.StringMatching("(default:|[aB表.:/\"` ]){1,9}").Draw(t, "name")
 		key := platform.Key(name)
 
 		require.Equal(t, key, platform.Key(key))

@@ -18,7 +18,11 @@ const (
 	dottedNames           // database.table, with optional quotes
 	filePaths             // rooted at a slash
 	objectKeys            // paths in a bucket, which has no root
+	namespaced            // namespace:table, where a dot is a letter like any other
 )
+
+// defaultNamespace is that of a namespaced name which gives none.
+const defaultNamespace = "default"
 
 type namingRules struct {
 	shape       nameShape
@@ -39,6 +43,8 @@ func (p Platform) rules() namingRules {
 		return namingRules{shape: filePaths}
 	case "s3", "gs", "abfss", "wasbs", "oss":
 		return namingRules{shape: objectKeys}
+	case "hbase":
+		return namingRules{shape: namespaced}
 	default:
 		return namingRules{}
 	}
@@ -88,7 +94,7 @@ func (p Platform) DefaultKind() DatasetKind {
 	}
 }
 
-// Display returns a dataset's name without needless quotes or slashes, in its own letter case.
+// Display returns a dataset's name without needless quotes, slashes or namespace, in its own letter case.
 func (p Platform) Display(name string) string {
 	switch p.rules().shape {
 	case dottedNames:
@@ -97,6 +103,11 @@ func (p Platform) Display(name string) string {
 		return trimOrKeep(name, strings.TrimRight)
 	case objectKeys:
 		return trimOrKeep(name, strings.Trim)
+	case namespaced:
+		if namespace, table := splitNamespace(name); namespace == defaultNamespace {
+			return table
+		}
+		return name
 	default:
 		return name
 	}
@@ -118,8 +129,12 @@ func (p Platform) ColumnKey(name string) string {
 	return name
 }
 
-// Database returns a dataset's name less its last part, or "" if it has one part.
+// Database returns a dataset's name less its last part, or "" if it has one part and the platform has no default.
 func (p Platform) Database(name string) string {
+	if p.rules().shape == namespaced {
+		namespace, _ := splitNamespace(name)
+		return namespace
+	}
 	if p.IsStorage() {
 		folder, _ := path.Split(p.Display(name))
 		return trimOrKeep(folder, strings.TrimRight)
@@ -130,6 +145,10 @@ func (p Platform) Database(name string) string {
 
 // ShortName returns the last part of a dataset's name, unquoted.
 func (p Platform) ShortName(name string) string {
+	if p.rules().shape == namespaced {
+		_, table := splitNamespace(name)
+		return table
+	}
 	if p.IsStorage() {
 		return path.Base(name)
 	}
@@ -140,7 +159,20 @@ func (p Platform) ShortName(name string) string {
 // LookupKey is equal for two names whenever some platform's Key is. It finds the candidates for a name whose
 // source, and so whose platform, is not known.
 func LookupKey(name string) string {
-	return strings.ToLower(strings.Trim(strings.NewReplacer(`"`, "", "`", "").Replace(name), "/"))
+	plain := strings.ToLower(strings.Trim(strings.NewReplacer(`"`, "", "`", "").Replace(name), "/"))
+	return strings.TrimLeft(strings.TrimPrefix(plain, defaultNamespace+":"), "/")
+}
+
+// splitNamespace cuts a name at its last colon, so that the table's name has none.
+func splitNamespace(name string) (namespace, table string) {
+	colon := strings.LastIndexByte(name, ':')
+	if colon < 0 {
+		return defaultNamespace, name
+	}
+	if colon == len(name)-1 {
+		return "", name
+	}
+	return name[:colon], name[colon+1:]
 }
 
 func trimOrKeep(name string, trim func(s, cutset string) string) string {
