@@ -21,7 +21,7 @@ PORTAL_SOURCES = $(shell find portal/src ! -name generated.ts ! -path portal/src
 	$(wildcard portal/*.* schema.graphqls graph/*.graphqls examples/queries/*)
 
 .DEFAULT_GOAL := help
-.PHONY: help build run run-full test test-portal test-engines lint generate bench bench-sql bench-collect clean
+.PHONY: help build hbase-hook run run-full test test-portal test-engines lint generate bench bench-sql bench-collect clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,9 @@ $(PORTAL): $(PORTAL_SOURCES)
 
 build: $(PORTAL) ## Build bin/headwater, with the portal inside
 	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/headwater ./cmd/headwater
+
+hbase-hook: ## Build bin/headwater-hbase.jar, the coprocessors for HBase
+	@jar=$$(scripts/build-hbase-hook) && mkdir -p bin && cp "$$jar" bin/
 
 run: build ## Serve the demo on an embedded PostgreSQL; ARGS adds flags
 	@$(FIND_POSTGRES) && exec bin/headwater serve --demo $(ARGS)
@@ -67,4 +70,4 @@ bench-collect: build ## Compare collecting a PostgreSQL with DataHub, and time a
 	@$(ONLY_POSTGRES) exec scripts/with-stores bench-$$$$ HEADWATER_TEST go run ./bench/collect $(ARGS)
 
 clean: ## Delete what was built; installed tools and all data stay
-	rm -rf bin $(dir $(PORTAL))
+	rm -rf bin $(dir $(PORTAL)) hooks/hbase/target

@@ -57,7 +57,7 @@ func tryList(ctx context.Context, url, cursor string, scopes ...string) (*listin
 
 // warehouse is a metastore with a Hive on it. Each test has databases of its own there.
 type warehouse struct {
-	*testenv.Hive
+	*testenv.JavaShell
 	stores      *testenv.Stores
 	url, folder string
 }
@@ -77,7 +77,7 @@ func (w warehouse) createDatabase(t *testing.T, name string) {
 func TestARealMetastore(t *testing.T) {
 	w := warehouse{folder: testenv.OpenFolder(t), stores: testenv.PrivateStores(t, testenv.Metastore)}
 	w.url = w.stores.URL(testenv.Metastore)
-	w.Hive = testenv.StartHive(t, w.url)
+	w.JavaShell = testenv.StartHive(t, w.url)
 
 	t.Run("tables and views", w.testTablesAndViews)
 	t.Run("more partitions than one call may return", w.testManyPartitions)

@@ -76,13 +76,17 @@ maven_copy_list() {
 
 # maven_dependency GOAL ARGUMENT... runs a goal of Maven's dependency plugin.
 maven_dependency() {
+  maven "${@:2}" "org.apache.maven.plugins:maven-dependency-plugin:$MAVEN_DEPENDENCY_PLUGIN_VERSION:$1"
+}
+
+# maven ARGUMENT... runs Maven, which keeps its downloads in the cache.
+maven() {
   local maven=(mvn) prefix
   if ! mvn --version &>/dev/null; then
     prefix=$(conda_package maven "$MAVEN_VERSION" "openjdk=$JAVA_VERSION")
     maven=(env JAVA_HOME="$prefix/lib/jvm" "$prefix/bin/mvn")
   fi
-  "${maven[@]}" --batch-mode --quiet --strict-checksums -Dmaven.repo.local="$CACHE/downloads/maven" "${@:2}" \
-    "org.apache.maven.plugins:maven-dependency-plugin:$MAVEN_DEPENDENCY_PLUGIN_VERSION:$1"
+  "${maven[@]}" --batch-mode --quiet --strict-checksums -Dmaven.repo.local="$CACHE/downloads/maven" "$@"
 }
 
 # python_environment NAME installs pins/NAME.txt in a virtual environment, anew when the file changes.
