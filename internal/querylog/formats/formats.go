@@ -113,6 +113,9 @@ func (s Settings) postgres() pglog.Settings {
 
 func (s Settings) files(format logfile.Format) (querylog.Reader, error) {
 	folder, err := s.folder()
+	if hdfs, ok := folder.(*webhdfs.Folder); ok {
+		folder = webhdfs.Growing{Folder: hdfs}
+	}
 	return logfile.Reader{Folder: folder, Format: format, Complete: s.Complete, MaxGap: s.MaxGap}, err
 }
 

@@ -18,12 +18,17 @@ import (
 	"github.com/headwater-catalog/headwater/internal/querylog"
 )
 
+// errBroken stands in for an early end, which must not pass for that of a file that is cut short.
+var errBroken = errors.New("the connection broke")
+
 // Folder is a file or a folder in HDFS.
 type Folder struct {
 	server url.URL
 	root   string
 	user   string
 	client *http.Client
+	// listed has the length that the name node knows of each file that is being written.
+	listed map[string]int64
 }
 
 // IsAddress reports whether a location is meant for New.
@@ -42,6 +47,7 @@ func New(address string) (*Folder, error) {
 	return &Folder{
 		server: url.URL{Scheme: map[string]string{"webhdfs": "http", "swebhdfs": "https"}[parsed.Scheme], Host: parsed.Host},
 		root:   path.Clean("/" + parsed.Path), user: parsed.User.Username(), client: &http.Client{Transport: transport},
+		listed: map[string]int64{},
 	}, nil
 }
 
@@ -49,11 +55,11 @@ func New(address string) (*Folder, error) {
 func (f *Folder) List(ctx context.Context) ([]querylog.File, error) { return f.list(ctx, f.root) }
 
 func (f *Folder) list(ctx context.Context, folder string) (files []querylog.File, err error) {
-	body, err := f.get(ctx, folder, url.Values{"op": {"LISTSTATUS"}})
+	response, err := f.get(ctx, folder, url.Values{"op": {"LISTSTATUS"}})
 	if err != nil {
 		return nil, err
 	}
-	defer body.Close()
+	defer response.Body.Close()
 	var answer struct {
 		FileStatuses *struct {
 			FileStatus []struct {
@@ -62,7 +68,7 @@ func (f *Folder) list(ctx context.Context, folder string) (files []querylog.File
 			}
 		}
 	}
-	if json.NewDecoder(body).Decode(&answer) != nil || answer.FileStatuses == nil {
+	if json.NewDecoder(response.Body).Decode(&answer) != nil || answer.FileStatuses == nil {
 		return nil, fmt.Errorf("%s did not answer as WebHDFS does", f.server.Host)
 	}
 	for _, status := range answer.FileStatuses.FileStatus {
@@ -80,15 +86,34 @@ func (f *Folder) list(ctx context.Context, folder string) (files []querylog.File
 	return files, ctx.Err()
 }
 
+// lastOffset returns the highest offset at which the name node opens a file that it takes to be so long.
+func lastOffset(length int64) int64 { return max(0, length-1) }
+
 // Open implements querylog.Folder. The first read makes the request.
 func (f *Folder) Open(ctx context.Context, name string) (io.ReadSeekCloser, error) {
 	return &file{from: func(offset int64) (io.ReadCloser, error) {
-		return f.get(ctx, name, url.Values{"op": {"OPEN"}, "offset": {strconv.FormatInt(offset, 10)}})
+		start := offset
+		if length, longer := f.listed[name]; longer {
+			start = min(offset, lastOffset(length))
+		}
+		response, err := f.open(ctx, name, start)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := io.CopyN(io.Discard, response.Body, offset-start); err != nil {
+			_ = response.Body.Close() // The read's error says more.
+			return nil, errBroken
+		}
+		return response.Body, nil
 	}}, nil
 }
 
+func (f *Folder) open(ctx context.Context, name string, offset int64) (*http.Response, error) {
+	return f.get(ctx, name, url.Values{"op": {"OPEN"}, "offset": {strconv.FormatInt(offset, 10)}})
+}
+
 // get follows the name node's redirect to a data node.
-func (f *Folder) get(ctx context.Context, name string, query url.Values) (io.ReadCloser, error) {
+func (f *Folder) get(ctx context.Context, name string, query url.Values) (*http.Response, error) {
 	if f.user != "" {
 		query.Set("user.name", f.user)
 	}
@@ -103,15 +128,19 @@ func (f *Folder) get(ctx context.Context, name string, query url.Values) (io.Rea
 		return nil, err
 	}
 	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
+		return response, nil
 	}
 	defer response.Body.Close()
-	if response.StatusCode == http.StatusNotFound {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
 	var answer struct{ RemoteException struct{ Message string } }
 	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&answer) // The status says enough without it.
-	return nil, fmt.Errorf("WebHDFS answered %s: %.300s", response.Status, answer.RemoteException.Message)
+	switch message := answer.RemoteException.Message; {
+	case message == "":
+		return nil, fmt.Errorf("%s answered %s, and not as WebHDFS does", response.Request.URL.Host, response.Status)
+	case response.StatusCode == http.StatusNotFound:
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	default:
+		return nil, fmt.Errorf("WebHDFS answered %s: %.300s", response.Status, message)
+	}
 }
 
 type file struct {
@@ -128,7 +157,7 @@ func (f *file) Read(p []byte) (n int, err error) {
 	}
 	n, err = f.body.Read(p)
 	if f.offset += int64(n); errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the connection broke") // It must not pass for the end of a file that is cut short.
+		err = errBroken
 	}
 	return n, err
 }
