@@ -25,7 +25,7 @@ func TestEngineHBase(t *testing.T) {
 	hbase.run("check-servers 2")
 	assert.Empty(t, hbase.table("hbase:meta"))
 	assert.Empty(t, hbase.table("hbase:acl"))
-	assert.False(t, strings.Contains(hbase.shell.Log(), s.token), "the token is in HBase's log")
+	assert.Zero(t, strings.Count(hbase.shell.Log(), s.token), "the token is in HBase's log")
 }
 
 func (c *hbaseCluster) reportsDDL() {
