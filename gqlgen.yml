@@ -19,6 +19,9 @@ omit_complexity: true # Package graph/limits prices operations.
 omit_root_models: true
 omit_gqlgen_version_in_file_notice: true
 
+directives:
+  requires: { skip_runtime: true } # Package graph/guard enforces it, and denies a root field that lacks it.
+
 # Entities and connections. Inputs and payloads that are not bound below are generated.
 autobind:
   - github.com/headwater-catalog/headwater/loaders
@@ -83,6 +86,7 @@ models:
   OwnerKind: { model: github.com/headwater-catalog/headwater/internal/governance.OwnerKind }
   OwnerRole: { model: github.com/headwater-catalog/headwater/internal/governance.Role }
   OwnershipOrigin: { model: github.com/headwater-catalog/headwater/internal/governance.Origin }
+  Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Presence: { model: github.com/headwater-catalog/headwater/internal/catalog.Presence }
   RunState: { model: github.com/headwater-catalog/headwater/internal/catalog.RunState }
   Severity: { model: github.com/headwater-catalog/headwater/internal/catalog.Severity }

@@ -1829,9 +1829,9 @@ type impactDatasetImpact struct {
 	Gaps []Gap `json:"gaps"`
 	// Who to tell: the owners of those datasets and tasks.
 	Owners []Owner `json:"owners"`
-	// Nearest first. The changed dataset itself is left out.
+	// Nearest first. The changed dataset itself is left out. With `hasOwner`, only those with an owner, or without one.
 	Datasets impactDatasetImpactDatasetsImpactConnection `json:"datasets"`
-	// The tasks that name what changed, or read or write what the change reaches.
+	// The tasks that name what changed, or read or write what the change reaches. `hasOwner` is as for `datasets`.
 	Tasks impactDatasetImpactTasksImpactedTaskConnection `json:"tasks"`
 }
 

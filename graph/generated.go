@@ -18,6 +18,7 @@ import (
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/graph/model"
 	"github.com/headwater-catalog/headwater/graph/scalar"
+	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
@@ -260,7 +261,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "aliases.graphqls" "analysis.graphqls" "collection.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
+//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "collection.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -287,55 +288,55 @@ interface Node {
 "Reads. A look-up that finds nothing is null, not an error."
 type Query {
   "Anything, by its id. An id that a dataset had before an alias folded it into another gives that other."
-  node(id: ID!): Node
+  node(id: ID!): Node @requires(permission: READ)
   "By ` + "`" + `id` + "`" + `, or by ` + "`" + `name` + "`" + ` or an alias of it. Without ` + "`" + `source` + "`" + `, a name that several sources have is an AMBIGUOUS error that lists them."
-  dataset(id: ID, source: String, name: String): Dataset
+  dataset(id: ID, source: String, name: String): Dataset @requires(permission: READ)
   "By ` + "`" + `id` + "`" + `, or by ` + "`" + `name` + "`" + `, with ` + "`" + `namespace` + "`" + ` where the name alone is ambiguous."
-  task(id: ID, namespace: String, name: String): Task
+  task(id: ID, namespace: String, name: String): Task @requires(permission: READ)
   "By name, then namespace. Without a filter, the tasks in use."
-  tasks(filter: TaskFilter, first: Int! = 100, after: String): TaskConnection!
+  tasks(filter: TaskFilter, first: Int! = 100, after: String): TaskConnection! @requires(permission: READ)
   "By ` + "`" + `id` + "`" + `, or by ` + "`" + `name` + "`" + ` in any letter case."
-  owner(id: ID, name: String): Owner
+  owner(id: ID, name: String): Owner @requires(permission: READ)
   "By name. Given ` + "`" + `kind` + "`" + `, only those of it; given ` + "`" + `matching` + "`" + `, only those whose name or display name holds it in any letter case."
-  owners(kind: OwnerKind, matching: String, first: Int! = 100, after: String): OwnerConnection!
+  owners(kind: OwnerKind, matching: String, first: Int! = 100, after: String): OwnerConnection! @requires(permission: READ)
   "By name. An alias is not listed as a source of its own."
-  sources: [Source!]!
+  sources: [Source!]! @requires(permission: READ)
   "By name."
-  classifications: [Classification!]!
+  classifications: [Classification!]! @requires(permission: READ)
   "Finds datasets by words in their names, columns, descriptions and tags. An empty query browses."
-  search(query: String! = "", filter: SearchFilter, first: Int! = 20, after: String): SearchConnection!
+  search(query: String! = "", filter: SearchFilter, first: Int! = 20, after: String): SearchConnection! @requires(permission: READ)
   "What answers now, and how far it lags."
-  status: Status!
+  status: Status! @requires(permission: READ)
 }
 
 "Writes. Each commits on its own, in the order written, before it answers."
 type Mutation {
   "Creates or updates datasets of any platform. One bad entry rejects the whole call."
-  upsertDatasets(input: [DatasetInput!]!): UpsertDatasetsPayload!
+  upsertDatasets(input: [DatasetInput!]!): UpsertDatasetsPayload! @requires(permission: INGEST)
   "Marks datasets as gone from their source. Their history, owners and labels are kept, and an upsert brings them back."
-  removeDatasets(input: RemoveDatasetsInput!): RemoveDatasetsPayload!
+  removeDatasets(input: RemoveDatasetsInput!): RemoveDatasetsPayload! @requires(permission: INGEST)
   "Records a script as the whole current definition of a task. Its DDL updates the catalog."
-  submitSql(input: SubmitSqlInput!): SubmitSqlPayload!
+  submitSql(input: SubmitSqlInput!): SubmitSqlPayload! @requires(permission: INGEST)
   "Closes the edges of a task that no longer runs. Its history is kept, and submitting it again revives it."
-  retireTask(input: RetireTaskInput!): TaskPayload!
+  retireTask(input: RetireTaskInput!): TaskPayload! @requires(permission: INGEST, orOwnerOf: "input.task")
   "Creates an owner, or updates the one with this name. A parent that would make a cycle is a CONFLICT."
-  upsertOwner(input: OwnerInput!): OwnerPayload!
+  upsertOwner(input: OwnerInput!): OwnerPayload! @requires(permission: GOVERN)
   "Removes an owner. One that still owns something, or is another's parent, is a CONFLICT."
-  removeOwner(input: RemoveOwnerInput!): RemovedPayload!
+  removeOwner(input: RemoveOwnerInput!): RemovedPayload! @requires(permission: GOVERN)
   "Gives an owner a role in datasets and tasks. One unknown target rejects the whole call."
-  assignOwner(input: AssignOwnerInput!): AssignOwnerPayload!
+  assignOwner(input: AssignOwnerInput!): AssignOwnerPayload! @requires(permission: GOVERN)
   "Takes an owner off datasets and tasks. An ownership that was collected returns if its source reports it anew."
-  unassignOwner(input: UnassignOwnerInput!): AssignOwnerPayload!
+  unassignOwner(input: UnassignOwnerInput!): AssignOwnerPayload! @requires(permission: GOVERN)
   "Creates a classification, or updates the one with this name. A new level applies to all its labels."
-  upsertClassification(input: ClassificationInput!): ClassificationPayload!
+  upsertClassification(input: ClassificationInput!): ClassificationPayload! @requires(permission: GOVERN)
   "Removes a classification. One that still labels something is a CONFLICT."
-  removeClassification(input: RemoveClassificationInput!): RemovedPayload!
+  removeClassification(input: RemoveClassificationInput!): RemovedPayload! @requires(permission: GOVERN)
   "Labels a dataset or one of its columns. A column that the dataset is known to lack is a NOT_FOUND error."
-  classify(input: ClassifyInput!): DatasetPayload!
+  classify(input: ClassifyInput!): DatasetPayload! @requires(permission: GOVERN, orOwnerOf: "input.dataset")
   "Takes a label off a dataset or one of its columns, even a column that is gone."
-  unclassify(input: ClassifyInput!): DatasetPayload!
+  unclassify(input: ClassifyInput!): DatasetPayload! @requires(permission: GOVERN)
   "Sets a dataset's stage, its retention, or both."
-  setLifecycle(input: SetLifecycleInput!): DatasetPayload!
+  setLifecycle(input: SetLifecycleInput!): DatasetPayload! @requires(permission: GOVERN, orOwnerOf: "input.dataset")
 }
 
 # Catalog
@@ -1303,6 +1304,7 @@ type RemovedPayload {
   id: ID!
 }
 `, BuiltIn: false},
+	{Name: "access.graphqls", Input: sourceData("access.graphqls"), BuiltIn: false},
 	{Name: "aliases.graphqls", Input: sourceData("aliases.graphqls"), BuiltIn: false},
 	{Name: "analysis.graphqls", Input: sourceData("analysis.graphqls"), BuiltIn: false},
 	{Name: "collection.graphqls", Input: sourceData("collection.graphqls"), BuiltIn: false},
@@ -34656,6 +34658,21 @@ func (ec *executionContext) marshalNPeriodEdge2ᚕgithubᚗcomᚋheadwaterᚑcat
 func (ec *executionContext) unmarshalNPeriodInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋusageᚐPeriod(ctx context.Context, v any) (*usage.Period, error) {
 	res, err := ec.unmarshalInputPeriodInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNPermission2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋauthᚐPermission(ctx context.Context, v any) (auth.Permission, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := auth.Permission(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPermission2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋauthᚐPermission(ctx context.Context, sel ast.SelectionSet, v auth.Permission) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Permission!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNPositionMoveInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPositionMoveInput(ctx context.Context, v any) (*model.PositionMoveInput, error) {
