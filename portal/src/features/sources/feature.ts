@@ -1,0 +1,14 @@
+import { DatabaseZap } from "lucide-react";
+
+import type { Feature } from "@/app/feature";
+import { paths } from "@/ui/paths";
+
+export default {
+  pages: [
+    { path: "/sources", load: () => import("./SourcesPage") },
+    { path: paths.newSource, load: () => import("./AddPage") },
+    { path: "/sources/:id", load: () => import("./SchedulePage") },
+    { path: "/sources/:id/edit", load: () => import("./EditPage") },
+  ],
+  menu: [{ path: "/sources", label: { en: "Sources", zh: "数据源" }, icon: DatabaseZap, section: "manage", order: 10 }],
+} satisfies Feature;
