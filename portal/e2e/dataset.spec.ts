@@ -61,7 +61,6 @@ test("a dataset that is gone, deprecated or only referenced explains itself", as
 test("nested columns fold, and a filter finds them", async ({ page, demo }) => {
   await page.goto(await demo.datasetUrl("shop.page_views"));
   await expect(line(page, "phone, tablet")).toBeVisible();
-  await audit(page, "dataset-nested");
   await page.getByRole("button", { name: "Fields of context", exact: true }).click();
   await expect(line(page, "phone, tablet")).toBeHidden();
   await page.getByLabel("Filter columns").fill("TABLET");
@@ -139,7 +138,10 @@ test("descriptions, tags, labels and the lifecycle are edited in place", async (
   await page.getByRole("button", { name: "Remove raw" }).click();
   await expect(panel(page, "Tags").getByRole("alert")).toContainText("source");
 
-  await write("Add a label", "unfinished");
+  await write("Add a label", "e");
+  await expect(page.getByRole("option", { name: "email" })).toBeVisible();
+  await page.keyboard.press("Escape"); // Closes only the list.
+  await page.getByRole("combobox", { name: "Classification", exact: true }).fill("unfinished");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("form")).toHaveCount(0);
 

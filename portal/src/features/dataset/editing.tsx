@@ -53,6 +53,12 @@ export function EditButton({ icon: Icon, label, editing }: EditButtonProps): Rea
   );
 }
 
+/** A list with nothing in it counts as open, although nothing shows. */
+function showsChoices(input: Element): boolean {
+  const list = document.getElementById(input.getAttribute("aria-controls") ?? "");
+  return Boolean(list?.querySelector("[role=option]"));
+}
+
 interface EditorProps {
   label: string;
   /** Null while what is typed cannot be saved. */
@@ -76,7 +82,7 @@ export function Editor({ label, save, saveLabel, onClose, children }: EditorProp
       onKeyDown={({ key, ctrlKey, metaKey, target, currentTarget, nativeEvent }) => {
         // Escape first ends what is being composed, or closes a list of choices.
         if (nativeEvent.isComposing) return;
-        if (key === "Escape" && !(target as Element).hasAttribute("aria-controls")) onClose();
+        if (key === "Escape" && !showsChoices(target as Element)) onClose();
         if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
       }}
     >
