@@ -80,6 +80,18 @@ test("an empty impact looks safe only if it is complete", async ({ page, demo })
   await expect(page.getByText("Nothing known is affected")).toBeVisible();
   expect(await exported(page)).toMatchObject([{ Type: "Change", Note: expect.stringMatching(/^Complete/) }]);
 
+  // A reader arrives after the export has read the datasets.
+  await page.route("**/graphql", async (route) => {
+    if (route.request().postData()?.includes("query ImpactTasks")) {
+      await submit(demo, "imp_late", "CREATE VIEW late AS SELECT a FROM unused");
+    }
+    await route.continue();
+  });
+  expect(await exported(page)).toContainEqual(
+    expect.objectContaining({ Type: "Unknown", Note: expect.stringContaining("changed during the export") }),
+  );
+  await page.unrouteAll({ behavior: "wait" });
+
   await page.goto(`${await demo.datasetUrl("imp.murky")}/impact`);
   await expect(page.getByRole("alert")).toContainText("that does not make the change safe");
   await expect(page.getByRole("region", { name: "Unknown" })).toContainText(

@@ -1,4 +1,4 @@
-import { Alert, Button, Stack, Tabs, Text } from "@mantine/core";
+import { Alert, Button, Group, Stack, Tabs, Text } from "@mantine/core";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
@@ -77,12 +77,14 @@ export function Findings({ change, impact }: { change: Change; impact: ImpactOve
     <>
       {!complete && (
         <Alert color="yellow" icon={<TriangleAlert />} title={datasets.totalCount > 0 ? m.partial : m.empty}>
-          {m.partialHint}
-          {view !== "gaps" && (
-            <Button variant="default" size="compact-xs" ml="xs" onClick={() => show("gaps")}>
-              {m.showGaps}
-            </Button>
-          )}
+          <Group gap="xs">
+            {m.partialHint}
+            {view !== "gaps" && (
+              <Button variant="default" size="compact-xs" onClick={() => show("gaps")}>
+                {m.showGaps}
+              </Button>
+            )}
+          </Group>
         </Alert>
       )}
       <Tabs value={view} onChange={show} keepMounted={false} unstyled>

@@ -26,7 +26,7 @@ const messages = defineMessages({
     owners: "Owners",
     direct: "Directly",
     steps: (count: number) => `${count} steps`,
-    through: (name: string) => `last from ${name}`,
+    through: (name: string) => `via ${name}`,
     meanings: {
       ROWS: "The whole dataset changes, or a changed column filters, joins or groups on the way.",
       UNKNOWN: "The columns of a step on the way are not all known.",
@@ -43,7 +43,7 @@ const messages = defineMessages({
     owners: "负责人",
     direct: "直接下游",
     steps: (count) => `${count} 步`,
-    through: (name) => `最后经由 ${name}`,
+    through: (name) => `经由 ${name}`,
     meanings: {
       ROWS: "整个数据集发生变更，或变更的字段在链路上用于过滤、关联或分组。",
       UNKNOWN: "链路上某一步的字段血缘不完整。",
