@@ -50,6 +50,15 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--canvas": colors.dark[8],
     "--line": colors.dark[5],
     "--mantine-color-error": "#ff8787",
+    // Mantine's own are so saturated that a notice outshines the page.
+    "--mantine-color-red-light": "#43222a",
+    "--mantine-color-red-light-color": "#ffc9c9",
+    "--mantine-color-orange-light": "#432c1e",
+    "--mantine-color-orange-light-color": "#ffd8a8",
+    "--mantine-color-yellow-light": "#3b341c",
+    "--mantine-color-yellow-light-color": "#ffec99",
+    "--mantine-color-green-light": "#1b3828",
+    "--mantine-color-green-light-color": "#b2f2bb",
     "--mantine-color-placeholder": colors.dark[2],
   },
 });
