@@ -146,7 +146,15 @@ function Reference({ foreign, column }: { foreign: DatasetFactsFragment["keys"][
 
 function IconLink({ icon: Icon, label, to }: { icon: LucideIcon; label: string; to: string }): ReactNode {
   return (
-    <ActionIcon component={Link} to={to} variant="subtle" size="sm" aria-label={label} title={label}>
+    <ActionIcon
+      component={Link}
+      to={to}
+      variant="subtle"
+      c="var(--mantine-color-anchor)"
+      size="sm"
+      aria-label={label}
+      title={label}
+    >
       <Icon size={14} />
     </ActionIcon>
   );

@@ -10,6 +10,7 @@ import { Panel } from "@/ui/Page";
 
 import { ColumnLine } from "./ColumnLine";
 import { columnRows, visibleRows } from "./columnTree";
+import classes from "./Dataset.module.css";
 
 const messages = defineMessages({
   en: {
@@ -99,7 +100,7 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
       }
     >
       {wanted && !chosen && (
-        <Text role="status" px="md" pb="xs" c="var(--mantine-color-orange-light-color)" lineClamp={3}>
+        <Text role="status" px="md" pb="xs" className={classes.doubt} lineClamp={3}>
           {m.missing(wanted)}
         </Text>
       )}

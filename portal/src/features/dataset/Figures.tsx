@@ -29,7 +29,12 @@ export function Figure({ label, note, doubtful, children }: FigureProps): ReactN
         {children}
       </Text>
       {note && (
-        <Text component="dd" size="xs" c={doubtful ? "var(--mantine-color-orange-light-color)" : "dimmed"}>
+        <Text
+          component="dd"
+          size="xs"
+          c={doubtful ? undefined : "dimmed"}
+          className={doubtful ? classes.doubt : undefined}
+        >
           {note}
         </Text>
       )}
