@@ -101,13 +101,11 @@ function Rows({ frame: { box, rows, paging }, onRow, onWindow }: BoxProps): Reac
       key={row.name}
       className={classes.row}
       title={row.name}
-      aria-label={row.name}
       aria-pressed={row.lit === "start"}
       data-lit={row.lit}
       onClick={() => onRow?.(box, row)}
     >
-      <span>{row.name}</span>
-      <small>{row.detail}</small>
+      <span>{row.name}</span> <small>{row.detail}</small>
     </button>
   ));
   if (!paging) return list;

@@ -1,7 +1,7 @@
 import type { Box, Row } from "./model";
 
 /** In pixels. Canvas.module.css gets them as variables, so that no box has to be measured. */
-export const sizes = { width: 256, head: 52, stepWidth: 172, stepHead: 42, row: 24, bar: 28 };
+export const sizes = { width: 220, head: 52, stepWidth: 164, stepHead: 42, row: 24, bar: 28 };
 
 export const pageSize = 12;
 const mostLitRows = 40;

@@ -38,6 +38,12 @@ test("every edge of a cycle, a loop and a repeated pair has its own line, with t
   }
 });
 
+test("an edge that runs back starts at no other edge's arrowhead", () => {
+  const { routes } = draw(graphOf("a>b", "b>c", "c>a"));
+  const tips = routes.map(({ arrow }) => arrow.split("L")[0]);
+  expect(routes.filter(({ line }) => tips.includes(line.split("H")[0]))).toEqual([]);
+});
+
 test("an edge that skips a column passes clear of its boxes", () => {
   const { edges, boxes } = graphOf("a>b", "b>c", "a>c");
   const frames = boxes.map((box) => frameOf(box));

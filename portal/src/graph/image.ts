@@ -72,7 +72,7 @@ export async function imageOf(scene: Scene, caption: Caption, themed: Element): 
   pen.stroke(new Path2D(cutsOf(scene)), strokes.cut);
   for (const { edge, line, arrow } of scene.routes) {
     const stroke = strokes[markOf(edge)];
-    context.globalAlpha = scene.tracing && !edge.lit ? 0.3 : 1;
+    context.globalAlpha = scene.tracing && !edge.lit ? 0.4 : 1;
     pen.stroke(new Path2D(line), stroke);
     pen.fill(new Path2D(arrow), stroke.color);
   }
@@ -93,7 +93,7 @@ function paintCaption(pen: Pen, { title, legend }: Caption, room: number): void 
 }
 
 function paintBox(pen: Pen, { box, x, y, width, height, head, rows, rowsTop }: PlacedFrame): void {
-  const outline = rectangle(x, y, width, height, box.look === "step" ? head / 2 : 8);
+  const outline = rectangle(x, y, width, height, box.look === "step" ? 14 : 8);
   const [left, room] = [x + 14, width - 28];
   pen.fill(outline, "--surface");
   const middle = y + (rows.length > 0 ? head : height) / 2;
@@ -103,7 +103,7 @@ function paintBox(pen: Pen, { box, x, y, width, height, head, rows, rowsTop }: P
 
   rows.forEach(({ name, lit }, index) => {
     const top = y + rowsTop + index * sizes.row;
-    if (lit) pen.fill(rectangle(x, top, width, sizes.row), "--tint");
+    if (lit) pen.fill(rectangle(x, top, width, sizes.row), lit === "rows" ? "--rows-tint" : "--tint");
     pen.write(name, left, top + sizes.row / 2, room, lit === "start" ? "600 12px" : "12px", "--ink");
   });
   const unshown = (box.rows?.length ?? 0) - rows.length;

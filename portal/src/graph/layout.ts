@@ -8,7 +8,7 @@ const linksRankedBest = 150;
 export function layOut({ shape, before = new Map(), anchors = [] }: LayoutRequest): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, { points?: Point[] }>();
   const ranker = shape.links.length <= linksRankedBest ? "network-simplex" : "tight-tree";
-  graph.setGraph({ rankdir: "LR", ranker, ranksep: 84, nodesep: 20, edgesep: 12 });
+  graph.setGraph({ rankdir: "LR", ranker, ranksep: 72, nodesep: 28, edgesep: 12 });
   // Dagre keeps nodes in plain objects, so it gets no name that a user chose.
   shape.boxes.forEach(({ width, height }, index) => graph.setNode(`n${index}`, { width, height }));
   for (const [from, to] of shape.links) graph.setEdge(`n${from}`, `n${to}`, {});

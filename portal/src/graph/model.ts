@@ -29,8 +29,8 @@ export interface Row {
   /** Unique in its box. */
   name: string;
   detail?: string;
-  /** The path begins at the `start` row. While one row is lit, all that is not lit is dimmed. */
-  lit?: "start" | "path";
+  /** A path begins at its `start`, and some on it only decide `rows`. While a row is lit, all else is dimmed. */
+  lit?: "start" | "path" | "rows";
 }
 
 /** A button at one end of a box. With `more` or `hub`, the box is drawn as cut off there. */

@@ -1,5 +1,5 @@
 import { type Frame, offsetOf } from "./frame";
-import type { Edge } from "./model";
+import type { Edge, End } from "./model";
 import { type Lane, type Layout, linkKey, type Place } from "./shape";
 
 export type PlacedFrame = Frame & Place;
@@ -39,11 +39,14 @@ export function sceneOf(frames: Frame[], edges: Edge[], { places, lanes }: Layou
   const joins = edges.flatMap((edge) => {
     const [from, to] = [placed.get(edge.from.box), placed.get(edge.to.box)];
     if (!from || !to) return [];
-    return { edge, from, to, y1: from.y + offsetOf(from, edge.from.row), y2: to.y + offsetOf(to, edge.to.row) };
+    // An edge that runs back meets its boxes lower down, or it would share an arrowhead that points the other way.
+    const drop = (row?: string): number => (to.x >= from.x ? 0 : row === undefined ? 13 : 8);
+    const meets = (frame: PlacedFrame, { row }: End): number => frame.y + offsetOf(frame, row) + drop(row);
+    return { edge, from, to, y1: meets(from, edge.from), y2: meets(to, edge.to) };
   });
 
-  // Edges between the same two points, whichever way, run side by side.
-  const bundles = Map.groupBy(joins, ({ from, to, y1, y2 }) => [`${from.x} ${y1}`, `${to.x} ${y2}`].sort().join());
+  // Edges between the same two points run side by side.
+  const bundles = Map.groupBy(joins, ({ from, to, y1, y2 }) => [from.x, y1, to.x, y2].join());
   const routes = [...bundles.values()].flatMap((bundle) =>
     bundle.map(({ edge, from, to, y1, y2 }, index): Route => {
       const room = edge.from.row === undefined && edge.to.row === undefined ? 36 : 18;
@@ -80,7 +83,10 @@ function span(from: PlacedFrame, to: PlacedFrame, stops: Lane[]): Omit<Route, "e
     [x, y] = [last ? end : far, stop.y];
     line += `H${x}`;
   });
-  return { line, arrow: arrowAt(tip, end, y) };
+  const reminders = forward
+    ? []
+    : stops.slice(1, -1).map(({ left, y }) => arrowAt(left + 40, left + 40 + arrowLength, y));
+  return { line, arrow: arrowAt(tip, end, y) + reminders.join("") };
 }
 
 /** Leaves a box on its right and comes back there. `nesting`, from 0 to 1, keeps several apart. */

@@ -29,6 +29,7 @@ export function lightPath(graph: Graph, start: Required<End>): Graph {
 
   const ends = [start, ...[...lit].flatMap(({ from, to }) => [from, to])];
   const [boxes, rows] = [new Set(ends.map(({ box }) => box)), new Set(ends.map(keyOf))];
+  const values = new Set([...lit].flatMap(({ from, to }) => (to.row === undefined ? [] : [keyOf(from), keyOf(to)])));
   return {
     edges: graph.edges.map((edge) => ({ ...edge, lit: lit.has(edge) })),
     boxes: graph.boxes.map((box) => ({
@@ -36,7 +37,9 @@ export function lightPath(graph: Graph, start: Required<End>): Graph {
       lit: boxes.has(box.id),
       rows: box.rows?.map((row) => {
         const key = keyOf({ box: box.id, row: row.name });
-        return rows.has(key) ? { ...row, lit: key === keyOf(start) ? "start" : "path" } : row;
+        return rows.has(key)
+          ? { ...row, lit: key === keyOf(start) ? "start" : values.has(key) ? "path" : "rows" }
+          : row;
       }),
     })),
   };

@@ -3,7 +3,7 @@ import { type FocusEvent, type KeyboardEvent, type RefObject, useLayoutEffect, u
 
 import { boundsOf, type Scene } from "./scene";
 
-export const zooms = { least: 0.02, legible: 0.6, most: 1.75 };
+export const zooms = { least: 0.02, legible: 0.65, most: 1.75 };
 
 const arrowKeys: Record<string, [number, number]> = {
   ArrowLeft: [80, 0],

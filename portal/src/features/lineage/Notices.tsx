@@ -1,0 +1,71 @@
+import { Anchor, CloseButton, Group, Paper, Text } from "@mantine/core";
+import { Info, Route, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+
+import { useMessages } from "@/i18n/messages";
+import { paths } from "@/ui/paths";
+
+import { messages } from "./messages";
+import type { Picture } from "./picture";
+import type { ChangeView } from "./useView";
+
+/** Says which path is lit, and whatever the picture lacks. */
+export function Notices({ picture, change }: { picture: Picture; change: ChangeView }): ReactNode {
+  const m = useMessages(messages);
+  const { path, scope, datasets, links } = picture;
+  const alone = links.length === 0 && datasets.values().every(({ up, down }) => up.totalCount + down.totalCount === 0);
+  const clear = (
+    <CloseButton
+      size="sm"
+      aria-label={m.clearPath}
+      onClick={() => change(() => ({ column: undefined, of: undefined }))}
+    />
+  );
+  return (
+    <>
+      {path && (
+        <Notice icon={<Route size={15} color="var(--accent)" />} action={clear}>
+          <Group gap="0 12px">
+            <Text lineClamp={1}>
+              {m.path} <b>{`${datasets.get(path.dataset)?.name ?? ""}.${path.column}`}</b>
+            </Text>
+            <Anchor component={Link} to={paths.impact(path.dataset, path.column)}>
+              {m.impact}
+            </Anchor>
+          </Group>
+          {path.hops.length === 0 && !path.cut && <Warning>{m.pathEmpty}</Warning>}
+          {path.cut && <Warning>{m.pathCut}</Warning>}
+          {path.doubtful && <Warning>{m.pathDoubtful}</Warning>}
+        </Notice>
+      )}
+      {!path && scope.column !== undefined && (
+        <Notice icon={<Info size={15} />} action={clear}>
+          {m.noColumn(scope.column.slice(0, 100))}
+        </Notice>
+      )}
+      {picture.cut && <Notice icon={<TriangleAlert size={15} color="var(--doubt)" />}>{m.cut}</Notice>}
+      {alone && <Notice icon={<Info size={15} />}>{scope.asOf ? m.noneThen : m.none}</Notice>}
+    </>
+  );
+}
+
+function Notice({ icon, action, children }: { icon: ReactNode; action?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Paper role="status" px="sm" py={6} shadow="xs" maw="100%">
+      <Group gap="xs" wrap="nowrap" preventGrowOverflow={false}>
+        <Group flex="none">{icon}</Group>
+        <div>{children}</div>
+        {action}
+      </Group>
+    </Paper>
+  );
+}
+
+function Warning({ children }: { children: string }): ReactNode {
+  return (
+    <Text size="xs" c="var(--warning)">
+      {children}
+    </Text>
+  );
+}
