@@ -21,7 +21,7 @@ PORTAL_SOURCES = $(shell find portal/src ! -name generated.ts ! -path portal/src
 	$(wildcard portal/*.* schema.graphqls graph/*.graphqls examples/queries/*)
 
 .DEFAULT_GOAL := help
-.PHONY: help build hbase-hook run run-full test test-portal test-engines lint generate bench bench-sql bench-collect clean
+.PHONY: help build hbase-hook run run-full test test-portal test-engines lint generate bench bench-portal bench-sql bench-collect clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -62,6 +62,9 @@ generate: ## Regenerate code from the GraphQL schema, the SQL queries and the Th
 
 bench: build ## Run the benchmarks on durable stores; ARGS adds flags
 	@$(FIND_POSTGRES) && exec scripts/with-stores bench-$$$$ HEADWATER_TEST go run ./bench $(ARGS)
+
+bench-portal: build ## Time the portal in Chromium on the benchmark's warehouse; ARGS adds flags
+	@$(FIND_POSTGRES) && exec go run ./bench --portal $(ARGS)
 
 bench-sql: ## Compare SQL lineage with its peers on one core; ARGS adds flags
 	@go run -ldflags '-X main.version=$(VERSION)' ./bench/sql $(ARGS)

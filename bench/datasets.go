@@ -15,13 +15,16 @@ import (
 
 const datasetsPerRequest = 1000
 
-// measureDatasets upserts every table and, on the embedded profile, copies the rows that this wrote.
-func measureDatasets(ctx context.Context, s *server, w warehouse.Warehouse) error {
-	requests := lo.Map(lo.Chunk(lo.Range(w.Size), datasetsPerRequest), func(tables []int, _ int) []byte {
+func datasetRequests(w warehouse.Warehouse) [][]byte {
+	return lo.Map(lo.Chunk(lo.Range(w.Size), datasetsPerRequest), func(tables []int, _ int) []byte {
 		return operation(`mutation ($input: [DatasetInput!]!) { upsertDatasets(input: $input) { datasets { id } } }`,
 			object{"input": lo.Map(tables, func(table, _ int) warehouse.Table { return w.Table(table) })})
 	})
-	upsert, err := s.mutate(ctx, requests)
+}
+
+// measureDatasets upserts every table and, on the embedded profile, copies the rows that this wrote.
+func measureDatasets(ctx context.Context, s *server, w warehouse.Warehouse) error {
+	upsert, err := s.mutate(ctx, datasetRequests(w))
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type settings struct {
 	binary, dir     string
 	profiles, parts []string
 	requests        int
+	visits          int
+	portal          bool
 }
 
 func main() {
@@ -36,12 +38,14 @@ func main() {
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
 	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each needs the data of those before it")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
+	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
+	pflag.IntVar(&s.visits, "visits", 7, "how many visits to each page of the portal to time")
 	pflag.Parse()
 	if !lo.Every(profiles, s.profiles) || !lo.Every(parts, s.parts) {
 		log.Fatalf("the profiles are %q, and the parts are %q", profiles, parts)
 	}
-	if s.warehouse.Size < warehouse.MinSize || s.requests < 1 {
-		log.Fatalf("--datasets must be at least %d, and --requests at least 1", warehouse.MinSize)
+	if s.warehouse.Size < warehouse.MinSize || s.requests < 1 || s.visits < 1 {
+		log.Fatalf("--datasets must be at least %d, and --requests and --visits at least 1", warehouse.MinSize)
 	}
 	if err := s.run(); err != nil {
 		log.Fatal(err)
@@ -65,6 +69,9 @@ func (s settings) run() error {
 	}
 	fmt.Printf("%d datasets of %d columns, seed %d; %s/%s, %d cores\n",
 		s.warehouse.Size, warehouse.ColumnsPerTable, s.warehouse.Seed, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	if s.portal {
+		return s.measurePortal(ctx)
+	}
 	for _, name := range s.profiles {
 		printHeading(name)
 		if err := s.measure(ctx, name); err != nil {

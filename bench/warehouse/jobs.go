@@ -20,6 +20,7 @@ const cycleEvery = 100
 type Job struct {
 	Output Table
 	Inputs []Table
+	prefix string // Tells it from another job of the same table.
 }
 
 // FirstFilled is the number of the first table that a job fills.
@@ -46,7 +47,7 @@ func (w Warehouse) Job(table int) Job {
 }
 
 // Name is unique to the job.
-func (j Job) Name() string { return "fill_" + j.Output.Name }
+func (j Job) Name() string { return j.prefix + "fill_" + j.Output.Name }
 
 // origin returns the input that a column of the output is taken from. It has the same position there.
 func (j Job) origin(column int) int { return column % len(j.Inputs) }
