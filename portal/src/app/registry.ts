@@ -1,5 +1,3 @@
-import { lazy } from "react";
-
 import type { Feature } from "./feature";
 
 const features = Object.values(
@@ -13,7 +11,4 @@ function byOrder(a: { order: number }, b: { order: number }): number {
 export const pages = features.flatMap((feature) => feature.pages ?? []);
 export const menu = features.flatMap((feature) => feature.menu ?? []).sort(byOrder);
 export const headerParts = features.flatMap((feature) => feature.header ?? []);
-export const datasetTabs = features
-  .flatMap((feature) => feature.datasetTabs ?? [])
-  .map((tab) => ({ ...tab, Component: lazy(tab.load) }))
-  .sort(byOrder);
+export const datasetTabs = features.flatMap((feature) => feature.datasetTabs ?? []).sort(byOrder);

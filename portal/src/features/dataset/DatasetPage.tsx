@@ -1,9 +1,11 @@
 import { Anchor, Box, Group, Stack, Tabs, Text, Title } from "@mantine/core";
-import { type ReactNode, Suspense } from "react";
+import { useQuery } from "@tanstack/react-query";
+import type { ComponentType, ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 
 import { type DatasetBriefFragment, DatasetHeadingDocument } from "@/api/generated";
 import { useData } from "@/api/hooks";
+import type { DatasetTab, DatasetTabProps } from "@/app/feature";
 import { datasetTabs } from "@/app/registry";
 import { useLanguage } from "@/i18n/language";
 import { defineMessages, useMessages } from "@/i18n/messages";
@@ -22,19 +24,38 @@ const messages = defineMessages({
 export default function DatasetPage(): ReactNode {
   const m = useMessages(messages);
   const { id = "", tab } = useParams();
+  const shown = datasetTabs.find(({ path }) => path === tab) ?? datasetTabs[0];
+  // Loaded beside the heading, and not by Suspense, which holds a fallback for 300 ms.
+  const { data: code } = useQuery({
+    queryKey: ["tab", shown?.path],
+    queryFn: () => shown?.load(),
+    staleTime: "static",
+    throwOnError: true,
+  });
   return (
     <Loaded query={useData(DatasetHeadingDocument, { id })}>
-      {({ dataset }) => (dataset ? <Dataset key={id} dataset={dataset} tab={tab} /> : <NotFound title={m.missing} />)}
+      {({ dataset }) =>
+        dataset ? (
+          <Dataset key={id} dataset={dataset} shown={shown} Content={code?.default} />
+        ) : (
+          <NotFound title={m.missing} />
+        )
+      }
     </Loaded>
   );
 }
 
-function Dataset({ dataset, tab }: { dataset: DatasetBriefFragment; tab?: string }): ReactNode {
+interface DatasetProps {
+  dataset: DatasetBriefFragment;
+  shown?: DatasetTab;
+  Content?: ComponentType<DatasetTabProps>;
+}
+
+function Dataset({ dataset, shown, Content }: DatasetProps): ReactNode {
   const t = useMessages(terms);
   const language = useLanguage();
   const navigate = useNavigate();
   usePageTitle(dataset.name);
-  const shown = datasetTabs.find(({ path }) => path === tab) ?? datasetTabs[0];
   const pathOf = (path: string): string => paths.dataset(dataset.id) + (path && `/${path}`);
 
   return (
@@ -79,9 +100,7 @@ function Dataset({ dataset, tab }: { dataset: DatasetBriefFragment; tab?: string
           display="flex"
           style={{ flexDirection: "column" }}
         >
-          <Suspense fallback={<Loading />}>
-            <shown.Component dataset={dataset} />
-          </Suspense>
+          {Content ? <Content dataset={dataset} /> : <Loading />}
         </Tabs.Panel>
       )}
     </Tabs>
