@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronLeft, ChevronRight, ChevronUp, List, Minus, Plus } from "lucide-react";
+import { ChevronLeft, ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 
 import { useFormat } from "@/i18n/format";
@@ -24,13 +24,12 @@ interface BoxProps extends BoxHandlers {
   onTouch: (box: Box) => void;
 }
 
-/** Plain elements, not Mantine's: there may be a thousand of these. */
+/** Few and plain elements, with signs drawn by CSS: there may be a thousand of these. */
 export const BoxView = memo(function BoxView(props: BoxProps): ReactNode {
   const { frame, onBox, onSide, onToggle, onTouch } = props;
   const { box, x, y, width, height, head } = frame;
   const m = useMessages(messages);
   const Name = onBox ? "button" : "div";
-  const Chevron = box.toggle === "closed" ? ChevronDown : ChevronUp;
   return (
     <div
       role="group"
@@ -47,7 +46,7 @@ export const BoxView = memo(function BoxView(props: BoxProps): ReactNode {
         <Name className={classes.name} title={box.title} onClick={() => onBox?.(box)}>
           <span className={classes.title}>
             {box.icon}
-            <span>{box.title}</span>
+            <span>{box.shortTitle ?? box.title}</span>
           </span>
           <span className={classes.subtitle}>
             {box.warning && <em>{box.warning} </em>}
@@ -65,7 +64,6 @@ export const BoxView = memo(function BoxView(props: BoxProps): ReactNode {
           onClick={() => onToggle?.(box)}
         >
           {box.toggle === "open" && !box.rows?.length ? m.noColumns : m.columns}
-          <Chevron size={12} />
         </button>
       )}
       {box.rows && <Rows {...props} />}
@@ -73,12 +71,9 @@ export const BoxView = memo(function BoxView(props: BoxProps): ReactNode {
   );
 });
 
-const sideIcons = { more: Plus, hub: List, less: Minus };
-
 function SideButton({ box, side, onSide }: { box: Box; side: "left" | "right" } & BoxHandlers): ReactNode {
   const button = box[side];
   if (!button) return null;
-  const Icon = sideIcons[button.kind];
   return (
     <button
       className={classes.side}
@@ -86,10 +81,8 @@ function SideButton({ box, side, onSide }: { box: Box; side: "left" | "right" } 
       aria-label={button.label}
       title={button.label}
       onClick={() => onSide?.(box, side)}
-    >
-      <Icon size={12} />
-      {button.count}
-    </button>
+      data-count={button.count}
+    />
   );
 }
 

@@ -14,22 +14,25 @@ export const Lines = memo(function Lines({ scene, onEdge }: LinesProps): ReactNo
   return (
     <svg className={classes.lines}>
       <path d={cutsOf(scene)} {...strokeProps("cut")} />
-      {scene.routes.map((route) => (
-        <Line key={route.edge.id} route={route} onEdge={onEdge} />
+      {/* A stroke that lines inherit is much quicker to style than one on each. */}
+      {[...Map.groupBy(scene.routes, ({ edge }) => markOf(edge))].map(([mark, routes]) => (
+        <g key={mark} {...strokeProps(mark)} color={strokeProps(mark).stroke}>
+          {routes.map((route) => (
+            <Line key={route.edge.id} route={route} onEdge={onEdge} />
+          ))}
+        </g>
       ))}
     </svg>
   );
 });
 
 function Line({ route: { edge, line, arrow }, onEdge }: { route: Route; onEdge?: (edge: Edge) => void }): ReactNode {
-  const mark = markOf(edge);
-  const stroke = strokeProps(mark);
   return (
     <g
       className={classes.line}
       role={onEdge ? "button" : "img"}
       tabIndex={onEdge && 0}
-      data-mark={mark}
+      data-mark={markOf(edge)}
       data-lit={edge.lit || undefined}
       data-selected={edge.selected || undefined}
       onClick={() => onEdge?.(edge)}
@@ -37,8 +40,8 @@ function Line({ route: { edge, line, arrow }, onEdge }: { route: Route; onEdge?:
     >
       <title>{edge.label}</title>
       <path d={line} className={classes.halo} />
-      <path d={line} {...stroke} />
-      <path d={arrow} fill={stroke.stroke} />
+      <path d={line} />
+      <path d={arrow} className={classes.arrow} />
     </g>
   );
 }

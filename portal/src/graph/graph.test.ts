@@ -54,6 +54,20 @@ test("an edge that skips a column passes clear of its boxes", () => {
   expect(Math.abs((lane?.y ?? NaN) - (places.get("b")?.y ?? NaN) - 26)).toBeGreaterThan(26);
 });
 
+test("no two boxes overlap, and every edge is drawn, in graphs of any form as they grow", () => {
+  let seed = 1;
+  const below = (limit: number): number => (seed = (seed * 16_807) % 2_147_483_647) % limit;
+  for (let round = 0; round < 20; round++) {
+    const texts = Array.from({ length: round * 2 }, () => `t${below(round)}.c${below(3)}>t${below(round)}`);
+    const before = new Map(draw(graphOf(...texts.slice(round))).frames.map((frame) => [frame.box.id, frame]));
+    const { frames, routes } = draw(graphOf(...texts), { before });
+    expect(routes.filter(({ line }) => !line.includes("NaN"))).toHaveLength(texts.length);
+    for (const a of frames) {
+      expect(frames.filter((b) => Math.abs(a.x - b.x) < a.width && b.y >= a.y && b.y < a.y + a.height)).toEqual([a]);
+    }
+  }
+});
+
 test("a graph grows around its anchor, and keeps its order", () => {
   const start = ["r>a", "r>b", "r>c", "r>d"];
   const before = new Map(draw(graphOf(...start)).frames.map((frame) => [frame.box.id, frame]));

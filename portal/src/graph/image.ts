@@ -97,7 +97,14 @@ function paintBox(pen: Pen, { box, x, y, width, height, head, rows, rowsTop }: P
   const [left, room] = [x + 14, width - 28];
   pen.fill(outline, "--surface");
   const middle = y + (rows.length > 0 ? head : height) / 2;
-  pen.write(box.title, left, middle - 8, room, box.look === "step" ? "500 11px" : "600 13px", "--ink");
+  pen.write(
+    box.shortTitle ?? box.title,
+    left,
+    middle - 8,
+    room,
+    box.look === "step" ? "500 11px" : "600 13px",
+    "--ink",
+  );
   const warned = box.warning ? pen.write(`${box.warning} `, left, middle + 9, room, "11px", "--warning") : 0;
   pen.write(box.subtitle ?? "", left + warned, middle + 9, room - warned, "11px", "--faint");
 

@@ -6,13 +6,23 @@ import { type Lane, type Layout, type LayoutRequest, linkKey, type Place, type S
 const linksRankedBest = 150;
 
 export function layOut({ shape, before = new Map(), anchors = [] }: LayoutRequest): Layout {
-  const graph = new Graph<GraphLabel, NodeLabel, { points?: Point[] }>();
-  const ranker = shape.links.length <= linksRankedBest ? "network-simplex" : "tight-tree";
-  graph.setGraph({ rankdir: "LR", ranker, ranksep: 72, nodesep: 28, edgesep: 12 });
+  const graph = new Graph<GraphLabel, NodeLabel, { minlen: number; points?: Point[] }>();
+  const small = shape.links.length <= linksRankedBest;
+  const [ranker, gap] = small ? (["network-simplex", 72] as const) : (["tight-tree", 140] as const);
+  // Dagre doubles each edge's length and halves the gap, to fit a column of labels between any two. There are none,
+  // and undoing that makes it much quicker.
+  const [minlen, ranksep] = [0.5, 2 * gap];
+  graph.setGraph({ rankdir: "LR", ranker, ranksep, nodesep: 28, edgesep: 12 });
   // Dagre keeps nodes in plain objects, so it gets no name that a user chose.
   shape.boxes.forEach(({ width, height }, index) => graph.setNode(`n${index}`, { width, height }));
-  for (const [from, to] of shape.links) graph.setEdge(`n${from}`, `n${to}`, {});
-  layout(graph, { constraints: orderOf(shape, before) });
+  for (const [from, to] of shape.links) graph.setEdge(`n${from}`, `n${to}`, { minlen });
+  layout(graph, {
+    customOrder: (ranked, order) => {
+      // It then expects a bend in every edge. This one is in no column, so it makes no lane.
+      for (const edge of ranked.edges()) ranked.edge(edge).points ??= [{ x: -1, y: -1 }];
+      order(ranked, { constraints: orderOf(shape, before) });
+    },
+  });
 
   const centres = shape.boxes.map((box, index) => {
     const { x = 0, y = 0 } = graph.node(`n${index}`);

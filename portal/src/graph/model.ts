@@ -10,6 +10,8 @@ export interface Graph {
 export interface Box {
   id: string;
   title: string;
+  /** Shown in place of a title that is too long. */
+  shortTitle?: string;
   subtitle?: string;
   icon?: ReactNode;
   /** A few words of warning, in front of the subtitle. */

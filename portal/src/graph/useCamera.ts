@@ -1,9 +1,19 @@
 import { getViewportForBounds, useReactFlow } from "@xyflow/react";
-import { type FocusEvent, type KeyboardEvent, type RefObject, useLayoutEffect, useRef } from "react";
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+} from "react";
 
 import { boundsOf, type Scene } from "./scene";
 
 export const zooms = { least: 0.02, legible: 0.65, most: 1.75 };
+
+const margin = 180;
 
 const arrowKeys: Record<string, [number, number]> = {
   ArrowLeft: [80, 0],
@@ -54,11 +64,26 @@ export function useCamera(pane: RefObject<HTMLElement | null>, scene: Scene | un
     show(zooms.legible);
   });
 
+  // A panel that opens beside the canvas must not cover what was clicked to open it.
+  const used = useRef<Element>(undefined);
+  const keepUsedInView = useEffectEvent(() => {
+    const [all, own] = [paneRect(), used.current?.getBoundingClientRect()];
+    used.current = undefined;
+    if (own && own.width < all.width / 2 && own.right > all.right - margin) panBy(all.right - own.right - margin, 0);
+  });
+  useEffect(() => {
+    const observer = new ResizeObserver(() => keepUsedInView());
+    if (pane.current) observer.observe(pane.current);
+    return () => observer.disconnect();
+  }, [pane]);
+
   return {
     fit: () => show(zooms.least),
     zoomBy: (factor) => void flow.zoomTo(flow.getZoom() * factor),
     onFocus: ({ target }) => {
-      if (!target.matches(".react-flow__viewport :focus-visible")) return;
+      if (!target.matches(".react-flow__viewport *")) return;
+      used.current = target;
+      if (!target.matches(":focus-visible")) return;
       pane.current?.querySelector(".react-flow")?.scrollTo(0, 0); // The browser has tried to scroll there.
       const [all, own] = [paneRect(), target.getBoundingClientRect()];
       if (own.left >= all.left && own.right <= all.right && own.top >= all.top && own.bottom <= all.bottom) return;

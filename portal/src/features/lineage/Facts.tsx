@@ -7,7 +7,7 @@ export function Facts({ facts }: { facts: [string, ReactNode][] }): ReactNode {
   return (
     <dl className={classes.facts}>
       {facts
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>

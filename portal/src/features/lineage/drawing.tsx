@@ -19,7 +19,7 @@ interface Context {
   root: string;
   picture: Picture;
   columns: OpenColumns;
-  /** The id of the edge whose details are shown. */
+  /** The id of the edge or the dataset whose details are shown. */
   selected?: string;
   language: Language;
 }
@@ -78,6 +78,8 @@ function litColumns({ dataset, column, hops }: LitPath): Map<string, LitColumns>
   return all;
 }
 
+const fittingName = 20;
+
 function datasetBox(
   context: Context,
   dataset: LineageDatasetFragment,
@@ -103,11 +105,14 @@ function datasetBox(
   const types = new Map(columns.get(id)?.map((column) => [column.name, column.type]));
   const names = new Set([...types.keys(), ...(lit?.keys() ?? [])]);
   const rows = [...names].map((column) => ({ name: column, detail: types.get(column) ?? "", lit: lit?.get(column) }));
+  // A long name loses its database to the second line, rather than its end.
+  const dot = name.length > fittingName && /TABLE|VIEW/.test(kind) ? name.lastIndexOf(".") : -1;
   const stage = lifecycle.stage === "ACTIVE" ? undefined : t.stage[lifecycle.stage];
   return {
     id,
     title: name,
-    subtitle: source.name,
+    shortTitle: dot > 0 ? name.slice(dot + 1) : undefined,
+    subtitle: dot > 0 ? `${name.slice(0, dot)} · ${source.name}` : source.name,
     icon: <KindIcon kind={kind} size={14} />,
     warning: presence === "REMOVED" ? t.presence.REMOVED : stage,
     look: id === root ? "main" : undefined,
@@ -132,7 +137,7 @@ function linkEdge(context: Context, link: LineageLinkFragment): Edge {
     label: `${nameOf(context, link.from)} → ${nameOf(context, link.to)}${doubt}`,
     look: link.columnsComplete ? undefined : "incomplete",
     lit: context.picture.path?.doubts.has(link.id),
-    selected: link.id === context.selected,
+    selected: [link.id, link.from.id, link.to.id].includes(context.selected ?? ""),
   };
 }
 

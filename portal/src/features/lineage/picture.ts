@@ -41,7 +41,7 @@ export interface Picture {
 
 /** Through the cache, so that a graph that grows asks only for what is new. */
 function read<Data, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>): Promise<Data> {
-  return queryClient.query({ ...dataQuery(operation, variables), retry: false });
+  return queryClient.query({ ...dataQuery(operation, variables), retry: false, structuralSharing: false });
 }
 
 function neighborsAt(asOf: string | null, filter: NeighborFilter | null = null): FindNeighbors {
