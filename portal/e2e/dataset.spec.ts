@@ -196,7 +196,7 @@ test("usage tells a day without a log from a day without reads", async ({ page, 
 
 test("partitions come latest first, and usage says how old those are that are read", async ({ page, demo }) => {
   await page.goto(`${await demo.datasetUrl("lake.channel_daily")}/usage`);
-  await expect(line(page, "Up to 90 days")).toContainText(/days[1-9]/);
+  await expect(line(page, "31 to 90 days")).toContainText(/days[1-9]/);
   await page.getByRole("tab", { name: "Partitions" }).click();
   const names = panel(page, "120 partitions").getByRole("cell", { name: /^dt=/ });
   await expect(names).toHaveCount(50);

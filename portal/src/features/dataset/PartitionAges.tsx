@@ -11,14 +11,14 @@ import classes from "./Dataset.module.css";
 const messages = defineMessages({
   en: {
     title: "How far back reads reach",
-    within: (days: number) => `Up to ${counted(days, "day")}`,
+    within: (from: number, to: number) => `${from} to ${counted(to, "day")}`,
     older: "More than a year",
     unbounded: "Maybe every partition",
     cut: "Only the 1,000 greatest ages are counted.",
   },
   zh: {
     title: "读取回溯的分区范围",
-    within: (days) => `${days} 天以内`,
+    within: (from, to) => `${from} 至 ${to} 天`,
     older: "一年以上",
     unbounded: "可能读取全部分区",
     cut: "仅统计了最久远的 1,000 种回溯天数。",
@@ -34,8 +34,8 @@ export function PartitionAges({ usage }: { usage: DatasetUsageTotalsFragment }):
   const { ages, unboundedReads } = usage.partitions;
   const groups = Map.groupBy(ages.nodes, ({ days }) => bounds.find((bound) => days <= bound));
   const lines = [
-    ...bounds.map((bound) => ({
-      label: bound === Infinity ? m.older : m.within(bound),
+    ...bounds.map((bound, index) => ({
+      label: bound === Infinity ? m.older : m.within((bounds[index - 1] ?? -1) + 1, bound),
       reads: (groups.get(bound) ?? []).reduce((sum, { reads }) => sum + reads, 0),
     })),
     { label: m.unbounded, reads: unboundedReads },

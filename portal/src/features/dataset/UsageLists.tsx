@@ -21,7 +21,7 @@ const messages = defineMessages({
     lastRead: "Last read",
     statements: "Frequent statements",
     runs: (count: number) => `${counted(count, "run")} in all`,
-    last: (ago: string, user: string | null) => `last ${ago}${user ? ` by ${user}` : ""}`,
+    last: (ago: string, user: string | null) => `most recently ${ago}${user ? ` by ${user}` : ""}`,
     noSql: "A job that was reported without its SQL.",
     noStatements: "Its use was counted without any SQL.",
   },
