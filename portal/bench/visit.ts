@@ -76,6 +76,7 @@ export async function visit(browser: Browser, url: string, token: string, readin
     const session = await context.newCDPSession(page);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
 
+    await page.waitForTimeout(1500); // A new window of Chromium starts pages of its own, which would compete.
     await page.goto(url, { waitUntil: "commit" });
     const times = await timesOf(page);
     const failures = await page.getByRole("alert").allInnerTexts();
