@@ -158,6 +158,15 @@ test("the graph is drawn truthfully, grows in place, and goes back in time", asy
     expect(png.toString("latin1", 1, 4)).toBe("PNG");
     expect(await widePatchesOfWhite(page, png)).toBe(7);
   });
+
+  await test.step("a dataset out of view is found by name", async () => {
+    await expect(box(page, "s.late")).not.toBeInViewport();
+    await page.getByPlaceholder("Find in the graph").fill("late");
+    await page.getByRole("option", { name: "s.late" }).click();
+    await expect(box(page, "s.late")).toBeInViewport({ ratio: 1 });
+    await page.getByRole("link", { name: "Explore from here" }).click();
+    await expect(page.getByRole("region", { name: "Lineage of s.late" })).toBeVisible();
+  });
 });
 
 /** Counts the boxes of datasets in a light picture at twice the size, by the top edges of their white insides. */
@@ -196,6 +205,7 @@ test("a hub is a list, 5,000 columns are a window, and markup stays text", async
   await expect(list.getByRole("checkbox")).toHaveCount(11);
   await list.getByRole("checkbox", { name: "s.reader149" }).click();
   await expect(edge(page, "s.hub → s.reader149")).toBeAttached();
+  await expect(box(page, "s.reader149")).toBeInViewport({ ratio: 1 });
 
   const hub = box(page, "s.hub");
   await hub.getByRole("button", { name: "Columns of s.hub" }).click();

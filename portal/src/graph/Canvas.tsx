@@ -31,6 +31,8 @@ interface CanvasProps extends BoxHandlers {
   legend: Mark[];
   /** The view is fitted to the first graph, and again when this changes. Otherwise it stays where it is. */
   fitKey?: string;
+  /** The id of a box to bring into view, once it is drawn. */
+  reveal?: string;
   /** Whether the caller is fetching the next graph. */
   busy?: boolean;
   onEdge?: (edge: Edge) => void;
@@ -55,6 +57,7 @@ function Surface({
   fileName,
   legend,
   fitKey,
+  reveal,
   busy,
   onEdge,
   children,
@@ -67,7 +70,7 @@ function Surface({
   const deferred = useDeferredValue(graph);
   const { scene, pending, error } = useScene(deferred, useDeferredValue(windows), anchors);
   const working = pending || deferred !== graph;
-  const camera = useCamera(pane, working ? undefined : scene, fitKey);
+  const camera = useCamera(pane, working ? undefined : scene, { fitKey, reveal });
 
   const onWindow = useCallback(
     (box: Box, window: RowWindow) => setWindows((all) => new Map(all).set(box.id, window)),

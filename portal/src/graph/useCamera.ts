@@ -9,11 +9,12 @@ import {
   useRef,
 } from "react";
 
-import { boundsOf, type Scene } from "./scene";
+import { boundsOf, type PlacedFrame, type Scene } from "./scene";
 
-export const zooms = { least: 0.02, legible: 0.65, most: 1.75 };
+export const zooms = { least: 0.01, tiny: 0.3, legible: 0.65, most: 1.75 };
 
-const margin = 180;
+/** From the pane's border to a box that is brought in, and to what opened a panel. */
+const [inset, margin] = [24, 180];
 
 const arrowKeys: Record<string, [number, number]> = {
   ArrowLeft: [80, 0],
@@ -31,8 +32,12 @@ interface Camera {
   onKeyDown: (event: KeyboardEvent) => void;
 }
 
-/** Moves the view when the reader asks, and by itself only for the first scene of each `fitKey`. */
-export function useCamera(pane: RefObject<HTMLElement | null>, scene: Scene | undefined, fitKey?: string): Camera {
+/** Moves the view when the reader asks, and by itself only for a new `fitKey` or a new box to `reveal`. */
+export function useCamera(
+  pane: RefObject<HTMLElement | null>,
+  scene: Scene | undefined,
+  { fitKey, reveal }: { fitKey?: string; reveal?: string },
+): Camera {
   const flow = useReactFlow();
   const paneRect = (): DOMRect => pane.current?.getBoundingClientRect() ?? new DOMRect();
 
@@ -62,6 +67,34 @@ export function useCamera(pane: RefObject<HTMLElement | null>, scene: Scene | un
     if (!scene?.frames.length || !flow.viewportInitialized || (fitted.current && fitted.current.key === fitKey)) return;
     fitted.current = { key: fitKey };
     show(zooms.legible);
+  });
+
+  /** Moves as little as will do, unless the box is far off or too small to read. */
+  function bringIn(frame: PlacedFrame): void {
+    const { width, height } = paneRect();
+    const { x, y, zoom } = flow.getViewport();
+    const shift = (start: number, length: number, room: number): number =>
+      Math.max(inset - start, Math.min(0, room - inset - start - length));
+    const dx = shift(x + frame.x * zoom, frame.width * zoom, width);
+    const dy = shift(y + frame.y * zoom, frame.head * zoom, height);
+    if (zoom > zooms.tiny && Math.abs(dx) < width && Math.abs(dy) < height) {
+      panBy(dx, dy);
+      return;
+    }
+    const near = Math.max(zoom, zooms.legible);
+    void flow.setViewport({
+      x: width / 2 - (frame.x + frame.width / 2) * near,
+      y: height / 2 - frame.y * near,
+      zoom: near,
+    });
+  }
+
+  const revealed = useRef<string>(undefined);
+  useLayoutEffect(() => {
+    if (!scene || !fitted.current) return;
+    const frame = scene.frames.find(({ box }) => box.id === reveal);
+    if (frame && revealed.current !== reveal) bringIn(frame);
+    revealed.current = frame?.box.id;
   });
 
   // A panel that opens beside the canvas must not cover what was clicked to open it.

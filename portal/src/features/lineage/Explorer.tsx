@@ -40,7 +40,8 @@ export function Explorer({ root, picture, open, selected, busy, change }: Explor
     [root.id, picture, columns, selected, language],
   );
   const handlers = useMemo(() => handlersOf(root.id, change), [root.id, change]);
-  const { depth, steps, asOf } = picture.scope;
+  const { depth, steps, asOf, pick } = picture.scope;
+  const lastPick = pick.findLast((key) => key.startsWith(pickKey(selected ?? "", "")));
 
   return (
     <Canvas
@@ -49,6 +50,7 @@ export function Explorer({ root, picture, open, selected, busy, change }: Explor
       fileName={`${root.name.slice(0, 100)}-lineage`}
       legend={picture.path ? pathLegend : legend}
       fitKey={JSON.stringify([depth, steps])}
+      reveal={lastPick?.split(".").at(-1) ?? selected}
       busy={busy}
       {...handlers}
     >

@@ -1,5 +1,5 @@
-import { Button, CloseButton, Group, SegmentedControl, Switch, Text, TextInput } from "@mantine/core";
-import { RotateCcw } from "lucide-react";
+import { Button, CloseButton, Group, SegmentedControl, Select, Switch, Text, TextInput } from "@mantine/core";
+import { RotateCcw, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { useMessages } from "@/i18n/messages";
@@ -33,6 +33,22 @@ export function Toolbar({ view, change, picture }: { view: View; change: ChangeV
         checked={view.steps}
         onChange={() => change(({ steps }) => ({ steps: !steps }))}
       />
+      {picture && picture.datasets.size > 1 && (
+        <Select
+          searchable
+          size="xs"
+          w={180}
+          limit={20}
+          aria-label={m.find}
+          placeholder={m.find}
+          nothingFoundMessage={m.notDrawn}
+          leftSection={<Search size={13} />}
+          comboboxProps={{ width: 320, position: "bottom-start" }}
+          data={[...picture.datasets.values()].map(({ id, name }) => ({ value: id, label: name }))}
+          value={picture.datasets.has(view.show ?? "") ? view.show : null}
+          onChange={(id) => change(() => ({ show: id ?? undefined }))}
+        />
+      )}
       <Group gap="xs" ml="auto">
         <Text size="xs" c="dimmed">
           {picture && m.size(picture.datasets.size, picture.links.length)}
