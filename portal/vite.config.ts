@@ -17,6 +17,7 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: Infinity, // `make bench-portal` weighs what matters: the first page.
     rolldownOptions: { checks: { moduleLevelDirective: false } }, // React Flow brings one that is meant for a compiler.
+    rolldownOptions: { checks: { moduleLevelDirective: false } }, // GraphiQL has some for React's compiler.
     license: { fileName: "assets/licenses.md" },
   },
   server: {

@@ -22,9 +22,9 @@ var missing []byte
 // nonceMark stands in the built page wherever its nonce goes; see portal/vite.config.ts.
 const nonceMark = "NONCE_OF_THIS_PAGE"
 
-// policy lets a page run only this server's scripts, and send its token only to this server. It ends with style-src.
-const policy = "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; font-src 'self'; " +
-	"img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; style-src 'self' "
+// policy lets a page run only this server's scripts, and send its token only to this server.
+const policy = "default-src 'none'; script-src 'self'; worker-src 'self'; connect-src 'self'; " +
+	"img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
 
 // Built returns the portal's files. There are none unless `make build` made this program.
 func Built() fs.FS { return lo.Must(fs.Sub(built, "built/site")) }
@@ -37,9 +37,10 @@ func Handler(files fs.FS) http.Handler {
 	}
 	servePage := func(w http.ResponseWriter, r *http.Request) {
 		nonce := rand.Text()
-		styles := "'nonce-" + nonce + "'"
+		styles := "font-src 'self'; style-src 'self' 'nonce-" + nonce + "'"
 		if r.URL.Path == "/playground" {
-			styles = "'unsafe-inline'" // GraphiQL's editor makes styles, and takes no nonce.
+			// GraphiQL has its fonts in its style sheet, and its editor makes styles without a nonce.
+			styles = "font-src 'self' data:; style-src 'self' 'unsafe-inline'"
 		}
 		w.Header().Set("Content-Security-Policy", policy+styles)
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -44,9 +44,10 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   },
 
   // Every test fails on an uncaught error, a breach of the page's policy, a script's dialog, or a request to another host.
-  page: async ({ page }, use) => {
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Naming startServer makes its servers outlast this check.
+  page: async ({ page, startServer }, use) => {
     const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("pageerror", (error) => faults.push(`${error.message}\n${error.stack ?? ""}`));
     page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
     page.on("dialog", (dialog) => {
       faults.push(`a dialog opened: ${dialog.message()}`);

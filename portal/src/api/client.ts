@@ -21,47 +21,42 @@ export function errorCode(error: unknown): string | undefined {
 /** Whether an answer has said that it may lack the latest changes. */
 export const lagging = createStore(false);
 
-export interface Answer<Data> {
+interface Answer<Data> {
   data?: Data;
   errors?: { message: string; extensions?: { code?: string } }[];
   extensions?: { notices?: { code: string }[] };
 }
 
-interface Options {
-  signal?: AbortSignal;
-  /** By default, that of the session. */
-  token?: string | null;
-}
+export const endpoint = "/graphql";
 
-/** Returns the server's answer, whatever errors it lists. Throws an ApiError if there is none or the token is refused. */
-export async function post<Data>(
-  body: object,
-  { signal, token = session.get().token }: Options = {},
-): Promise<Answer<Data>> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  let response: Response, answer: Answer<Data>;
-  try {
-    response = await fetch("/graphql", { method: "POST", headers, body: JSON.stringify(body), signal });
-    answer = (await response.json()) as Answer<Data>; // A proxy in front of a stopped server answers with a page.
-  } catch (cause) {
-    throw signal?.aborted ? cause : new ApiError("UNREACHABLE", String(cause));
-  }
-  if (response.status === 401) {
-    noteRefusal(token);
-    throw new ApiError("UNAUTHENTICATED", answer.errors?.[0]?.message ?? response.statusText);
-  }
-  return answer;
+/** Sends a request to the API with a token, by default the session's, and notes if that is refused. */
+export async function send(init: RequestInit | undefined, token = session.get().token): Promise<Response> {
+  const headers = new Headers(init?.headers);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const response = await fetch(endpoint, { ...init, headers });
+  if (response.status === 401) noteRefusal(token);
+  return response;
 }
 
 /** Runs an operation. Any error fails it whole, as half an answer could pass for all of it. */
 export async function request<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
-  options?: Options,
+  { signal, token }: { signal?: AbortSignal; token?: string } = {},
 ): Promise<Data> {
-  const { data, errors, extensions } = await post<Data>({ query: operation.toString(), variables }, options);
-  const failure = errors?.[0];
-  if (failure || !data) throw new ApiError(failure?.extensions?.code ?? "INTERNAL", failure?.message ?? "");
+  const body = JSON.stringify({ query: operation.toString(), variables });
+  let response: Response, answer: Answer<Data>;
+  try {
+    response = await send({ method: "POST", headers: { "Content-Type": "application/json" }, body, signal }, token);
+    answer = (await response.json()) as Answer<Data>; // A proxy in front of a stopped server answers with a page.
+  } catch (cause) {
+    throw signal?.aborted ? cause : new ApiError("UNREACHABLE", String(cause));
+  }
+  const { data, errors: [failure] = [], extensions } = answer;
+  if (failure || !data) {
+    const code = response.status === 401 ? "UNAUTHENTICATED" : failure?.extensions?.code;
+    throw new ApiError(code ?? "INTERNAL", failure?.message ?? response.statusText);
+  }
   if (extensions?.notices?.some(({ code }) => code === "CHANGES_PENDING")) lagging.set(true);
   return data;
 }
