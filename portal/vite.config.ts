@@ -16,8 +16,7 @@ export default defineConfig({
     assetsInlineLimit: 0, // The policy allows no font in a data URL.
     reportCompressedSize: false,
     chunkSizeWarningLimit: Infinity, // `make bench-portal` weighs what matters: the first page.
-    rolldownOptions: { checks: { moduleLevelDirective: false } }, // React Flow brings one that is meant for a compiler.
-    rolldownOptions: { checks: { moduleLevelDirective: false } }, // GraphiQL has some for React's compiler.
+    rolldownOptions: { checks: { moduleLevelDirective: false } }, // Libraries have some that are meant for React's compiler.
     license: { fileName: "assets/licenses.md" },
   },
   server: {
