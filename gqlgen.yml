@@ -77,11 +77,14 @@ models:
   ColumnChangeKind: { model: github.com/headwater-catalog/headwater/internal/schemadiff.Kind }
   ColumnEdgeKind: { model: github.com/headwater-catalog/headwater/internal/catalog.ColumnEdgeKind }
   CopyState: { model: github.com/headwater-catalog/headwater/internal/projector.State }
+  DetectionBasis: { model: github.com/headwater-catalog/headwater/internal/governance/detect.Basis }
+  Detector: { model: github.com/headwater-catalog/headwater/internal/governance/detect.Detector }
   Direction: { model: github.com/headwater-catalog/headwater/internal/lineage.Direction }
   EdgeOrigin: { model: github.com/headwater-catalog/headwater/internal/catalog.EdgeOrigin }
   Effect: { model: github.com/headwater-catalog/headwater/internal/lineage.Effect }
   Fault: { model: github.com/headwater-catalog/headwater/internal/projector.Fault }
   LabelOrigin: { model: github.com/headwater-catalog/headwater/internal/governance.Origin }
+  LabelRulingKind: { model: github.com/headwater-catalog/headwater/internal/governance.RulingKind }
   MatchField: { model: github.com/headwater-catalog/headwater/internal/discovery.MatchField }
   OwnerKind: { model: github.com/headwater-catalog/headwater/internal/governance.OwnerKind }
   OwnerRole: { model: github.com/headwater-catalog/headwater/internal/governance.Role }
@@ -116,7 +119,8 @@ models:
   ScheduleTrigger: { model: github.com/headwater-catalog/headwater/internal/schedule.Trigger }
 
   # Where null differs from a field that is left out.
-  ClassificationInput: { fields: { description: &omittable { omittable: true } } }
+  ClassificationInput:
+    fields: { description: &omittable { omittable: true }, parent: *omittable, detector: *omittable, namePattern: *omittable, valuePattern: *omittable }
   DatasetInput: { fields: { description: *omittable, tags: *omittable } }
   ColumnInput: { fields: { type: *omittable, description: *omittable, partitionKey: *omittable } }
   OwnerInput: { fields: { displayName: *omittable, email: *omittable, parent: *omittable } }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -46,6 +47,7 @@ func measureDatasets(ctx context.Context, s *server, w warehouse.Warehouse) erro
 }
 
 // timeCopy returns how long binary COPY takes to put the rows of some tables into the same tables of a new record.
+// A table's name may be followed by a WHERE clause.
 func timeCopy(ctx context.Context, address string, tables ...string) (total time.Duration, err error) {
 	source, err := pgx.Connect(ctx, address)
 	if err != nil {
@@ -70,11 +72,11 @@ func timeCopy(ctx context.Context, address string, tables ...string) (total time
 
 	for _, table := range tables {
 		var rows bytes.Buffer
-		if _, err := source.PgConn().CopyTo(ctx, &rows, "COPY "+table+" TO STDOUT (FORMAT binary)"); err != nil {
+		if _, err := source.PgConn().CopyTo(ctx, &rows, "COPY (SELECT * FROM "+table+") TO STDOUT (FORMAT binary)"); err != nil {
 			return 0, fmt.Errorf("read %s: %w", table, err)
 		}
 		started := time.Now()
-		if _, err := target.Conn().PgConn().CopyFrom(ctx, &rows, "COPY "+table+" FROM STDIN (FORMAT binary)"); err != nil {
+		if _, err := target.Conn().PgConn().CopyFrom(ctx, &rows, "COPY "+strings.Fields(table)[0]+" FROM STDIN (FORMAT binary)"); err != nil {
 			return 0, fmt.Errorf("copy %s: %w", table, err)
 		}
 		total += time.Since(started)

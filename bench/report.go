@@ -10,11 +10,12 @@ import (
 
 // The aims.
 const (
-	maxCopyRatio = 5
-	maxReadRatio = 2
-	readSlack    = 2 * time.Millisecond
-	maxMegabytes = 150
-	maxStart     = 3 * time.Second
+	maxCopyRatio  = 5
+	maxReadRatio  = 2
+	maxLabelRatio = 3
+	readSlack     = 2 * time.Millisecond
+	maxMegabytes  = 150
+	maxStart      = 3 * time.Second
 )
 
 type latencies []time.Duration
@@ -53,6 +54,11 @@ func printRead(name string, api, bare latencies) {
 	printRow(name, "p50 %.2f ms, bare %.2f; p95 %.2f ms, bare %.2f (%.1fx); aim %.2f ms %s",
 		milliseconds(api.percentile(50)), milliseconds(bare.percentile(50)), milliseconds(api95), milliseconds(bare95),
 		api95.Seconds()/bare95.Seconds(), milliseconds(aim), verdict(api95 <= aim))
+}
+
+func printLabelling(name string, took, bare time.Duration) {
+	ratio := took.Seconds() / bare.Seconds()
+	printRow(name, "%.0f ms, bare %.0f (%.1fx); aim %dx %s", milliseconds(took), milliseconds(bare), ratio, maxLabelRatio, verdict(ratio <= maxLabelRatio))
 }
 
 func printMemory(peakBytes int) {

@@ -22,6 +22,11 @@ func newFilter(include, exclude []string) filter {
 	return filter{include: lo.Map(include, newPattern), exclude: lo.Map(exclude, newPattern)}
 }
 
+// Admits returns the test of whether a dataset's name passes patterns such as those of [Options].
+func Admits(include, exclude []string) func(name string) bool {
+	return newFilter(include, exclude).admits
+}
+
 func newPattern(text string, _ int) pattern {
 	text = strings.ToLower(text)
 	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, `\\`).Replace(regexp.QuoteMeta(text))

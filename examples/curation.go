@@ -39,20 +39,6 @@ var teams = []struct {
 	{name: "privacy", displayName: "Privacy Office", role: "STEWARD", datasets: "shop.customers dim.customer"},
 }
 
-var classifications = []struct {
-	name, level, description string
-	labels                   string // Separated by spaces, each a dataset or dataset:column.
-}{
-	{
-		"email", "CONFIDENTIAL", "A person's mail address",
-		"shop.customers:email ods.customers:email dim.customer:email mart.win_back_audience:email",
-	},
-	{"person_name", "CONFIDENTIAL", "A person's name", "shop.customers:full_name dim.customer:full_name"},
-	{"contact", "CONFIDENTIAL", "Where to call or visit a person", "shop.customers:phone shop.addresses:street"},
-	{"payment_card", "RESTRICTED", "Any part of a card's number", "shop.payments:card_last4"},
-	{"financial", "INTERNAL", "Figures that are not yet published", "mart.daily_revenue"},
-}
-
 type fields = map[string]any
 
 func input(f fields) fields { return fields{"input": f} }
@@ -83,18 +69,7 @@ func curate(ctx context.Context, c *client.Client) error {
 		}
 	}
 
-	for _, class := range classifications {
-		id := cur.create(ctx, "upsertClassification", "ClassificationInput", "classification",
-			fields{"name": class.name, "level": class.level, "description": class.description})
-		for target := range strings.FieldsSeq(class.labels) {
-			name, column, isColumn := strings.Cut(target, ":")
-			label := fields{"classification": id, "dataset": cur.dataset(ctx, name)}
-			if isColumn {
-				label["column"] = column
-			}
-			cur.change(ctx, "classify", "ClassifyInput", label)
-		}
-	}
+	cur.label(ctx)
 
 	for _, name := range []string{"mart.daily_revenue", "dw.sales", "dim.customer"} {
 		cur.change(ctx, "addTags", "TagsInput", fields{"dataset": cur.dataset(ctx, name), "tags": []string{"certified"}})

@@ -23,6 +23,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/governance/detect"
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
@@ -76,6 +77,14 @@ type MutationResolver interface {
 	RemoveSourceAlias(ctx context.Context, input model.SourceAliasInput) (*model.SourcePayload, error)
 	AddDatasetAlias(ctx context.Context, input model.DatasetAliasInput) (*model.DatasetPayload, error)
 	RemoveDatasetAlias(ctx context.Context, input model.DatasetAliasInput) (*model.DatasetPayload, error)
+	InstallStarterClassifications(ctx context.Context) (*model.InstallStarterClassificationsPayload, error)
+	NameSecurityLevel(ctx context.Context, input model.NameSecurityLevelInput) (*model.SecurityLevelsPayload, error)
+	ConfirmDetection(ctx context.Context, input model.ColumnLabelInput) (*model.DatasetPayload, error)
+	RejectDetection(ctx context.Context, input model.RejectDetectionInput) (*model.DatasetPayload, error)
+	StopLabel(ctx context.Context, input model.StopLabelInput) (*model.DatasetPayload, error)
+	ResumeLabel(ctx context.Context, input model.ColumnLabelInput) (*model.DatasetPayload, error)
+	SettleEdgeReview(ctx context.Context, input model.SettleEdgeReviewInput) (*model.EdgeReviewPayload, error)
+	ReopenEdgeReview(ctx context.Context, input model.ReopenEdgeReviewInput) (*model.EdgeReviewPayload, error)
 	Collect(ctx context.Context, input collectors.Batch) (*collectors.Receipt, error)
 	Reindex(ctx context.Context, input model.ReindexInput) (*model.Progress, error)
 	SetDescription(ctx context.Context, input model.SetDescriptionInput) (*model.DatasetPayload, error)
@@ -103,6 +112,9 @@ type QueryResolver interface {
 	Search(ctx context.Context, query string, filter *discovery.Filter, first int, after *string) (*loaders.SearchConnection, error)
 	Status(ctx context.Context) (*model.Status, error)
 	AnalyzeSQL(ctx context.Context, input model.AnalyzeSQLInput) (*model.SQLAnalysis, error)
+	SecurityLevels(ctx context.Context) ([]*loaders.SecurityLevelName, error)
+	Detections(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.Label], error)
+	EdgeReviews(ctx context.Context, settled bool, first int, after *string) (*loaders.Connection[*loaders.EdgeReview], error)
 	Collector(ctx context.Context, source string, name string) (*loaders.Collector, error)
 	Verify(ctx context.Context, copy string, after *string) (*model.Verification, error)
 	Datasets(ctx context.Context, ids []string) ([]*loaders.Dataset, error)
@@ -152,6 +164,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CollectedOwnerInput", ec.unmarshalInputCollectedOwnerInput),
 			graphql.NewInputUnmarshaler("ColumnEdgeInput", ec.unmarshalInputColumnEdgeInput),
 			graphql.NewInputUnmarshaler("ColumnInput", ec.unmarshalInputColumnInput),
+			graphql.NewInputUnmarshaler("ColumnLabelInput", ec.unmarshalInputColumnLabelInput),
 			graphql.NewInputUnmarshaler("DatasetAliasInput", ec.unmarshalInputDatasetAliasInput),
 			graphql.NewInputUnmarshaler("DatasetInput", ec.unmarshalInputDatasetInput),
 			graphql.NewInputUnmarshaler("DefinitionInput", ec.unmarshalInputDefinitionInput),
@@ -159,6 +172,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FingerprintInput", ec.unmarshalInputFingerprintInput),
 			graphql.NewInputUnmarshaler("KeyInput", ec.unmarshalInputKeyInput),
 			graphql.NewInputUnmarshaler("LogSettingsInput", ec.unmarshalInputLogSettingsInput),
+			graphql.NewInputUnmarshaler("NameSecurityLevelInput", ec.unmarshalInputNameSecurityLevelInput),
 			graphql.NewInputUnmarshaler("NeighborFilter", ec.unmarshalInputNeighborFilter),
 			graphql.NewInputUnmarshaler("OperandInput", ec.unmarshalInputOperandInput),
 			graphql.NewInputUnmarshaler("OwnerInput", ec.unmarshalInputOwnerInput),
@@ -169,10 +183,12 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PositionMoveInput", ec.unmarshalInputPositionMoveInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
 			graphql.NewInputUnmarshaler("ReindexInput", ec.unmarshalInputReindexInput),
+			graphql.NewInputUnmarshaler("RejectDetectionInput", ec.unmarshalInputRejectDetectionInput),
 			graphql.NewInputUnmarshaler("RemoveClassificationInput", ec.unmarshalInputRemoveClassificationInput),
 			graphql.NewInputUnmarshaler("RemoveDatasetsInput", ec.unmarshalInputRemoveDatasetsInput),
 			graphql.NewInputUnmarshaler("RemoveLineageEdgeInput", ec.unmarshalInputRemoveLineageEdgeInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
+			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
 			graphql.NewInputUnmarshaler("RetireTaskInput", ec.unmarshalInputRetireTaskInput),
 			graphql.NewInputUnmarshaler("RunScheduleInput", ec.unmarshalInputRunScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
@@ -180,7 +196,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SearchFilter", ec.unmarshalInputSearchFilter),
 			graphql.NewInputUnmarshaler("SetDescriptionInput", ec.unmarshalInputSetDescriptionInput),
 			graphql.NewInputUnmarshaler("SetLifecycleInput", ec.unmarshalInputSetLifecycleInput),
+			graphql.NewInputUnmarshaler("SettleEdgeReviewInput", ec.unmarshalInputSettleEdgeReviewInput),
 			graphql.NewInputUnmarshaler("SourceAliasInput", ec.unmarshalInputSourceAliasInput),
+			graphql.NewInputUnmarshaler("StopLabelInput", ec.unmarshalInputStopLabelInput),
 			graphql.NewInputUnmarshaler("SubmitSqlInput", ec.unmarshalInputSubmitSqlInput),
 			graphql.NewInputUnmarshaler("TagsInput", ec.unmarshalInputTagsInput),
 			graphql.NewInputUnmarshaler("TaskFilter", ec.unmarshalInputTaskFilter),
@@ -261,7 +279,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "collection.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
+//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -327,13 +345,13 @@ type Mutation {
   assignOwner(input: AssignOwnerInput!): AssignOwnerPayload! @requires(permission: GOVERN)
   "Takes an owner off datasets and tasks. An ownership that was collected returns if its source reports it anew."
   unassignOwner(input: UnassignOwnerInput!): AssignOwnerPayload! @requires(permission: GOVERN)
-  "Creates a classification, or updates the one with this name. A new level applies to all its labels."
+  "Creates a classification, or updates the one with this name. A new level applies to all its labels, and a new rule to all schemas."
   upsertClassification(input: ClassificationInput!): ClassificationPayload! @requires(permission: GOVERN)
-  "Removes a classification. One that still labels something is a CONFLICT."
+  "Removes a classification. One with others below it, or with a label that a person set or confirmed, is a CONFLICT."
   removeClassification(input: RemoveClassificationInput!): RemovedPayload! @requires(permission: GOVERN)
-  "Labels a dataset or one of its columns. A column that the dataset is known to lack is a NOT_FOUND error."
+  "Labels a dataset, or a column and all its copies. A column that the dataset is known to lack is a NOT_FOUND error."
   classify(input: ClassifyInput!): DatasetPayload! @requires(permission: GOVERN, orOwnerOf: "input.dataset")
-  "Takes a label off a dataset or one of its columns, even a column that is gone."
+  "Takes back a label that a person set or confirmed, even on a column that is gone. Any other label is a CONFLICT."
   unclassify(input: ClassifyInput!): DatasetPayload! @requires(permission: GOVERN)
   "Sets a dataset's stage, its retention, or both."
   setLifecycle(input: SetLifecycleInput!): DatasetPayload! @requires(permission: GOVERN, orOwnerOf: "input.dataset")
@@ -842,7 +860,7 @@ input SearchFilter {
   owners: [String!]
   "Tags, collected or added."
   tags: [String!]
-  "Names of classifications on the dataset or any of its columns."
+  "Names of classifications on the dataset or any of its columns. Each stands for all below it too."
   classifications: [String!]
   "Values of ` + "`" + `Dataset.securityLevel` + "`" + `."
   securityLevels: [SecurityLevel!]
@@ -1307,6 +1325,7 @@ type RemovedPayload {
 	{Name: "access.graphqls", Input: sourceData("access.graphqls"), BuiltIn: false},
 	{Name: "aliases.graphqls", Input: sourceData("aliases.graphqls"), BuiltIn: false},
 	{Name: "analysis.graphqls", Input: sourceData("analysis.graphqls"), BuiltIn: false},
+	{Name: "classification.graphqls", Input: sourceData("classification.graphqls"), BuiltIn: false},
 	{Name: "collection.graphqls", Input: sourceData("collection.graphqls"), BuiltIn: false},
 	{Name: "copies.graphqls", Input: sourceData("copies.graphqls"), BuiltIn: false},
 	{Name: "curation.graphqls", Input: sourceData("curation.graphqls"), BuiltIn: false},
@@ -1475,6 +1494,14 @@ func (ec *executionContext) childFields_Classification(ctx context.Context, fiel
 		return ec.fieldContext_Classification_description(ctx, field)
 	case "level":
 		return ec.fieldContext_Classification_level(ctx, field)
+	case "parent":
+		return ec.fieldContext_Classification_parent(ctx, field)
+	case "detector":
+		return ec.fieldContext_Classification_detector(ctx, field)
+	case "namePattern":
+		return ec.fieldContext_Classification_namePattern(ctx, field)
+	case "valuePattern":
+		return ec.fieldContext_Classification_valuePattern(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Classification", field.Name)
 }
@@ -1691,6 +1718,10 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_impact(ctx, field)
 	case "aliases":
 		return ec.fieldContext_Dataset_aliases(ctx, field)
+	case "columnLabels":
+		return ec.fieldContext_Dataset_columnLabels(ctx, field)
+	case "labelRulings":
+		return ec.fieldContext_Dataset_labelRulings(ctx, field)
 	case "keys":
 		return ec.fieldContext_Dataset_keys(ctx, field)
 	case "location":
@@ -1753,6 +1784,18 @@ func (ec *executionContext) childFields_DatasetPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type DatasetPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_DetectionEvidence(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "basis":
+		return ec.fieldContext_DetectionEvidence_basis(ctx, field)
+	case "matched":
+		return ec.fieldContext_DetectionEvidence_matched(ctx, field)
+	case "sampled":
+		return ec.fieldContext_DetectionEvidence_sampled(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DetectionEvidence", field.Name)
+}
+
 func (ec *executionContext) childFields_Diagnostic(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "severity":
@@ -1781,6 +1824,50 @@ func (ec *executionContext) childFields_Difference(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type Difference", field.Name)
 }
 
+func (ec *executionContext) childFields_EdgeReview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edge":
+		return ec.fieldContext_EdgeReview_edge(ctx, field)
+	case "classifications":
+		return ec.fieldContext_EdgeReview_classifications(ctx, field)
+	case "settlement":
+		return ec.fieldContext_EdgeReview_settlement(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EdgeReview", field.Name)
+}
+
+func (ec *executionContext) childFields_EdgeReviewConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_EdgeReviewConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_EdgeReviewConnection_edges(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_EdgeReviewConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_EdgeReviewConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EdgeReviewConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_EdgeReviewEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_EdgeReviewEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_EdgeReviewEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EdgeReviewEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_EdgeReviewPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "review":
+		return ec.fieldContext_EdgeReviewPayload_review(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EdgeReviewPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_EdgeSet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "edges":
@@ -1789,6 +1876,18 @@ func (ec *executionContext) childFields_EdgeSet(ctx context.Context, field graph
 		return ec.fieldContext_EdgeSet_truncated(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EdgeSet", field.Name)
+}
+
+func (ec *executionContext) childFields_EdgeSettlement(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "note":
+		return ec.fieldContext_EdgeSettlement_note(ctx, field)
+	case "author":
+		return ec.fieldContext_EdgeSettlement_author(ctx, field)
+	case "setAt":
+		return ec.fieldContext_EdgeSettlement_setAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EdgeSettlement", field.Name)
 }
 
 func (ec *executionContext) childFields_Facet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1993,6 +2092,14 @@ func (ec *executionContext) childFields_ImpactedTaskEdge(ctx context.Context, fi
 	return nil, fmt.Errorf("no field named %q was found under type ImpactedTaskEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_InstallStarterClassificationsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "added":
+		return ec.fieldContext_InstallStarterClassificationsPayload_added(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InstallStarterClassificationsPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Key(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "kind":
@@ -2019,8 +2126,64 @@ func (ec *executionContext) childFields_Label(ctx context.Context, field graphql
 		return ec.fieldContext_Label_origin(ctx, field)
 	case "inheritedFrom":
 		return ec.fieldContext_Label_inheritedFrom(ctx, field)
+	case "dataset":
+		return ec.fieldContext_Label_dataset(ctx, field)
+	case "column":
+		return ec.fieldContext_Label_column(ctx, field)
+	case "confirmed":
+		return ec.fieldContext_Label_confirmed(ctx, field)
+	case "author":
+		return ec.fieldContext_Label_author(ctx, field)
+	case "setAt":
+		return ec.fieldContext_Label_setAt(ctx, field)
+	case "evidence":
+		return ec.fieldContext_Label_evidence(ctx, field)
+	case "path":
+		return ec.fieldContext_Label_path(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Label", field.Name)
+}
+
+func (ec *executionContext) childFields_LabelConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_LabelConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_LabelConnection_edges(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_LabelConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_LabelConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LabelConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_LabelEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_LabelEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_LabelEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LabelEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_LabelRuling(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_LabelRuling_kind(ctx, field)
+	case "column":
+		return ec.fieldContext_LabelRuling_column(ctx, field)
+	case "classification":
+		return ec.fieldContext_LabelRuling_classification(ctx, field)
+	case "reason":
+		return ec.fieldContext_LabelRuling_reason(ctx, field)
+	case "author":
+		return ec.fieldContext_LabelRuling_author(ctx, field)
+	case "setAt":
+		return ec.fieldContext_LabelRuling_setAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LabelRuling", field.Name)
 }
 
 func (ec *executionContext) childFields_Lifecycle(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2821,6 +2984,24 @@ func (ec *executionContext) childFields_SearchMatch(ctx context.Context, field g
 		return ec.fieldContext_SearchMatch_column(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SearchMatch", field.Name)
+}
+
+func (ec *executionContext) childFields_SecurityLevelName(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "level":
+		return ec.fieldContext_SecurityLevelName_level(ctx, field)
+	case "name":
+		return ec.fieldContext_SecurityLevelName_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SecurityLevelName", field.Name)
+}
+
+func (ec *executionContext) childFields_SecurityLevelsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "securityLevels":
+		return ec.fieldContext_SecurityLevelsPayload_securityLevels(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SecurityLevelsPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Source(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3803,6 +3984,34 @@ func (ec *executionContext) field_Mutation_collect_args(ctx context.Context, raw
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_confirmDetection_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ColumnLabelInput, error) {
+			return ec.unmarshalNColumnLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐColumnLabelInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_nameSecurityLevel_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.NameSecurityLevelInput, error) {
+			return ec.unmarshalNNameSecurityLevelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐNameSecurityLevelInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_pauseSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3837,6 +4046,20 @@ func (ec *executionContext) field_Mutation_reindex_args(ctx context.Context, raw
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ReindexInput, error) {
 			return ec.unmarshalNReindexInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReindexInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rejectDetection_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RejectDetectionInput, error) {
+			return ec.unmarshalNRejectDetectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRejectDetectionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3957,6 +4180,34 @@ func (ec *executionContext) field_Mutation_removeTags_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_reopenEdgeReview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ReopenEdgeReviewInput, error) {
+			return ec.unmarshalNReopenEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReopenEdgeReviewInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_resumeLabel_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ColumnLabelInput, error) {
+			return ec.unmarshalNColumnLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐColumnLabelInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_resumeSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4033,6 +4284,34 @@ func (ec *executionContext) field_Mutation_setSchedule_args(ctx context.Context,
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ScheduleInput, error) {
 			return ec.unmarshalNScheduleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐScheduleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_settleEdgeReview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SettleEdgeReviewInput, error) {
+			return ec.unmarshalNSettleEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSettleEdgeReviewInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_stopLabel_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.StopLabelInput, error) {
+			return ec.unmarshalNStopLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐStopLabelInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4260,6 +4539,58 @@ func (ec *executionContext) field_Query_datasets_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["ids"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_detections_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_edgeReviews_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "settled",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["settled"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -5937,6 +6268,107 @@ func (ec *executionContext) fieldContext_Classification_level(_ context.Context,
 	return graphql.NewScalarFieldContext("Classification", field, false, false, "SecurityLevel")
 }
 
+func (ec *executionContext) _Classification_parent(ctx context.Context, field graphql.CollectedField, obj *loaders.Classification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Classification_parent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Parent(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+			return ec.marshalOClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Classification_parent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Classification",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Classification_detector(ctx context.Context, field graphql.CollectedField, obj *loaders.Classification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Classification_detector(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Detector(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *detect.Detector) graphql.Marshaler {
+			return ec.marshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐDetector(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Classification_detector(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Classification", field, true, false, "Detector")
+}
+
+func (ec *executionContext) _Classification_namePattern(ctx context.Context, field graphql.CollectedField, obj *loaders.Classification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Classification_namePattern(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NamePattern(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Classification_namePattern(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Classification", field, true, false, "String")
+}
+
+func (ec *executionContext) _Classification_valuePattern(ctx context.Context, field graphql.CollectedField, obj *loaders.Classification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Classification_valuePattern(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ValuePattern(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Classification_valuePattern(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Classification", field, true, false, "String")
+}
+
 func (ec *executionContext) _ClassificationPayload_classification(ctx context.Context, field graphql.CollectedField, obj *model.ClassificationPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6411,8 +6843,8 @@ func (ec *executionContext) _Column_labels(ctx context.Context, field graphql.Co
 			return obj.Labels(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Label) graphql.Marshaler {
-			return ec.marshalNLabel2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
+			return ec.marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7477,8 +7909,8 @@ func (ec *executionContext) _Dataset_labels(ctx context.Context, field graphql.C
 			return obj.Labels(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Label) graphql.Marshaler {
-			return ec.marshalNLabel2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
+			return ec.marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7711,6 +8143,70 @@ func (ec *executionContext) fieldContext_Dataset_aliases(_ context.Context, fiel
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_DatasetAlias(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_columnLabels(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_columnLabels(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ColumnLabels(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
+			return ec.marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_columnLabels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Label(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_labelRulings(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_labelRulings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LabelRulings(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.LabelRuling) graphql.Marshaler {
+			return ec.marshalNLabelRuling2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelRulingᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_labelRulings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LabelRuling(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8245,6 +8741,75 @@ func (ec *executionContext) fieldContext_DatasetPayload_dataset(_ context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _DetectionEvidence_basis(ctx context.Context, field graphql.CollectedField, obj *loaders.DetectionEvidence) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DetectionEvidence_basis(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Basis, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v detect.Basis) graphql.Marshaler {
+			return ec.marshalNDetectionBasis2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐBasis(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DetectionEvidence_basis(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DetectionEvidence", field, false, false, "DetectionBasis")
+}
+
+func (ec *executionContext) _DetectionEvidence_matched(ctx context.Context, field graphql.CollectedField, obj *loaders.DetectionEvidence) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DetectionEvidence_matched(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Matched, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DetectionEvidence_matched(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DetectionEvidence", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DetectionEvidence_sampled(ctx context.Context, field graphql.CollectedField, obj *loaders.DetectionEvidence) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DetectionEvidence_sampled(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sampled, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DetectionEvidence_sampled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DetectionEvidence", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Diagnostic_severity(ctx context.Context, field graphql.CollectedField, obj *loaders.Diagnostic) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8429,6 +8994,308 @@ func (ec *executionContext) fieldContext_Difference_fault(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Difference", field, false, false, "Fault")
 }
 
+func (ec *executionContext) _EdgeReview_edge(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeReview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReview_edge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edge, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.LineageEdge) graphql.Marshaler {
+			return ec.marshalNLineageEdge2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLineageEdge(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReview_edge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReview",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LineageEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReview_classifications(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeReview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReview_classifications(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classifications, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Classification) graphql.Marshaler {
+			return ec.marshalNClassification2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassificationᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReview_classifications(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReview",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReview_settlement(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeReview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReview_settlement(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Settlement, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.EdgeSettlement) graphql.Marshaler {
+			return ec.marshalOEdgeSettlement2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeSettlement(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReview_settlement(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReview",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeSettlement(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReviewConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.EdgeReview) graphql.Marshaler {
+			return ec.marshalNEdgeReview2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReviewᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReviewConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReview(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReviewConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Edge[*loaders.EdgeReview]) graphql.Marshaler {
+			return ec.marshalNEdgeReviewEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReviewConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReviewEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReviewConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EdgeReviewConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _EdgeReviewConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReviewConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReviewEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EdgeReviewEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _EdgeReviewEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.EdgeReview]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.EdgeReview) graphql.Marshaler {
+			return ec.marshalNEdgeReview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReview(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReviewEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReview(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EdgeReviewPayload_review(ctx context.Context, field graphql.CollectedField, obj *model.EdgeReviewPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeReviewPayload_review(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Review, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.EdgeReview) graphql.Marshaler {
+			return ec.marshalNEdgeReview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReview(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeReviewPayload_review(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EdgeReviewPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReview(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _EdgeSet_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeSet) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8482,6 +9349,75 @@ func (ec *executionContext) _EdgeSet_truncated(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_EdgeSet_truncated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EdgeSet", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _EdgeSettlement_note(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeSettlement) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeSettlement_note(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Note, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeSettlement_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EdgeSettlement", field, false, false, "String")
+}
+
+func (ec *executionContext) _EdgeSettlement_author(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeSettlement) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeSettlement_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeSettlement_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EdgeSettlement", field, false, false, "String")
+}
+
+func (ec *executionContext) _EdgeSettlement_setAt(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeSettlement) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EdgeSettlement_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EdgeSettlement_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EdgeSettlement", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Facet_field(ctx context.Context, field graphql.CollectedField, obj *discovery.Facet) (ret graphql.Marshaler) {
@@ -10012,6 +10948,38 @@ func (ec *executionContext) fieldContext_ImpactedTaskEdge_node(_ context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _InstallStarterClassificationsPayload_added(ctx context.Context, field graphql.CollectedField, obj *model.InstallStarterClassificationsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InstallStarterClassificationsPayload_added(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Added, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Classification) graphql.Marshaler {
+			return ec.marshalNClassification2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassificationᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InstallStarterClassificationsPayload_added(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InstallStarterClassificationsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Key_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.Key) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10171,8 +11139,8 @@ func (ec *executionContext) _Label_classification(ctx context.Context, field gra
 			return obj.Classification, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v loaders.Classification) graphql.Marshaler {
-			return ec.marshalNClassification2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+			return ec.marshalNClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10223,7 +11191,7 @@ func (ec *executionContext) _Label_inheritedFrom(ctx context.Context, field grap
 			return ec.fieldContext_Label_inheritedFrom(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.InheritedFrom, nil
+			return obj.InheritedFrom(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Column) graphql.Marshaler {
@@ -10237,13 +11205,540 @@ func (ec *executionContext) fieldContext_Label_inheritedFrom(_ context.Context, 
 	fc = &graphql.FieldContext{
 		Object:     "Label",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Column(ctx, field)
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Label_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Label_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Label",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Label_column(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_column(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Column(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Column) graphql.Marshaler {
+			return ec.marshalOColumn2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐColumn(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Label_column(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Label",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Column(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Label_confirmed(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_confirmed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Confirmed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Label_confirmed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Label", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Label_author(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Label_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Label", field, false, false, "String")
+}
+
+func (ec *executionContext) _Label_setAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Label_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Label", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Label_evidence(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_evidence(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Evidence, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DetectionEvidence) graphql.Marshaler {
+			return ec.marshalODetectionEvidence2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDetectionEvidence(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Label_evidence(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Label",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DetectionEvidence(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Label_path(ctx context.Context, field graphql.CollectedField, obj *loaders.Label) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Label_path(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Path(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.ColumnEdge) graphql.Marshaler {
+			return ec.marshalNColumnEdge2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐColumnEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Label_path(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Label",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ColumnEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
+			return ec.marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Label(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Edge[*loaders.Label]) graphql.Marshaler {
+			return ec.marshalNLabelEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LabelEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _LabelConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _LabelEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.Label]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Label) graphql.Marshaler {
+			return ec.marshalNLabel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Label(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelRuling_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v governance.RulingKind) graphql.Marshaler {
+			return ec.marshalNLabelRulingKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐRulingKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelRuling", field, false, false, "LabelRulingKind")
+}
+
+func (ec *executionContext) _LabelRuling_column(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_column(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Column(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Column) graphql.Marshaler {
+			return ec.marshalNColumn2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐColumn(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_column(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelRuling",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Column(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelRuling_classification(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_classification(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classification, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+			return ec.marshalNClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_classification(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LabelRuling",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LabelRuling_reason(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelRuling", field, false, false, "String")
+}
+
+func (ec *executionContext) _LabelRuling_author(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelRuling", field, false, false, "String")
+}
+
+func (ec *executionContext) _LabelRuling_setAt(ctx context.Context, field graphql.CollectedField, obj *loaders.LabelRuling) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LabelRuling_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LabelRuling_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LabelRuling", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Lifecycle_stage(ctx context.Context, field graphql.CollectedField, obj *governance.Lifecycle) (ret graphql.Marshaler) {
@@ -12190,6 +13685,346 @@ func (ec *executionContext) fieldContext_Mutation_removeDatasetAlias(ctx context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_removeDatasetAlias_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_installStarterClassifications(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_installStarterClassifications(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().InstallStarterClassifications(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.InstallStarterClassificationsPayload) graphql.Marshaler {
+			return ec.marshalNInstallStarterClassificationsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐInstallStarterClassificationsPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_installStarterClassifications(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_InstallStarterClassificationsPayload(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_nameSecurityLevel(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_nameSecurityLevel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().NameSecurityLevel(ctx, fc.Args["input"].(model.NameSecurityLevelInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SecurityLevelsPayload) graphql.Marshaler {
+			return ec.marshalNSecurityLevelsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSecurityLevelsPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_nameSecurityLevel(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SecurityLevelsPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_nameSecurityLevel_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_confirmDetection(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_confirmDetection(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ConfirmDetection(ctx, fc.Args["input"].(model.ColumnLabelInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_confirmDetection(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_confirmDetection_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rejectDetection(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rejectDetection(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RejectDetection(ctx, fc.Args["input"].(model.RejectDetectionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rejectDetection(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rejectDetection_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_stopLabel(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_stopLabel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().StopLabel(ctx, fc.Args["input"].(model.StopLabelInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_stopLabel(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_stopLabel_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_resumeLabel(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_resumeLabel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ResumeLabel(ctx, fc.Args["input"].(model.ColumnLabelInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_resumeLabel(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_resumeLabel_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_settleEdgeReview(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_settleEdgeReview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SettleEdgeReview(ctx, fc.Args["input"].(model.SettleEdgeReviewInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EdgeReviewPayload) graphql.Marshaler {
+			return ec.marshalNEdgeReviewPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐEdgeReviewPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_settleEdgeReview(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReviewPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_settleEdgeReview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_reopenEdgeReview(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_reopenEdgeReview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ReopenEdgeReview(ctx, fc.Args["input"].(model.ReopenEdgeReviewInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EdgeReviewPayload) graphql.Marshaler {
+			return ec.marshalNEdgeReviewPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐEdgeReviewPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_reopenEdgeReview(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReviewPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_reopenEdgeReview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -15219,6 +17054,126 @@ func (ec *executionContext) fieldContext_Query_analyzeSql(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_analyzeSql_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_securityLevels(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_securityLevels(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().SecurityLevels(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.SecurityLevelName) graphql.Marshaler {
+			return ec.marshalNSecurityLevelName2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSecurityLevelNameᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_securityLevels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SecurityLevelName(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_detections(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_detections(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Detections(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Label]) graphql.Marshaler {
+			return ec.marshalNLabelConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_detections(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LabelConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_detections_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_edgeReviews(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_edgeReviews(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().EdgeReviews(ctx, fc.Args["settled"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.EdgeReview]) graphql.Marshaler {
+			return ec.marshalNEdgeReviewConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_edgeReviews(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EdgeReviewConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_edgeReviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -18591,6 +20546,84 @@ func (ec *executionContext) _SearchMatch_column(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_SearchMatch_column(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SearchMatch", field, false, false, "String")
+}
+
+func (ec *executionContext) _SecurityLevelName_level(ctx context.Context, field graphql.CollectedField, obj *loaders.SecurityLevelName) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SecurityLevelName_level(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Level, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v governance.Level) graphql.Marshaler {
+			return ec.marshalNSecurityLevel2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLevel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SecurityLevelName_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SecurityLevelName", field, false, false, "SecurityLevel")
+}
+
+func (ec *executionContext) _SecurityLevelName_name(ctx context.Context, field graphql.CollectedField, obj *loaders.SecurityLevelName) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SecurityLevelName_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SecurityLevelName_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SecurityLevelName", field, false, false, "String")
+}
+
+func (ec *executionContext) _SecurityLevelsPayload_securityLevels(ctx context.Context, field graphql.CollectedField, obj *model.SecurityLevelsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SecurityLevelsPayload_securityLevels(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SecurityLevels, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.SecurityLevelName) graphql.Marshaler {
+			return ec.marshalNSecurityLevelName2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSecurityLevelNameᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SecurityLevelsPayload_securityLevels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SecurityLevelsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SecurityLevelName(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Source_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
@@ -22669,7 +24702,7 @@ func (ec *executionContext) unmarshalInputClassificationInput(ctx context.Contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "description", "level"}
+	fieldsInOrder := [...]string{"name", "description", "level", "parent", "detector", "namePattern", "valuePattern"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -22697,6 +24730,34 @@ func (ec *executionContext) unmarshalInputClassificationInput(ctx context.Contex
 				return it, err
 			}
 			it.Level = data
+		case "parent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("parent"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Parent = graphql.OmittableOf(data)
+		case "detector":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("detector"))
+			data, err := ec.unmarshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐDetector(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Detector = graphql.OmittableOf(data)
+		case "namePattern":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("namePattern"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NamePattern = graphql.OmittableOf(data)
+		case "valuePattern":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("valuePattern"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValuePattern = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -23309,6 +25370,62 @@ func UnmarshalColumnInput(ctx context.Context, raw any) (model.ColumnInput, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputColumnLabelInput(ctx context.Context, obj any) (model.ColumnLabelInput, error) {
+	var it model.ColumnLabelInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "column", "classification"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "column":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("column"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Column = data
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalColumnLabelInput unmarshals raw into the ColumnLabelInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalColumnLabelInput(ctx context.Context, raw any) (model.ColumnLabelInput, error) {
+	var out model.ColumnLabelInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ColumnLabelInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputDatasetAliasInput(ctx context.Context, obj any) (model.DatasetAliasInput, error) {
 	var it model.DatasetAliasInput
 	if obj == nil {
@@ -23845,6 +25962,55 @@ func (ec *executionContext) unmarshalInputLogSettingsInput(ctx context.Context, 
 func UnmarshalLogSettingsInput(ctx context.Context, raw any) (schedule.LogSettings, error) {
 	var out schedule.LogSettings
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "LogSettingsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputNameSecurityLevelInput(ctx context.Context, obj any) (model.NameSecurityLevelInput, error) {
+	var it model.NameSecurityLevelInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"level", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "level":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("level"))
+			data, err := ec.unmarshalNSecurityLevel2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLevel(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Level = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalNameSecurityLevelInput unmarshals raw into the NameSecurityLevelInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalNameSecurityLevelInput(ctx context.Context, raw any) (model.NameSecurityLevelInput, error) {
+	var out model.NameSecurityLevelInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "NameSecurityLevelInput", raw, &out)
 	return out, err
 }
 
@@ -24464,6 +26630,69 @@ func UnmarshalReindexInput(ctx context.Context, raw any) (model.ReindexInput, er
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRejectDetectionInput(ctx context.Context, obj any) (model.RejectDetectionInput, error) {
+	var it model.RejectDetectionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "column", "classification", "reason"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "column":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("column"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Column = data
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		case "reason":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reason"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reason = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRejectDetectionInput unmarshals raw into the RejectDetectionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRejectDetectionInput(ctx context.Context, raw any) (model.RejectDetectionInput, error) {
+	var out model.RejectDetectionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RejectDetectionInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRemoveClassificationInput(ctx context.Context, obj any) (model.RemoveClassificationInput, error) {
 	var it model.RemoveClassificationInput
 	if obj == nil {
@@ -24629,6 +26858,48 @@ func (ec *executionContext) unmarshalInputRemoveOwnerInput(ctx context.Context, 
 func UnmarshalRemoveOwnerInput(ctx context.Context, raw any) (model.RemoveOwnerInput, error) {
 	var out model.RemoveOwnerInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveOwnerInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputReopenEdgeReviewInput(ctx context.Context, obj any) (model.ReopenEdgeReviewInput, error) {
+	var it model.ReopenEdgeReviewInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"edge"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "edge":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("edge"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Edge = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalReopenEdgeReviewInput unmarshals raw into the ReopenEdgeReviewInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalReopenEdgeReviewInput(ctx context.Context, raw any) (model.ReopenEdgeReviewInput, error) {
+	var out model.ReopenEdgeReviewInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReopenEdgeReviewInput", raw, &out)
 	return out, err
 }
 
@@ -25188,6 +27459,55 @@ func UnmarshalSetLifecycleInput(ctx context.Context, raw any) (model.SetLifecycl
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputSettleEdgeReviewInput(ctx context.Context, obj any) (model.SettleEdgeReviewInput, error) {
+	var it model.SettleEdgeReviewInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"edge", "note"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "edge":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("edge"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Edge = data
+		case "note":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Note = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSettleEdgeReviewInput unmarshals raw into the SettleEdgeReviewInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSettleEdgeReviewInput(ctx context.Context, raw any) (model.SettleEdgeReviewInput, error) {
+	var out model.SettleEdgeReviewInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SettleEdgeReviewInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputSourceAliasInput(ctx context.Context, obj any) (model.SourceAliasInput, error) {
 	var it model.SourceAliasInput
 	if obj == nil {
@@ -25234,6 +27554,69 @@ func (ec *executionContext) unmarshalInputSourceAliasInput(ctx context.Context, 
 func UnmarshalSourceAliasInput(ctx context.Context, raw any) (model.SourceAliasInput, error) {
 	var out model.SourceAliasInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SourceAliasInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputStopLabelInput(ctx context.Context, obj any) (model.StopLabelInput, error) {
+	var it model.StopLabelInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "column", "classification", "reason"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "column":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("column"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Column = data
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		case "reason":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reason"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reason = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalStopLabelInput unmarshals raw into the StopLabelInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalStopLabelInput(ctx context.Context, raw any) (model.StopLabelInput, error) {
+	var out model.StopLabelInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "StopLabelInput", raw, &out)
 	return out, err
 }
 
@@ -26144,22 +28527,43 @@ func (ec *executionContext) _Classification(ctx context.Context, sel ast.Selecti
 		case "id":
 			out.Values[i] = ec._Classification_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "name":
 			out.Values[i] = ec._Classification_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "description":
 			out.Values[i] = ec._Classification_description(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "level":
 			out.Values[i] = ec._Classification_level(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "parent":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Classification_parent(ctx, field, obj)
+				})
+		case "detector":
+			out.Values[i] = ec._Classification_detector(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "namePattern":
+			out.Values[i] = ec._Classification_namePattern(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "valuePattern":
+			out.Values[i] = ec._Classification_valuePattern(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -26915,6 +29319,18 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_aliases(ctx, field, obj)
 				})
+		case "columnLabels":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_columnLabels(ctx, field, obj)
+				})
+		case "labelRulings":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_labelRulings(ctx, field, obj)
+				})
 		case "keys":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -27137,6 +29553,49 @@ func (ec *executionContext) _DatasetPayload(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var detectionEvidenceImplementors = []string{"DetectionEvidence"}
+
+func (ec *executionContext) _DetectionEvidence(ctx context.Context, sel ast.SelectionSet, obj *loaders.DetectionEvidence) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, detectionEvidenceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DetectionEvidence")
+		case "basis":
+			out.Values[i] = ec._DetectionEvidence_basis(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "matched":
+			out.Values[i] = ec._DetectionEvidence_matched(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "sampled":
+			out.Values[i] = ec._DetectionEvidence_sampled(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var diagnosticImplementors = []string{"Diagnostic"}
 
 func (ec *executionContext) _Diagnostic(ctx context.Context, sel ast.SelectionSet, obj *loaders.Diagnostic) graphql.Marshaler {
@@ -27233,6 +29692,169 @@ func (ec *executionContext) _Difference(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var edgeReviewImplementors = []string{"EdgeReview"}
+
+func (ec *executionContext) _EdgeReview(ctx context.Context, sel ast.SelectionSet, obj *loaders.EdgeReview) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, edgeReviewImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EdgeReview")
+		case "edge":
+			out.Values[i] = ec._EdgeReview_edge(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "classifications":
+			out.Values[i] = ec._EdgeReview_classifications(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "settlement":
+			out.Values[i] = ec._EdgeReview_settlement(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var edgeReviewConnectionImplementors = []string{"EdgeReviewConnection"}
+
+func (ec *executionContext) _EdgeReviewConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.EdgeReview]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, edgeReviewConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EdgeReviewConnection")
+		case "nodes":
+			out.Values[i] = ec._EdgeReviewConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._EdgeReviewConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._EdgeReviewConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._EdgeReviewConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var edgeReviewEdgeImplementors = []string{"EdgeReviewEdge"}
+
+func (ec *executionContext) _EdgeReviewEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.EdgeReview]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, edgeReviewEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EdgeReviewEdge")
+		case "cursor":
+			out.Values[i] = ec._EdgeReviewEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._EdgeReviewEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var edgeReviewPayloadImplementors = []string{"EdgeReviewPayload"}
+
+func (ec *executionContext) _EdgeReviewPayload(ctx context.Context, sel ast.SelectionSet, obj *model.EdgeReviewPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, edgeReviewPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EdgeReviewPayload")
+		case "review":
+			out.Values[i] = ec._EdgeReviewPayload_review(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var edgeSetImplementors = []string{"EdgeSet"}
 
 func (ec *executionContext) _EdgeSet(ctx context.Context, sel ast.SelectionSet, obj *loaders.EdgeSet) graphql.Marshaler {
@@ -27251,6 +29873,49 @@ func (ec *executionContext) _EdgeSet(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "truncated":
 			out.Values[i] = ec._EdgeSet_truncated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var edgeSettlementImplementors = []string{"EdgeSettlement"}
+
+func (ec *executionContext) _EdgeSettlement(ctx context.Context, sel ast.SelectionSet, obj *loaders.EdgeSettlement) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, edgeSettlementImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EdgeSettlement")
+		case "note":
+			out.Values[i] = ec._EdgeSettlement_note(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._EdgeSettlement_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setAt":
+			out.Values[i] = ec._EdgeSettlement_setAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -27997,6 +30662,39 @@ func (ec *executionContext) _ImpactedTaskEdge(ctx context.Context, sel ast.Selec
 	return out
 }
 
+var installStarterClassificationsPayloadImplementors = []string{"InstallStarterClassificationsPayload"}
+
+func (ec *executionContext) _InstallStarterClassificationsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.InstallStarterClassificationsPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, installStarterClassificationsPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("InstallStarterClassificationsPayload")
+		case "added":
+			out.Values[i] = ec._InstallStarterClassificationsPayload_added(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var keyImplementors = []string{"Key"}
 
 func (ec *executionContext) _Key(ctx context.Context, sel ast.SelectionSet, obj *loaders.Key) graphql.Marshaler {
@@ -28070,17 +30768,201 @@ func (ec *executionContext) _Label(ctx context.Context, sel ast.SelectionSet, ob
 		case "classification":
 			out.Values[i] = ec._Label_classification(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "origin":
 			out.Values[i] = ec._Label_origin(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "inheritedFrom":
-			out.Values[i] = ec._Label_inheritedFrom(ctx, field, obj)
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Label_inheritedFrom(ctx, field, obj)
+				})
+		case "dataset":
+			out.Values[i] = ec._Label_dataset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "column":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Label_column(ctx, field, obj)
+				})
+		case "confirmed":
+			out.Values[i] = ec._Label_confirmed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "author":
+			out.Values[i] = ec._Label_author(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "setAt":
+			out.Values[i] = ec._Label_setAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "evidence":
+			out.Values[i] = ec._Label_evidence(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "path":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Label_path(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var labelConnectionImplementors = []string{"LabelConnection"}
+
+func (ec *executionContext) _LabelConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.Label]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, labelConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LabelConnection")
+		case "nodes":
+			out.Values[i] = ec._LabelConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._LabelConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._LabelConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._LabelConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var labelEdgeImplementors = []string{"LabelEdge"}
+
+func (ec *executionContext) _LabelEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.Label]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, labelEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LabelEdge")
+		case "cursor":
+			out.Values[i] = ec._LabelEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._LabelEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var labelRulingImplementors = []string{"LabelRuling"}
+
+func (ec *executionContext) _LabelRuling(ctx context.Context, sel ast.SelectionSet, obj *loaders.LabelRuling) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, labelRulingImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LabelRuling")
+		case "kind":
+			out.Values[i] = ec._LabelRuling_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "column":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._LabelRuling_column(ctx, field, obj)
+				})
+		case "classification":
+			out.Values[i] = ec._LabelRuling_classification(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reason":
+			out.Values[i] = ec._LabelRuling_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "author":
+			out.Values[i] = ec._LabelRuling_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "setAt":
+			out.Values[i] = ec._LabelRuling_setAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -28775,6 +31657,62 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "removeDatasetAlias":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_removeDatasetAlias(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "installStarterClassifications":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_installStarterClassifications(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nameSecurityLevel":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_nameSecurityLevel(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "confirmDetection":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_confirmDetection(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rejectDetection":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rejectDetection(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "stopLabel":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_stopLabel(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "resumeLabel":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_resumeLabel(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "settleEdgeReview":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_settleEdgeReview(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reopenEdgeReview":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_reopenEdgeReview(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -29975,6 +32913,24 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_analyzeSql(ctx, field)
+				})
+		case "securityLevels":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_securityLevels(ctx, field)
+				})
+		case "detections":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_detections(ctx, field)
+				})
+		case "edgeReviews":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_edgeReviews(ctx, field)
 				})
 		case "collector":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -31250,6 +34206,77 @@ func (ec *executionContext) _SearchMatch(ctx context.Context, sel ast.SelectionS
 		case "column":
 			out.Values[i] = ec._SearchMatch_column(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var securityLevelNameImplementors = []string{"SecurityLevelName"}
+
+func (ec *executionContext) _SecurityLevelName(ctx context.Context, sel ast.SelectionSet, obj *loaders.SecurityLevelName) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, securityLevelNameImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SecurityLevelName")
+		case "level":
+			out.Values[i] = ec._SecurityLevelName_level(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._SecurityLevelName_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var securityLevelsPayloadImplementors = []string{"SecurityLevelsPayload"}
+
+func (ec *executionContext) _SecurityLevelsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SecurityLevelsPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, securityLevelsPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SecurityLevelsPayload")
+		case "securityLevels":
+			out.Values[i] = ec._SecurityLevelsPayload_securityLevels(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -33000,10 +36027,6 @@ func (ec *executionContext) unmarshalNCancelScheduleRunInput2githubᚗcomᚋhead
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNClassification2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx context.Context, sel ast.SelectionSet, v loaders.Classification) graphql.Marshaler {
-	return ec._Classification(ctx, sel, &v)
-}
-
 func (ec *executionContext) marshalNClassification2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassificationᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Classification) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -33229,6 +36252,11 @@ func (ec *executionContext) marshalNColumnEdgeKind2githubᚗcomᚋheadwaterᚑca
 func (ec *executionContext) unmarshalNColumnInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐColumnInput(ctx context.Context, v any) (*model.ColumnInput, error) {
 	res, err := ec.unmarshalInputColumnInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNColumnLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐColumnLabelInput(ctx context.Context, v any) (model.ColumnLabelInput, error) {
+	res, err := ec.unmarshalInputColumnLabelInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNColumnLineage2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐColumnLineage(ctx context.Context, sel ast.SelectionSet, v *loaders.ColumnLineage) graphql.Marshaler {
@@ -33463,6 +36491,21 @@ func (ec *executionContext) marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwater�
 	return ec._DatasetPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNDetectionBasis2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐBasis(ctx context.Context, v any) (detect.Basis, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := detect.Basis(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDetectionBasis2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐBasis(ctx context.Context, sel ast.SelectionSet, v detect.Basis) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DetectionBasis!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNDiagnostic2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDiagnosticᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Diagnostic) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -33539,6 +36582,66 @@ func (ec *executionContext) marshalNEdgeOrigin2githubᚗcomᚋheadwaterᚑcatalo
 		graphql.AddInvalidNullFromMarshaler(ctx, "EdgeOrigin!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNEdgeReview2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReviewᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.EdgeReview) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEdgeReview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReview(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNEdgeReview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeReview(ctx context.Context, sel ast.SelectionSet, v *loaders.EdgeReview) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "EdgeReview!")
+		return graphql.Null
+	}
+	return ec._EdgeReview(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNEdgeReviewConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.EdgeReview]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "EdgeReviewConnection!")
+		return graphql.Null
+	}
+	return ec._EdgeReviewConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNEdgeReviewEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v loaders.Edge[*loaders.EdgeReview]) graphql.Marshaler {
+	return ec._EdgeReviewEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNEdgeReviewEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Edge[*loaders.EdgeReview]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEdgeReviewEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNEdgeReviewPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐEdgeReviewPayload(ctx context.Context, sel ast.SelectionSet, v *model.EdgeReviewPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "EdgeReviewPayload!")
+		return graphql.Null
+	}
+	return ec._EdgeReviewPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNEdgeSet2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeSet(ctx context.Context, sel ast.SelectionSet, v *loaders.EdgeSet) graphql.Marshaler {
@@ -33918,6 +37021,14 @@ func (ec *executionContext) marshalNImpactedTaskEdge2ᚕgithubᚗcomᚋheadwater
 	return ret
 }
 
+func (ec *executionContext) marshalNInstallStarterClassificationsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐInstallStarterClassificationsPayload(ctx context.Context, sel ast.SelectionSet, v *model.InstallStarterClassificationsPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "InstallStarterClassificationsPayload!")
+		return graphql.Null
+	}
+	return ec._InstallStarterClassificationsPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNInt2int(ctx context.Context, v any) (int, error) {
 	res, err := graphql.UnmarshalInt(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -33976,15 +37087,47 @@ func (ec *executionContext) marshalNKeyKind2githubᚗcomᚋheadwaterᚑcatalog�
 	return res
 }
 
-func (ec *executionContext) marshalNLabel2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabel(ctx context.Context, sel ast.SelectionSet, v loaders.Label) graphql.Marshaler {
-	return ec._Label(ctx, sel, &v)
-}
-
-func (ec *executionContext) marshalNLabel2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Label) graphql.Marshaler {
+func (ec *executionContext) marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNLabel2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabel(ctx, sel, v[i])
+		return ec.marshalNLabel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabel(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLabel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabel(ctx context.Context, sel ast.SelectionSet, v *loaders.Label) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Label!")
+		return graphql.Null
+	}
+	return ec._Label(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNLabelConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.Label]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LabelConnection!")
+		return graphql.Null
+	}
+	return ec._LabelConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNLabelEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v loaders.Edge[*loaders.Label]) graphql.Marshaler {
+	return ec._LabelEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNLabelEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Edge[*loaders.Label]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLabelEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -34007,6 +37150,45 @@ func (ec *executionContext) marshalNLabelOrigin2githubᚗcomᚋheadwaterᚑcatal
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "LabelOrigin!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNLabelRuling2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelRulingᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.LabelRuling) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLabelRuling2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelRuling(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLabelRuling2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelRuling(ctx context.Context, sel ast.SelectionSet, v *loaders.LabelRuling) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LabelRuling!")
+		return graphql.Null
+	}
+	return ec._LabelRuling(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNLabelRulingKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐRulingKind(ctx context.Context, v any) (governance.RulingKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := governance.RulingKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLabelRulingKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐRulingKind(ctx context.Context, sel ast.SelectionSet, v governance.RulingKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "LabelRulingKind!")
 	}
 	return res
 }
@@ -34211,6 +37393,11 @@ func (ec *executionContext) marshalNMatchField2githubᚗcomᚋheadwaterᚑcatalo
 		graphql.AddInvalidNullFromMarshaler(ctx, "MatchField!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNNameSecurityLevelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐNameSecurityLevelInput(ctx context.Context, v any) (model.NameSecurityLevelInput, error) {
+	res, err := ec.unmarshalInputNameSecurityLevelInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNNode2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐNode(ctx context.Context, sel ast.SelectionSet, v loaders.Node) graphql.Marshaler {
@@ -34721,6 +37908,11 @@ func (ec *executionContext) unmarshalNReindexInput2githubᚗcomᚋheadwaterᚑca
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNRejectDetectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRejectDetectionInput(ctx context.Context, v any) (model.RejectDetectionInput, error) {
+	res, err := ec.unmarshalInputRejectDetectionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRemoveClassificationInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveClassificationInput(ctx context.Context, v any) (model.RemoveClassificationInput, error) {
 	res, err := ec.unmarshalInputRemoveClassificationInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -34755,6 +37947,11 @@ func (ec *executionContext) marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwater�
 		return graphql.Null
 	}
 	return ec._RemovedPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNReopenEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReopenEdgeReviewInput(ctx context.Context, v any) (model.ReopenEdgeReviewInput, error) {
+	res, err := ec.unmarshalInputReopenEdgeReviewInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNRetireTaskInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRetireTaskInput(ctx context.Context, v any) (model.RetireTaskInput, error) {
@@ -35171,6 +38368,38 @@ func (ec *executionContext) marshalNSecurityLevel2string(ctx context.Context, se
 	return res
 }
 
+func (ec *executionContext) marshalNSecurityLevelName2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSecurityLevelNameᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.SecurityLevelName) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSecurityLevelName2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSecurityLevelName(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSecurityLevelName2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSecurityLevelName(ctx context.Context, sel ast.SelectionSet, v *loaders.SecurityLevelName) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SecurityLevelName!")
+		return graphql.Null
+	}
+	return ec._SecurityLevelName(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSecurityLevelsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSecurityLevelsPayload(ctx context.Context, sel ast.SelectionSet, v *model.SecurityLevelsPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SecurityLevelsPayload!")
+		return graphql.Null
+	}
+	return ec._SecurityLevelsPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNSetDescriptionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetDescriptionInput(ctx context.Context, v any) (model.SetDescriptionInput, error) {
 	res, err := ec.unmarshalInputSetDescriptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -35178,6 +38407,11 @@ func (ec *executionContext) unmarshalNSetDescriptionInput2githubᚗcomᚋheadwat
 
 func (ec *executionContext) unmarshalNSetLifecycleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetLifecycleInput(ctx context.Context, v any) (model.SetLifecycleInput, error) {
 	res, err := ec.unmarshalInputSetLifecycleInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSettleEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSettleEdgeReviewInput(ctx context.Context, v any) (model.SettleEdgeReviewInput, error) {
+	res, err := ec.unmarshalInputSettleEdgeReviewInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -35324,6 +38558,11 @@ func (ec *executionContext) marshalNStatus2ᚖgithubᚗcomᚋheadwaterᚑcatalog
 		return graphql.Null
 	}
 	return ec._Status(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNStopLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐStopLabelInput(ctx context.Context, v any) (model.StopLabelInput, error) {
+	res, err := ec.unmarshalInputStopLabelInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNString2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋcatalogᚐPlatform(ctx context.Context, v any) (catalog.Platform, error) {
@@ -35894,6 +39133,13 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	return res
 }
 
+func (ec *executionContext) marshalOClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx context.Context, sel ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Classification(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalOCollectedChangeInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐChangeᚄ(ctx context.Context, v any) ([]collectors.Change, error) {
 	if v == nil {
 		return nil, nil
@@ -36092,6 +39338,39 @@ func (ec *executionContext) unmarshalODefinitionInput2ᚖgithubᚗcomᚋheadwate
 	}
 	res, err := ec.unmarshalInputDefinitionInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODetectionEvidence2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDetectionEvidence(ctx context.Context, sel ast.SelectionSet, v *loaders.DetectionEvidence) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DetectionEvidence(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐDetector(ctx context.Context, v any) (*detect.Detector, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := detect.Detector(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐDetector(ctx context.Context, sel ast.SelectionSet, v *detect.Detector) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) marshalOEdgeSettlement2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeSettlement(ctx context.Context, sel ast.SelectionSet, v *loaders.EdgeSettlement) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._EdgeSettlement(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOExecutionInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐExecutionInputᚄ(ctx context.Context, v any) ([]*model.ExecutionInput, error) {

@@ -124,6 +124,11 @@ func each[K comparable, T, V any](c *cohort[K, T], get func(*T) V) map[K]V {
 	return zip(c.ids, convert(c.members, get))
 }
 
+// shared gives every member of a cohort the same value.
+func shared[K comparable, T, V any](c *cohort[K, T], value V) map[K]V {
+	return each(c, func(*T) V { return value })
+}
+
 func convert[A, B any](values []A, to func(A) B) []B {
 	return lo.Map(values, func(value A, _ int) B { return to(value) })
 }

@@ -33,6 +33,10 @@ type PageInfo struct {
 type (
 	DatasetConnection       = Connection[*Dataset]
 	DatasetEdge             = Edge[*Dataset]
+	EdgeReviewConnection    = Connection[*EdgeReview]
+	EdgeReviewEdge          = Edge[*EdgeReview]
+	LabelConnection         = Connection[*Label]
+	LabelEdge               = Edge[*Label]
 	ImpactConnection        = Connection[*ImpactedDataset]
 	ImpactEdge              = Edge[*ImpactedDataset]
 	ImpactedTaskConnection  = Connection[*ImpactedTask]

@@ -72,6 +72,7 @@ type StatementStore interface {
 // GovernanceStore reads what people set. Package pggovernance implements it, and documents each method.
 type GovernanceStore interface {
 	OwnerStore
+	LabelStore
 	CurationStore
 }
 
@@ -88,11 +89,23 @@ type OwnerStore interface {
 	TaskOwnerships(context.Context, catalog.Tenant, []catalog.TaskID) (map[catalog.TaskID][]governance.Ownership, error)
 }
 
-// CurationStore reads classifications, labels, lifecycles, descriptions and tags.
-type CurationStore interface {
+// LabelStore reads classifications, labels, and what waits for a steward.
+type LabelStore interface {
 	AllClassifications(context.Context, catalog.Tenant) ([]governance.Classification, error)
 	Classifications(context.Context, catalog.Tenant, []catalog.ClassificationID) (map[catalog.ClassificationID]governance.Classification, error)
 	Labels(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Label, error)
+	LabelSteps(context.Context, catalog.Tenant, []catalog.DatasetID) ([]governance.Step, error)
+	LevelNames(context.Context, catalog.Tenant) (map[governance.Level]string, error)
+	Rulings(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Ruling, error)
+	DetectionPage(ctx context.Context, tenant catalog.Tenant, after governance.Detection, limit int) ([]governance.Detection, error)
+	DetectionCount(context.Context, catalog.Tenant) (int, error)
+	EdgeReview(context.Context, catalog.Tenant, catalog.EdgeID) (*governance.EdgeReview, error)
+	EdgeReviewPage(ctx context.Context, tenant catalog.Tenant, settled bool, after catalog.EdgeID, limit int) ([]governance.EdgeReview, error)
+	EdgeReviewCount(ctx context.Context, tenant catalog.Tenant, settled bool) (int, error)
+}
+
+// CurationStore reads lifecycles, descriptions and tags.
+type CurationStore interface {
 	Lifecycles(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]governance.Lifecycle, error)
 	Descriptions(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Description, error)
 	Tags(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]string, error)

@@ -2,6 +2,7 @@ package resolvers
 
 import (
 	"context"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -22,7 +23,7 @@ func (q query) Status(ctx context.Context) (*model.Status, error) {
 		SearchStore:    answering(projector.OpenSearch),
 		PendingChanges: status.Pending,
 		Copies: lo.FilterMap(status.Consumers, func(c projector.ConsumerStatus, _ int) (*model.Copy, bool) {
-			return &model.Copy{Name: string(c.Name), State: c.State, PendingChanges: c.Pending}, c.Name != projector.Resolver
+			return &model.Copy{Name: string(c.Name), State: c.State, PendingChanges: c.Pending}, slices.Contains(q.services.Projector.Copies(), c.Name)
 		}),
 	}, nil
 }

@@ -75,7 +75,8 @@ func newAPI(t testing.TB) api {
 	writer := ingest.New(pgingest.New(db), ingest.Options{})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
 	copies := projector.New(outbox, projector.Options{},
-		projector.Resolving(writer.Resolve), projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
+		projector.Resolving(writer.Resolve), projector.Labelling(governance.New(governed).Relabel),
+		projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
 	db.AfterWrite(copies.Wake)
 	var running sync.WaitGroup
 	running.Go(func() { copies.Run(t.Context()) })

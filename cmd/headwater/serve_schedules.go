@@ -4,12 +4,16 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
+	"slices"
 
 	"github.com/samber/lo"
 	"github.com/spf13/pflag"
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
+	"github.com/headwater-catalog/headwater/collectors/mysql"
+	"github.com/headwater-catalog/headwater/collectors/postgres"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
@@ -57,7 +61,7 @@ func (s *scheduleSettings) check() error {
 }
 
 // scheduleKinds returns what can be scheduled.
-func (s *stores) scheduleKinds(writes *ingest.Service) []schedule.Kind {
+func (s *stores) scheduleKinds(writes *ingest.Service, labels *governance.Service) []schedule.Kind {
 	history := func(tenant catalog.Tenant) querylog.Catalog {
 		return querylog.Local{Tenant: tenant, Writes: writes, Reads: pgusage.New(s.db)}
 	}
@@ -66,7 +70,11 @@ func (s *stores) scheduleKinds(writes *ingest.Service) []schedule.Kind {
 		schemes := kinds.Schemes(name)
 		return schedule.SchemaKind(name, address.Reach{Schemes: schemes, Files: len(schemes) == 0}, kinds.Open, writes.Catalog)
 	})
-	return append(schemas, logs...)
+	samples := []schedule.Kind{
+		schedule.SampleKind("mysql", address.Reach{Schemes: kinds.Schemes("mysql")}, mysql.OpenSampler, labels),
+		schedule.SampleKind("postgres", address.Reach{Schemes: kinds.Schemes("postgres")}, postgres.OpenSampler, labels),
+	}
+	return slices.Concat(schemas, logs, samples)
 }
 
 // runSchedules does this replica's share of the scheduled work until ctx ends.

@@ -29,9 +29,11 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	writes := ingest.New(pgingest.New(s.db), ingest.Options{Lapse: time.Duration(settings.lapseDays) * day})
 	graph, documents, index := pggraph.New(s.db), pgsearch.NewRecord(s.db), pgsearch.New(s.db)
 	collected, curation := pgcatalog.New(s.db), pggovernance.New(s.db)
+	governed := governance.New(curation)
 
 	feeds := []projector.Feed{
 		projector.Resolving(writes.Resolve),
+		projector.Labelling(governed.Relabel),
 		projector.Local(projector.PostgresSearch, projector.Datasets, documents, index),
 	}
 	if s.neo4j != nil {
@@ -55,10 +57,10 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Reads:      loaders.Stores{Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
-			Governance: governance.New(curation),
+			Governance: governed,
 			Search:     search,
 			Projector:  copies,
-			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes), settings.schedules.policy, log),
+			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policy, log),
 		},
 		Collectors: []prometheus.Collector{copies.Metrics()},
 		Logger:     log,

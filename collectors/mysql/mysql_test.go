@@ -29,6 +29,7 @@ func TestServer(t *testing.T) {
 	t.Run("what only one engine has", s.testOwnFeatures)
 	t.Run("queries do not grow with the tables", s.testQueryCount)
 	t.Run("the server's defaults cut nothing short", s.testDefaults)
+	t.Run("sampling", s.testSampler)
 	t.Run("rights", s.testRights)
 	t.Run("rights revoked during a pass", s.testRevokedMidway)
 	t.Run("a wrong password", s.testWrongPassword)

@@ -15,6 +15,8 @@ const (
 	errBadDatabase      = 1049
 	errDatabaseDenied   = 1044
 	errTableDenied      = 1142
+	errColumnDenied     = 1143
+	errNoSuchColumn     = 1054
 	errNoSuchTable      = 1146
 	errLockWait         = 1205
 	errInterrupted      = 1317

@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/governance/detect"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -187,6 +188,14 @@ type ClassificationInput struct {
 	Description graphql.Omittable[*string] `json:"description,omitempty"`
 	// The level of whatever it labels.
 	Level governance.Level `json:"level"`
+	// The classification above. One that would close a cycle is a CONFLICT.
+	Parent graphql.Omittable[*string] `json:"parent,omitempty"`
+	// A built-in way to detect it.
+	Detector graphql.Omittable[*detect.Detector] `json:"detector,omitempty"`
+	// Looked for in each column's name and comment, in any letter case. RE2's syntax, at most 500 bytes.
+	NamePattern graphql.Omittable[*string] `json:"namePattern,omitempty"`
+	// Must match the whole of more than half of a column's sampled values. RE2's syntax, at most 500 bytes.
+	ValuePattern graphql.Omittable[*string] `json:"valuePattern,omitempty"`
 }
 
 // A classification after a change.
@@ -241,6 +250,16 @@ type ColumnInput struct {
 	PartitionKey graphql.Omittable[*bool] `json:"partitionKey,omitempty"`
 }
 
+// One classification of one column.
+type ColumnLabelInput struct {
+	// The dataset that has the column.
+	Dataset string `json:"dataset"`
+	// The column's name.
+	Column string `json:"column"`
+	// The classification.
+	Classification string `json:"classification"`
+}
+
 // A store that is filled from the record, and can be rebuilt from it.
 type Copy struct {
 	// `neo4j`, `opensearch` or `postgres-search`.
@@ -293,6 +312,12 @@ type Difference struct {
 	Fault projector.Fault `json:"fault"`
 }
 
+// A review after a change.
+type EdgeReviewPayload struct {
+	// As it is now.
+	Review *loaders.EdgeReview `json:"review"`
+}
+
 // SQL that ran without an error, a job that has `inputs` and `outputs` instead, or only the start or the end of a connection.
 type ExecutionInput struct {
 	// When it ran.
@@ -319,10 +344,24 @@ type ExecutionInput struct {
 	Count *int64 `json:"count,omitempty"`
 }
 
+// What `installStarterClassifications` did.
+type InstallStarterClassificationsPayload struct {
+	// Those that were missing.
+	Added []*loaders.Classification `json:"added"`
+}
+
 // An edge after a change.
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// What `nameSecurityLevel` takes.
+type NameSecurityLevelInput struct {
+	// The level to name.
+	Level governance.Level `json:"level"`
+	// At most 100 bytes. Without one, the level has its usual name again.
+	Name *string `json:"name,omitempty"`
 }
 
 // A dataset that a job read or wrote.
@@ -451,6 +490,18 @@ type ReindexInput struct {
 	After *string `json:"after,omitempty"`
 }
 
+// What `rejectDetection` takes.
+type RejectDetectionInput struct {
+	// The dataset that has the column.
+	Dataset string `json:"dataset"`
+	// The column's name.
+	Column string `json:"column"`
+	// What the column is not.
+	Classification string `json:"classification"`
+	// Why.
+	Reason *string `json:"reason,omitempty"`
+}
+
 // What `removeClassification` takes.
 type RemoveClassificationInput struct {
 	// The classification to remove.
@@ -485,6 +536,12 @@ type RemoveOwnerInput struct {
 type RemovedPayload struct {
 	// The id that it had.
 	ID string `json:"id"`
+}
+
+// What `reopenEdgeReview` takes.
+type ReopenEdgeReviewInput struct {
+	// The id of a `LineageEdge`.
+	Edge string `json:"edge"`
 }
 
 // What `retireTask` takes.
@@ -579,6 +636,12 @@ type ScheduleTargetInput struct {
 	Schedule string `json:"schedule"`
 }
 
+// The levels after a change.
+type SecurityLevelsPayload struct {
+	// All five, as they are now.
+	SecurityLevels []*loaders.SecurityLevelName `json:"securityLevels"`
+}
+
 // What `setDescription` takes.
 type SetDescriptionInput struct {
 	// The dataset to describe, or the one that has the column.
@@ -597,6 +660,14 @@ type SetLifecycleInput struct {
 	Stage graphql.Omittable[*governance.Stage] `json:"stage,omitempty"`
 	// At least 1.
 	RetentionDays graphql.Omittable[*int] `json:"retentionDays,omitempty"`
+}
+
+// What `settleEdgeReview` takes.
+type SettleEdgeReviewInput struct {
+	// The id of a `LineageEdge`.
+	Edge string `json:"edge"`
+	// What was found.
+	Note *string `json:"note,omitempty"`
 }
 
 // One alias of a source.
@@ -637,6 +708,18 @@ type Status struct {
 	PendingChanges int `json:"pendingChanges"`
 	// The copies that are configured.
 	Copies []*Copy `json:"copies"`
+}
+
+// What `stopLabel` takes.
+type StopLabelInput struct {
+	// The dataset that has the column.
+	Dataset string `json:"dataset"`
+	// The column's name.
+	Column string `json:"column"`
+	// What the column is not to inherit.
+	Classification string `json:"classification"`
+	// Why its values are no longer sensitive. It may not be blank.
+	Reason string `json:"reason"`
 }
 
 // One version of a task's script.

@@ -22,6 +22,9 @@ func splitParts(name string) []string {
 	}
 }
 
+// SplitName returns the unquoted parts of a table's dotted name.
+func SplitName(name string) []string { return splitParts(name) }
+
 // cutQuoted cuts a leading quoted part, if it ends at a dot or at the end of the name.
 func cutQuoted(name string) (part, rest string, ok bool) {
 	if name == "" || name[0] != '"' && name[0] != '`' {

@@ -27,12 +27,16 @@ type Store interface {
 	WriteAlone(ctx context.Context, tenant catalog.Tenant, fn func(Tx) error) error
 }
 
-// Tx is one transaction. A read leaves out the ids that it does not find. Saving a classification, changing an
-// ownership and removing a label touch every dataset that shows them; other writes rely on an earlier TouchDataset.
+// Tx is one transaction. A read leaves out the ids that it does not find. Changing an ownership and removing
+// a label touch every dataset that shows them; other writes rely on an earlier TouchDataset.
 type Tx interface {
 	CatalogTx
 	OwnerTx
+	ClassificationTx
 	LabelTx
+	LabellerTx
+	ReviewTx
+	SampleTx
 	CurationTx
 }
 
@@ -49,15 +53,20 @@ type CatalogTx interface {
 // editDataset runs edit on the dataset that id now stands for. Edits of one dataset take turns.
 func (s *Service) editDataset(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID, edit func(Tx, catalog.Dataset) error) error {
 	return s.store.Write(ctx, tenant, func(tx Tx) error {
-		dataset, err := findOne(ctx, tenant, tx.Datasets, id)
+		dataset, err := openDataset(ctx, tx, tenant, id)
 		if err != nil {
-			return err
-		}
-		if err := tx.TouchDataset(ctx, tenant, dataset.ID); err != nil {
 			return err
 		}
 		return edit(tx, dataset)
 	})
+}
+
+func openDataset(ctx context.Context, tx Tx, tenant catalog.Tenant, id catalog.DatasetID) (catalog.Dataset, error) {
+	dataset, err := findOne(ctx, tenant, tx.Datasets, id)
+	if err != nil {
+		return dataset, err
+	}
+	return dataset, tx.TouchDataset(ctx, tenant, dataset.ID)
 }
 
 type reader[K catalog.IDKind, V any] = func(context.Context, catalog.Tenant, []catalog.ID[K]) (map[catalog.ID[K]]V, error)

@@ -3,38 +3,19 @@ package governance
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/governance/detect"
+	"github.com/headwater-catalog/headwater/internal/governance/inherit"
 )
 
-// Classification is a category of data, and the level that it demands.
-type Classification struct {
-	ID          catalog.ClassificationID
-	Name        string
-	Description string
-	Level       Level
-}
-
-// Level says how closely data must be kept.
-type Level string
-
-// The levels, from the lowest to the highest.
+// The origins of a label.
 const (
-	Public       Level = "PUBLIC"
-	Internal     Level = "INTERNAL"
-	Confidential Level = "CONFIDENTIAL"
-	Restricted   Level = "RESTRICTED"
-	Secret       Level = "SECRET"
+	Manual    Origin = "MANUAL"
+	Detected  Origin = "DETECTED"
+	Inherited Origin = "INHERITED"
 )
-
-// Max returns the higher of two levels. The empty level is below all others.
-func (l Level) Max(other Level) Level {
-	order := []Level{Public, Internal, Confidential, Restricted, Secret}
-	if slices.Index(order, other) > slices.Index(order, l) {
-		return other
-	}
-	return l
-}
 
 // Label is a classification as applied to a dataset or one of its columns.
 type Label struct {
@@ -43,103 +24,116 @@ type Label struct {
 	Column         string
 	Classification Classification
 	Origin         Origin
+	// Confirmed is whether a person set or confirmed it, or the label that it came from. Author is that person.
+	Confirmed bool
+	Author    string
+	SetAt     time.Time
+	Evidence  detect.Evidence // Set if it was Detected.
+	Start     inherit.Column  // Set if it was Inherited.
 }
 
-// ClassificationChange creates or updates the classification with this name. A nil Description keeps the stored one.
-type ClassificationChange struct {
-	Name        string
-	Description *string
-	Level       Level
+// isSet reports whether a person put the label where it is.
+func (l Label) isSet() bool { return l.Confirmed && l.Origin != Inherited }
+
+// Act is what one person says about one classification in one place.
+type Act struct {
+	Place
+	Classification catalog.ClassificationID
+	Author         string
 }
 
-// LabelTx reads and writes classifications and labels.
+// LabelTx reads and writes what people say about labels. A removal is given every spelling of a column.
 type LabelTx interface {
-	Classifications(ctx context.Context, tenant catalog.Tenant, ids []catalog.ClassificationID) (map[catalog.ClassificationID]Classification, error)
-	// Labelled returns the datasets that show a classification, on themselves or on a column.
-	Labelled(ctx context.Context, tenant catalog.Tenant, id catalog.ClassificationID) ([]catalog.DatasetID, error)
-	// SaveClassification keeps the name of a classification that exists.
-	SaveClassification(ctx context.Context, tenant catalog.Tenant, classification Classification) error
-	DeleteClassification(ctx context.Context, tenant catalog.Tenant, id catalog.ClassificationID) error
+	// Labels returns all that datasets show. Where a column has a classification in several ways, the best comes first.
 	Labels(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]Label, error)
-	AddLabel(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, column string, id catalog.ClassificationID) error
-	RemoveLabels(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, columns []string, id catalog.ClassificationID) error
+	// AddLabel leaves a label that exists with its author and time.
+	AddLabel(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, label Label) error
+	RemoveLabels(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, columns []string, id catalog.ClassificationID, origins ...Origin) error
+	// Rulings returns the latest first.
+	Rulings(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]Ruling, error)
+	SaveRuling(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, ruling Ruling) error
+	RemoveRulings(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, columns []string, id catalog.ClassificationID, kind RulingKind) error
+	// Sharers returns the dataset, and all that show some of the same labels through a rename.
+	Sharers(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) ([]catalog.DatasetID, error)
 }
 
-// UpsertClassification creates or updates a classification. A new level applies to all that it labels.
-func (s *Service) UpsertClassification(ctx context.Context, tenant catalog.Tenant, change ClassificationChange) (catalog.ClassificationID, error) {
-	id := catalog.NewClassificationID(tenant, change.Name)
-	if err := catalog.CheckName("a classification's name", change.Name); err != nil {
-		return id, err
+// labelEdit is an Act whose dataset and classification have been read.
+type labelEdit struct {
+	located
+
+	tx             Tx
+	tenant         catalog.Tenant
+	classification Classification
+	author         string
+}
+
+// editLabel runs edit, and carries what it changed downstream in the same transaction.
+func (s *Service) editLabel(ctx context.Context, tenant catalog.Tenant, act Act, edit func(labelEdit) error) error {
+	column, err := act.columnName()
+	if err != nil {
+		return err
 	}
-	// Alone, or a label set meanwhile could reach search with the old level.
-	return id, s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
-		stored, err := tx.Classifications(ctx, tenant, []catalog.ClassificationID{id})
+	return withLabels(ctx, s.store, tenant, func(tx Tx) error {
+		dataset, err := openDataset(ctx, tx, tenant, act.Dataset)
 		if err != nil {
 			return err
 		}
-		classification := Classification{ID: id, Name: change.Name, Description: stored[id].Description, Level: change.Level}
-		update(&classification.Description, change.Description)
-		if err := catalog.CheckText("a classification's description", classification.Description); err != nil {
+		classification, err := findOne(ctx, tenant, tx.Classifications, act.Classification)
+		if err != nil {
 			return err
 		}
-		if classification == stored[id] {
-			return nil
+		if err := edit(labelEdit{locate(dataset, column), tx, tenant, classification, act.Author}); err != nil {
+			return err
 		}
-		return tx.SaveClassification(ctx, tenant, classification)
+		return relabelSharers(ctx, tx, tenant, dataset.ID)
 	})
 }
 
-// RemoveClassification removes a classification that labels nothing. Any other is a Conflict.
-func (s *Service) RemoveClassification(ctx context.Context, tenant catalog.Tenant, id catalog.ClassificationID) error {
-	return s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
-		classification, err := findOne(ctx, tenant, tx.Classifications, id)
-		if err != nil {
-			return err
-		}
-		labelled, err := tx.Labelled(ctx, tenant, id)
-		if err != nil {
-			return err
-		}
-		if len(labelled) > 0 {
-			return catalog.Conflict("%q still has labels in %s, such as %s: unclassify first",
-				classification.Name, count(len(labelled), "dataset"), labelled[0])
-		}
-		return tx.DeleteClassification(ctx, tenant, id)
-	})
+// labels returns the ways in which the place has the classification, the best first.
+func (e labelEdit) labels(ctx context.Context) ([]Label, error) {
+	all, err := e.tx.Labels(ctx, e.tenant, []catalog.DatasetID{e.dataset.ID})
+	return slices.DeleteFunc(all[e.dataset.ID], func(l Label) bool { return !e.is(l.Column) || l.Classification.ID != e.classification.ID }), err
+}
+
+func (e labelEdit) add(ctx context.Context, origin Origin, evidence detect.Evidence) error {
+	return e.tx.AddLabel(ctx, e.tenant, e.dataset.ID,
+		Label{Column: e.key, Classification: e.classification, Origin: origin, Author: e.author, Evidence: evidence})
+}
+
+func (e labelEdit) remove(ctx context.Context, labels []Label, origins ...Origin) error {
+	var spellings []string
+	for _, label := range labels {
+		spellings = append(spellings, label.Column)
+	}
+	return e.tx.RemoveLabels(ctx, e.tenant, e.dataset.ID, spellings, e.classification.ID, origins...)
 }
 
 // Classify labels a dataset or a column. A column that the dataset is known to lack is a NotFound error.
-func (s *Service) Classify(ctx context.Context, tenant catalog.Tenant, place Place, id catalog.ClassificationID) error {
-	return s.editPlace(ctx, tenant, place, func(tx Tx, at located) error {
-		if _, err := findOne(ctx, tenant, tx.Classifications, id); err != nil {
+func (s *Service) Classify(ctx context.Context, tenant catalog.Tenant, act Act) error {
+	return s.editLabel(ctx, tenant, act, func(e labelEdit) error {
+		if err := e.checkExists(ctx, e.tx, tenant); err != nil {
 			return err
 		}
-		if err := at.checkExists(ctx, tx, tenant); err != nil {
-			return err
-		}
-		return tx.AddLabel(ctx, tenant, at.dataset.ID, at.key, id)
+		return e.add(ctx, Manual, detect.Evidence{})
 	})
 }
 
-// Unclassify takes a label off a dataset or a column, even a column that is gone.
-func (s *Service) Unclassify(ctx context.Context, tenant catalog.Tenant, place Place, id catalog.ClassificationID) error {
-	return s.editPlace(ctx, tenant, place, func(tx Tx, at located) error {
-		if _, err := findOne(ctx, tenant, tx.Classifications, id); err != nil {
+// Unclassify takes back a label that a person set or confirmed, even on a column that is gone. One that is only
+// detected or inherited would return at once, and is a Conflict.
+func (s *Service) Unclassify(ctx context.Context, tenant catalog.Tenant, act Act) error {
+	return s.editLabel(ctx, tenant, act, func(e labelEdit) error {
+		labels, err := e.labels(ctx)
+		switch {
+		case err != nil:
 			return err
+		case len(labels) == 0:
+			return e.checkExists(ctx, e.tx, tenant)
+		case labels[0].isSet():
+			return e.remove(ctx, labels, Manual, Detected)
+		case labels[0].Origin == Inherited:
+			return catalog.Conflict("%q inherits %q: unclassify its origin, or stop the label here", e.key, e.classification.Name)
+		default:
+			return catalog.Conflict("%q was detected as %q: reject the detection", e.key, e.classification.Name)
 		}
-		labels, err := tx.Labels(ctx, tenant, []catalog.DatasetID{at.dataset.ID})
-		if err != nil {
-			return err
-		}
-		var spellings []string
-		for _, label := range labels[at.dataset.ID] {
-			if at.is(label.Column) {
-				spellings = append(spellings, label.Column)
-			}
-		}
-		if len(spellings) == 0 {
-			return at.checkExists(ctx, tx, tenant)
-		}
-		return tx.RemoveLabels(ctx, tenant, at.dataset.ID, spellings, id)
 	})
 }

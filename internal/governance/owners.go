@@ -56,7 +56,7 @@ const (
 	Steward   Role = "STEWARD"
 )
 
-// Origin says how an ownership or a label got there. All that this package writes is MANUAL.
+// Origin says how an ownership or a label got there.
 type Origin string
 
 // OwnerChange creates or updates the owner with this name. A nil field keeps its value, and a zero one clears it.

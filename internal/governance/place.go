@@ -19,17 +19,24 @@ type located struct {
 	key     string // Of the column, or empty.
 }
 
-func (s *Service) editPlace(ctx context.Context, tenant catalog.Tenant, place Place, edit func(Tx, located) error) error {
-	var column string
-	if place.Column != nil {
-		column = *place.Column
-		if err := catalog.CheckName("a column's name", column); err != nil {
-			return err
-		}
+// columnName is empty for the dataset itself.
+func (p Place) columnName() (string, error) {
+	if p.Column == nil {
+		return "", nil
 	}
-	return s.editDataset(ctx, tenant, place.Dataset, func(tx Tx, dataset catalog.Dataset) error {
-		return edit(tx, located{dataset: dataset, key: dataset.Platform.ColumnKey(column)})
-	})
+	return *p.Column, catalog.CheckName("a column's name", *p.Column)
+}
+
+func locate(dataset catalog.Dataset, column string) located {
+	return located{dataset: dataset, key: dataset.Platform.ColumnKey(column)}
+}
+
+func (s *Service) editPlace(ctx context.Context, tenant catalog.Tenant, place Place, edit func(Tx, located) error) error {
+	column, err := place.columnName()
+	if err != nil {
+		return err
+	}
+	return s.editDataset(ctx, tenant, place.Dataset, func(tx Tx, dataset catalog.Dataset) error { return edit(tx, locate(dataset, column)) })
 }
 
 // is reports whether column, which is empty for the dataset itself, is a spelling of this place.

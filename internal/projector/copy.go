@@ -10,9 +10,10 @@ import (
 // Name identifies a consumer of marks.
 type Name string
 
-// The consumers. All but the resolver are copies.
+// The consumers. All but the resolver and the labeller are copies.
 const (
 	Resolver       Name = "resolver"        // Follows tasks.
+	Labeller       Name = "labeller"        // Follows the datasets whose labels may have changed.
 	Neo4j          Name = "neo4j"           // Follows statements.
 	OpenSearch     Name = "opensearch"      // Follows datasets.
 	PostgresSearch Name = "postgres-search" // Follows datasets. It is always on, as it answers when OpenSearch cannot.

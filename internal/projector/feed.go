@@ -19,7 +19,7 @@ type Feed struct {
 	follows Kind
 	batch   int
 	apply   func(context.Context, catalog.Tenant, []catalog.EntityID) error
-	copy    replica // Nil for the resolver.
+	copy    replica // Nil for the resolver and the labeller.
 	remote  sealed  // Nil for all that lives in PostgreSQL.
 }
 
@@ -29,6 +29,16 @@ func Resolving(resolve func(context.Context, catalog.Tenant, []catalog.TaskID) e
 		name: Resolver, follows: Tasks, batch: taskBatch,
 		apply: func(ctx context.Context, tenant catalog.Tenant, ids []catalog.EntityID) error {
 			return resolve(ctx, tenant, catalog.ConvertIDs[catalog.TaskID](ids))
+		},
+	}
+}
+
+// Labelling returns the labeller's feed. relabel runs its own transactions, which may add marks for the copies.
+func Labelling(relabel func(context.Context, catalog.Tenant, []catalog.DatasetID) error) Feed {
+	return Feed{
+		name: Labeller, follows: Datasets, batch: documentBatch,
+		apply: func(ctx context.Context, tenant catalog.Tenant, ids []catalog.EntityID) error {
+			return relabel(ctx, tenant, catalog.ConvertIDs[catalog.DatasetID](ids))
 		},
 	}
 }

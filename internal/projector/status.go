@@ -1,6 +1,7 @@
 package projector
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -17,7 +18,7 @@ const (
 	awaitPoll = 50 * time.Millisecond
 )
 
-// Status counts a tenant's marks. They are read at one moment, and the resolver commits the marks that it makes before
+// Status counts a tenant's marks. They are read at one moment, and a consumer commits the marks that it makes before
 // it gives up its own, so Pending never touches 0 between the two.
 func (p *Projector) Status(ctx context.Context, tenant catalog.Tenant) (Status, error) {
 	// The states come first: a copy that is ready has the marks that fill it.
@@ -42,13 +43,16 @@ func (p *Projector) Status(ctx context.Context, tenant catalog.Tenant) (Status, 
 	return status, nil
 }
 
-// Await waits briefly until what the tenant has committed so far, and what the resolver makes of it, is in the copies.
-// It does not wait for a consumer that is down or far behind, nor for a change that has failed. Answers say so then.
+// Await waits briefly until what the tenant has committed so far, and what the resolver and the labeller make of it, is
+// in the copies. It does not wait for a consumer that is down or far behind, nor for a change that has failed. Answers
+// say so then.
 func (p *Projector) Await(ctx context.Context, tenant catalog.Tenant) {
 	ctx, cancel := context.WithTimeout(ctx, awaitTimeout)
 	defer cancel()
 
-	var horizon int64 // The last mark to wait for. It is fixed once the resolver can add no more.
+	// The last marks to wait for: the labeller's is fixed once the resolver can add no more, and the copies' once the
+	// labeller has got that far. So other writers cannot keep the wait going.
+	var labelled, horizon int64
 	for {
 		progress := p.progress.next()
 		working := lo.Filter(p.consumers, func(c *consumer, _ int) bool { return c.working() })
@@ -58,9 +62,15 @@ func (p *Projector) Await(ctx context.Context, tenant catalog.Tenant) {
 		}
 		awaited := lo.PickBy(backlogs, func(_ Name, b Backlog) bool { return b.First != 0 && b.Marks < farBehindMarks })
 		if _, resolving := awaited[Resolver]; horizon == 0 && !resolving {
-			for _, backlog := range awaited {
-				horizon = max(horizon, backlog.Last)
+			labels, labelling := awaited[Labeller]
+			if labelled = cmp.Or(labelled, labels.Last); !labelling || labels.First > labelled {
+				for _, backlog := range awaited {
+					horizon = max(horizon, backlog.Last)
+				}
 			}
+		}
+		if horizon != 0 {
+			delete(awaited, Labeller)
 		}
 		waiting := lo.SomeBy(lo.Values(awaited), func(b Backlog) bool { return horizon == 0 || b.First <= horizon })
 		if !waiting || !pause(ctx, awaitPoll, progress) {

@@ -31,8 +31,8 @@ func (c *consumer) caughtUp(ctx context.Context, tenant catalog.Tenant) bool {
 	if c.link.Load().state != Ready {
 		return false
 	}
-	backlogs, err := c.outbox.Backlogs(ctx, tenant, []Name{Resolver, c.name}, farBehindMarks)
-	return err == nil && backlogs[Resolver].First == 0 && backlogs[c.name].First == 0
+	backlogs, err := c.outbox.Backlogs(ctx, tenant, []Name{Resolver, Labeller, c.name}, farBehindMarks)
+	return err == nil && backlogs[Resolver].First == 0 && backlogs[Labeller].First == 0 && backlogs[c.name].First == 0
 }
 
 func (c *consumer) compare(ctx context.Context, tenant catalog.Tenant, page page, result *Comparison) error {

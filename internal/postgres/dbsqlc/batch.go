@@ -478,6 +478,143 @@ func (b *FeedPositionsUpsertBatchResults) Close() error {
 	return b.br.Close()
 }
 
+const findingsSave = `-- name: FindingsSave :batchexec
+INSERT INTO sample_findings (tenant, name_id, column_key, classification_id, matched, sampled) VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (tenant, name_id, column_key, classification_id) DO UPDATE SET matched = excluded.matched, sampled = excluded.sampled
+`
+
+type FindingsSaveBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type FindingsSaveParams struct {
+	Tenant           catalog.Tenant
+	NameID           catalog.NameID
+	ColumnKey        string
+	ClassificationID catalog.ClassificationID
+	Matched          int32
+	Sampled          int32
+}
+
+func (q *Queries) FindingsSave(ctx context.Context, arg []FindingsSaveParams) *FindingsSaveBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.NameID,
+			a.ColumnKey,
+			a.ClassificationID,
+			a.Matched,
+			a.Sampled,
+		}
+		batch.Queue(findingsSave, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &FindingsSaveBatchResults{br, len(arg), false}
+}
+
+func (b *FindingsSaveBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *FindingsSaveBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const heldLabelsUpdate = `-- name: HeldLabelsUpdate :batchexec
+UPDATE held_labels SET confirmed = $5, author = $6, basis = $7, matched = $8, sampled = $9, depth = $10,
+    origin_id = $11, origin_column = $12, from_id = $13, from_column = $14, edge_id = $15, edge_kind = $16
+WHERE tenant = $1 AND dataset_id = $2 AND column_key = $3 AND classification_id = $4
+`
+
+type HeldLabelsUpdateBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type HeldLabelsUpdateParams struct {
+	Tenant           catalog.Tenant
+	DatasetID        catalog.DatasetID
+	ColumnKey        string
+	ClassificationID catalog.ClassificationID
+	Confirmed        bool
+	Author           string
+	Basis            string
+	Matched          int32
+	Sampled          int32
+	Depth            int32
+	OriginID         catalog.DatasetID
+	OriginColumn     string
+	FromID           catalog.DatasetID
+	FromColumn       string
+	EdgeID           catalog.EdgeID
+	EdgeKind         string
+}
+
+func (q *Queries) HeldLabelsUpdate(ctx context.Context, arg []HeldLabelsUpdateParams) *HeldLabelsUpdateBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.DatasetID,
+			a.ColumnKey,
+			a.ClassificationID,
+			a.Confirmed,
+			a.Author,
+			a.Basis,
+			a.Matched,
+			a.Sampled,
+			a.Depth,
+			a.OriginID,
+			a.OriginColumn,
+			a.FromID,
+			a.FromColumn,
+			a.EdgeID,
+			a.EdgeKind,
+		}
+		batch.Queue(heldLabelsUpdate, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &HeldLabelsUpdateBatchResults{br, len(arg), false}
+}
+
+func (b *HeldLabelsUpdateBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *HeldLabelsUpdateBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const linksDelete = `-- name: LinksDelete :batchexec
 DELETE FROM links WHERE tenant = $1 AND alias_id = $2 AND target_id = $3
 `

@@ -55,6 +55,53 @@ func (q *Queries) DatasetsInsert(ctx context.Context, arg []DatasetsInsertParams
 	return q.db.CopyFrom(ctx, []string{"datasets"}, []string{"tenant", "id", "source_id", "name", "kind", "presence", "description", "tags", "schema_id", "schema_number", "schema_since", "inferred_from", "owners_digest", "merged", "version"}, &iteratorForDatasetsInsert{rows: arg})
 }
 
+// iteratorForHeldLabelsInsert implements pgx.CopyFromSource.
+type iteratorForHeldLabelsInsert struct {
+	rows                 []HeldLabelsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForHeldLabelsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForHeldLabelsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].DatasetID,
+		r.rows[0].ColumnKey,
+		r.rows[0].ClassificationID,
+		r.rows[0].Confirmed,
+		r.rows[0].Author,
+		r.rows[0].Basis,
+		r.rows[0].Matched,
+		r.rows[0].Sampled,
+		r.rows[0].Depth,
+		r.rows[0].OriginID,
+		r.rows[0].OriginColumn,
+		r.rows[0].FromID,
+		r.rows[0].FromColumn,
+		r.rows[0].EdgeID,
+		r.rows[0].EdgeKind,
+	}, nil
+}
+
+func (r iteratorForHeldLabelsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) HeldLabelsInsert(ctx context.Context, arg []HeldLabelsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"held_labels"}, []string{"tenant", "dataset_id", "column_key", "classification_id", "confirmed", "author", "basis", "matched", "sampled", "depth", "origin_id", "origin_column", "from_id", "from_column", "edge_id", "edge_kind"}, &iteratorForHeldLabelsInsert{rows: arg})
+}
+
 // iteratorForLoggedMentionsInsert implements pgx.CopyFromSource.
 type iteratorForLoggedMentionsInsert struct {
 	rows                 []LoggedMentionsInsertParams

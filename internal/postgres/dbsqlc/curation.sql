@@ -2,40 +2,6 @@
 -- name: DatasetSubjectsShow :many
 SELECT name_id FROM dataset_subjects WHERE tenant = @tenant AND dataset_id = ANY (@ids::dataset_id[]);
 
--- ClassificationsShow lists these classifications, or all of them.
--- name: ClassificationsShow :many
-SELECT * FROM classifications
-WHERE tenant = @tenant AND (@every::boolean OR id = ANY (@ids::classification_id[]))
-ORDER BY name;
-
--- name: ClassificationSave :exec
-INSERT INTO classifications (tenant, id, name, description, level) VALUES (@tenant, @id, @name, @description, @level)
-ON CONFLICT (tenant, id) DO UPDATE SET description = excluded.description, level = excluded.level;
-
--- name: ClassificationDelete :exec
-DELETE FROM classifications WHERE tenant = @tenant AND id = @id;
-
--- name: ClassificationDatasets :many
-SELECT DISTINCT dataset_id FROM dataset_labels WHERE tenant = @tenant AND classification_id = @id;
-
--- name: LabelsShow :many
-SELECT l.dataset_id, l.column_key, l.origin, sqlc.embed(c)
-FROM dataset_labels l
-JOIN classifications c ON c.tenant = l.tenant AND c.id = l.classification_id
-WHERE l.tenant = @tenant AND l.dataset_id = ANY (@ids::dataset_id[])
-ORDER BY c.name, l.origin;
-
--- name: LabelAdd :exec
-INSERT INTO labels (tenant, name_id, column_key, classification_id, origin, set_at)
-VALUES (@tenant, @name_id, @column_key, @classification_id, 'MANUAL', now())
-ON CONFLICT DO NOTHING;
-
--- name: LabelsRemove :many
-DELETE FROM labels
-WHERE tenant = @tenant AND name_id = ANY (@names::name_id[]) AND classification_id = @classification_id
-    AND column_key = ANY (@column_keys::text[])
-RETURNING name_id;
-
 -- name: DescriptionsShow :many
 SELECT dataset_id, column_key, description FROM dataset_descriptions
 WHERE tenant = @tenant AND dataset_id = ANY (@ids::dataset_id[])

@@ -31,11 +31,15 @@ type Claim struct {
 }
 
 type Classification struct {
-	Tenant      catalog.Tenant
-	ID          catalog.ClassificationID
-	Name        string
-	Description string
-	Level       string
+	Tenant       catalog.Tenant
+	ID           catalog.ClassificationID
+	Name         string
+	Description  string
+	Level        string
+	ParentID     *catalog.ClassificationID
+	Detector     string
+	NamePattern  string
+	ValuePattern string
 }
 
 type Dataset struct {
@@ -78,6 +82,39 @@ type Edge struct {
 	ColumnsComplete bool
 	ValidFrom       time.Time
 	ValidTo         *time.Time
+}
+
+type EdgeReview struct {
+	Tenant          catalog.Tenant
+	EdgeID          catalog.EdgeID
+	StatementID     catalog.StatementID
+	FromID          catalog.DatasetID
+	ToID            catalog.DatasetID
+	Classifications []catalog.ClassificationID
+	Settled         bool
+	Note            string
+	Author          string
+	SetAt           time.Time
+}
+
+type HeldLabel struct {
+	Tenant           catalog.Tenant
+	DatasetID        catalog.DatasetID
+	ColumnKey        string
+	ClassificationID catalog.ClassificationID
+	Confirmed        bool
+	Author           string
+	Basis            string
+	Matched          int32
+	Sampled          int32
+	Depth            int32
+	OriginID         catalog.DatasetID
+	OriginColumn     string
+	FromID           catalog.DatasetID
+	FromColumn       string
+	EdgeID           catalog.EdgeID
+	EdgeKind         string
+	Since            time.Time
 }
 
 type Owner struct {

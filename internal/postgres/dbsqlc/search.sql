@@ -42,7 +42,7 @@ FROM (
         FROM dataset_labels l
         JOIN classifications c ON c.tenant = l.tenant AND c.id = l.classification_id
         WHERE l.tenant = @tenant::tenant AND l.dataset_id = ANY (@ids::dataset_id[])
-            AND EXISTS (SELECT FROM labels WHERE tenant = @tenant::tenant)
+            AND EXISTS (SELECT FROM classifications WHERE tenant = @tenant::tenant)
         UNION ALL
         SELECT d.dataset_id, 'description', d.description, d.column_key
         FROM dataset_descriptions d
@@ -64,7 +64,14 @@ FROM (
 -- name: SearchSourcesList :many
 SELECT id, name, platform FROM sources WHERE tenant = @tenant::tenant AND id = ANY (@ids::source_id[]);
 
+-- SearchFilterNamesList takes a classification for itself and all below it.
 -- name: SearchFilterNamesList :many
+WITH RECURSIVE below AS (
+    SELECT c.id, c.name FROM classifications c
+    WHERE c.tenant = @tenant::tenant AND c.id = ANY (@classifications::classification_id[])
+    UNION
+    SELECT c.id, c.name FROM below JOIN classifications c ON c.tenant = @tenant::tenant AND c.parent_id = below.id
+)
 SELECT 'sources'::text AS field, main.name
 FROM sources s
 JOIN sources main ON main.tenant = s.tenant AND main.id = s.main_id
@@ -72,8 +79,7 @@ WHERE s.tenant = @tenant::tenant AND s.id = ANY (@sources::source_id[])
 UNION ALL
 SELECT 'owners', o.name FROM owners o WHERE o.tenant = @tenant::tenant AND o.id = ANY (@owners::owner_id[])
 UNION ALL
-SELECT 'classifications', c.name FROM classifications c
-WHERE c.tenant = @tenant::tenant AND c.id = ANY (@classifications::classification_id[]);
+SELECT 'classifications', below.name FROM below;
 
 -- SearchEntriesUpsert takes terms joined by spaces, and the other lists as array literals: arrays cannot be ragged.
 -- name: SearchEntriesUpsert :exec

@@ -95,7 +95,7 @@ FROM (
         FROM dataset_labels l
         JOIN classifications c ON c.tenant = l.tenant AND c.id = l.classification_id
         WHERE l.tenant = $2::tenant AND l.dataset_id = ANY ($3::dataset_id[])
-            AND EXISTS (SELECT FROM labels WHERE tenant = $2::tenant)
+            AND EXISTS (SELECT FROM classifications WHERE tenant = $2::tenant)
         UNION ALL
         SELECT d.dataset_id, 'description', d.description, d.column_key
         FROM dataset_descriptions d
@@ -272,15 +272,20 @@ func (q *Queries) SearchEntriesUpsert(ctx context.Context, arg SearchEntriesUpse
 }
 
 const searchFilterNamesList = `-- name: SearchFilterNamesList :many
+WITH RECURSIVE below AS (
+    SELECT c.id, c.name FROM classifications c
+    WHERE c.tenant = $1::tenant AND c.id = ANY ($2::classification_id[])
+    UNION
+    SELECT c.id, c.name FROM below JOIN classifications c ON c.tenant = $1::tenant AND c.parent_id = below.id
+)
 SELECT 'sources'::text AS field, main.name
 FROM sources s
 JOIN sources main ON main.tenant = s.tenant AND main.id = s.main_id
-WHERE s.tenant = $1::tenant AND s.id = ANY ($2::source_id[])
+WHERE s.tenant = $1::tenant AND s.id = ANY ($3::source_id[])
 UNION ALL
-SELECT 'owners', o.name FROM owners o WHERE o.tenant = $1::tenant AND o.id = ANY ($3::owner_id[])
+SELECT 'owners', o.name FROM owners o WHERE o.tenant = $1::tenant AND o.id = ANY ($4::owner_id[])
 UNION ALL
-SELECT 'classifications', c.name FROM classifications c
-WHERE c.tenant = $1::tenant AND c.id = ANY ($4::classification_id[])
+SELECT 'classifications', below.name FROM below
 `
 
 type SearchFilterNamesListRow struct {
@@ -288,12 +293,13 @@ type SearchFilterNamesListRow struct {
 	Name  string
 }
 
-func (q *Queries) SearchFilterNamesList(ctx context.Context, tenant catalog.Tenant, sources []catalog.SourceID, owners []catalog.OwnerID, classifications []catalog.ClassificationID) ([]SearchFilterNamesListRow, error) {
+// SearchFilterNamesList takes a classification for itself and all below it.
+func (q *Queries) SearchFilterNamesList(ctx context.Context, tenant catalog.Tenant, classifications []catalog.ClassificationID, sources []catalog.SourceID, owners []catalog.OwnerID) ([]SearchFilterNamesListRow, error) {
 	rows, err := q.db.Query(ctx, searchFilterNamesList,
 		tenant,
+		classifications,
 		sources,
 		owners,
-		classifications,
 	)
 	if err != nil {
 		return nil, err

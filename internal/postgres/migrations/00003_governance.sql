@@ -31,9 +31,15 @@ CREATE TABLE classifications (
     name        text              NOT NULL,
     description text              NOT NULL,
     level       text              NOT NULL,
+    parent_id   classification_id,
+    -- Its detect.Rule.
+    detector      text NOT NULL DEFAULT '',
+    name_pattern  text NOT NULL DEFAULT '',
+    value_pattern text NOT NULL DEFAULT '',
     PRIMARY KEY (tenant, id)
 );
 
+-- What a person set (MANUAL) or confirmed (DETECTED).
 CREATE TABLE labels (
     tenant            tenant            NOT NULL,
     name_id           name_id           NOT NULL,
@@ -41,6 +47,11 @@ CREATE TABLE labels (
     classification_id classification_id NOT NULL,
     origin            text              NOT NULL,
     set_at            timestamptz       NOT NULL,
+    author            text              NOT NULL DEFAULT '',
+    -- The detect.Evidence of a detection.
+    basis             text              NOT NULL DEFAULT '',
+    matched           integer           NOT NULL DEFAULT 0,
+    sampled           integer           NOT NULL DEFAULT 0,
     PRIMARY KEY (tenant, name_id, column_key, classification_id, origin)
 );
 CREATE INDEX labels_by_classification ON labels (tenant, classification_id);
@@ -87,11 +98,6 @@ FROM dataset_subjects s
 JOIN ownerships o ON o.tenant = s.tenant AND o.subject_id = s.name_id
 ORDER BY s.tenant, s.dataset_id, o.owner_id, o.role, o.origin <> 'MANUAL', o.since;
 
-CREATE VIEW dataset_labels AS
-SELECT DISTINCT s.tenant, s.dataset_id, l.column_key, l.classification_id, l.origin
-FROM dataset_subjects s
-JOIN labels l ON l.tenant = s.tenant AND l.name_id = s.name_id;
-
 -- These replace the collected description of the dataset or column.
 CREATE VIEW dataset_descriptions AS
 SELECT DISTINCT ON (n.tenant, n.dataset_id, d.column_key) n.tenant, n.dataset_id, d.column_key, d.description
@@ -113,5 +119,5 @@ JOIN lifecycles l ON l.tenant = n.tenant AND l.name_id = n.id
 ORDER BY n.tenant, n.dataset_id, l.set_at DESC;
 
 -- +goose Down
-DROP VIEW dataset_lifecycles, dataset_tags, dataset_descriptions, dataset_labels, dataset_ownerships, dataset_subjects;
+DROP VIEW dataset_lifecycles, dataset_tags, dataset_descriptions, dataset_ownerships, dataset_subjects;
 DROP TABLE lifecycles, tags, descriptions, labels, classifications, ownerships, owners;

@@ -84,6 +84,9 @@ func (t *tx) SaveDatasets(ctx context.Context, c registry.Changes) error {
 		}),
 		unless(saved, func(ctx context.Context) error { return t.q.MarksInsert(ctx, t.tenant, saved, "dataset") }),
 		unless(c.Bequeathed, func(ctx context.Context) error { return t.q.DatasetsTouch(ctx, t.tenant, c.Bequeathed) }),
+		unless(slices.Concat(saved, catalog.ConvertIDs[catalog.EntityID](c.Bequeathed)), func(ctx context.Context) error {
+			return t.q.LabellerMark(ctx, t.tenant, catalog.ConvertIDs[catalog.DatasetID](saved), c.Bequeathed)
+		}),
 		unless(c.Reshaped, func(ctx context.Context) error { return t.q.TasksMarkReshaped(ctx, t.tenant, c.Reshaped) }),
 	)
 }

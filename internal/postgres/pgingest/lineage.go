@@ -15,6 +15,7 @@ import (
 func (t *tx) SaveLineage(ctx context.Context, c ledger.Changes) error {
 	removed := convert(c.RemovedEdges, func(e ledger.Edge) catalog.EdgeID { return e.ID })
 	touched := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.StatementID { return e.StatementID })
+	fed := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.DatasetID { return e.To })
 	return saveAll(ctx,
 		each(t.q.TasksInsert, c.NewTasks, func(task ledger.Task) dbsqlc.TasksInsertParams {
 			return dbsqlc.TasksInsertParams{
@@ -51,6 +52,7 @@ func (t *tx) SaveLineage(ctx context.Context, c ledger.Changes) error {
 		unless(touched, func(ctx context.Context) error {
 			return t.q.MarksInsert(ctx, t.tenant, catalog.ConvertIDs[catalog.EntityID](touched), "statement")
 		}),
+		unless(fed, func(ctx context.Context) error { return t.q.LabellerMark(ctx, t.tenant, fed, nil) }),
 	)
 }
 

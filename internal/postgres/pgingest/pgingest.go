@@ -16,9 +16,6 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 )
 
-// pipelineLength bounds memory: the driver encodes all of a pipeline before it sends any.
-const pipelineLength = 1000
-
 // Store implements ingest.Store.
 type Store struct {
 	db *postgres.DB
@@ -63,14 +60,13 @@ func unless[Item any](items []Item, step save) save {
 func each[Item, Params any, Results interface{ Exec(func(int, error)) }](
 	query func(context.Context, []Params) Results, items []Item, params func(Item) Params,
 ) save {
-	return func(ctx context.Context) (first error) {
-		for chunk := range slices.Chunk(items, pipelineLength) {
-			query(ctx, convert(chunk, params)).Exec(func(_ int, err error) { first = lo.CoalesceOrEmpty(first, err) })
-			if first != nil {
-				break
+	return func(ctx context.Context) error {
+		for chunk := range slices.Chunk(items, postgres.PipelineLength) {
+			if err := postgres.ExecEach(ctx, query, convert(chunk, params)); err != nil {
+				return err
 			}
 		}
-		return first
+		return nil
 	}
 }
 

@@ -26,6 +26,10 @@ func (t *tx) SaveSource(ctx context.Context, s registry.Source, isNew bool) erro
 			Tenant: t.tenant, ID: s.ID, MainID: s.MainID, Name: s.Name, Platform: s.Platform, PlatformStated: s.Stated,
 		})
 	}
+	// Another platform may fold the names of columns otherwise.
+	if err := t.q.LabellerMarkSource(ctx, t.tenant, s.ID); err != nil {
+		return err
+	}
 	return t.q.SourceUpdate(ctx, dbsqlc.SourceUpdateParams{
 		Tenant: t.tenant, ID: s.ID, MainID: s.MainID, Platform: s.Platform, PlatformStated: s.Stated,
 	})

@@ -133,9 +133,9 @@ func (r *Record) Spell(
 	ctx context.Context, tenant catalog.Tenant, names map[discovery.FacetField][]string,
 ) (map[discovery.FacetField][]string, error) {
 	rows, err := r.db.Queries().SearchFilterNamesList(ctx, tenant,
+		idsOf(tenant, names[discovery.Classifications], catalog.NewClassificationID),
 		idsOf(tenant, names[discovery.Sources], catalog.NewSourceID),
-		idsOf(tenant, names[discovery.Owners], catalog.NewOwnerID),
-		idsOf(tenant, names[discovery.Classifications], catalog.NewClassificationID))
+		idsOf(tenant, names[discovery.Owners], catalog.NewOwnerID))
 	return lo.GroupByMap(rows, func(row dbsqlc.SearchFilterNamesListRow) (discovery.FacetField, string) {
 		return discovery.FacetField(row.Field), row.Name
 	}), postgres.Error(err)
