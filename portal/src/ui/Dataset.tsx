@@ -8,6 +8,7 @@ import { useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 
 import { paths } from "./paths";
+import { useTerms } from "./useTerms";
 
 const kindIcons: Record<DatasetKind, LucideIcon> = {
   TABLE: Table2,
@@ -47,7 +48,7 @@ export function DatasetLink({ dataset }: { dataset: Pick<DatasetBriefFragment, "
 }
 
 export function LevelBadge({ level }: { level: SecurityLevel | null }): ReactNode {
-  const t = useMessages(terms);
+  const t = useTerms();
   return (
     level && (
       <Badge color={levelColors[level]} leftSection={<Shield size={11} />}>

@@ -7,6 +7,7 @@ export const paths = {
   column: (id: string, column: string): string => withQuery(paths.dataset(id), { column }),
   lineage: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/lineage`, { column }),
   impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
+  labels: (id: string): string => `${paths.dataset(id)}/labels`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   newSource: "/sources/new",
 };

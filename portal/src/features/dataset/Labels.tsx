@@ -1,6 +1,7 @@
-import { Autocomplete, Group, NativeSelect, Text } from "@mantine/core";
-import { Plus, Shield } from "lucide-react";
+import { Autocomplete, Badge, Group, NativeSelect, Text } from "@mantine/core";
+import { CornerDownRight, Plus, ScanSearch, Shield } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 
 import {
   DatasetClassificationsDocument,
@@ -13,10 +14,11 @@ import {
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
-import { terms } from "@/i18n/terms";
 import { LevelBadge, levelColors } from "@/ui/Dataset";
 import { Failure } from "@/ui/Failure";
 import { Panel } from "@/ui/Page";
+import { paths } from "@/ui/paths";
+import { useTerms } from "@/ui/useTerms";
 
 import { EditButton, Editor, RemovableChip, useEditing } from "./editing";
 
@@ -30,6 +32,8 @@ const messages = defineMessages({
     level: "Level of the new classification",
     choose: "Choose a level",
     create: "Create and add",
+    origins: { DETECTED: "Detected", INHERITED: "Inherited" },
+    unconfirmed: "not confirmed",
   },
   zh: {
     title: "分类分级",
@@ -40,6 +44,8 @@ const messages = defineMessages({
     level: "新分类的密级",
     choose: "请选择密级",
     create: "新建并添加",
+    origins: { DETECTED: "自动识别", INHERITED: "继承" },
+    unconfirmed: "未确认",
   },
 });
 
@@ -61,21 +67,37 @@ export function LabelsPanel({ facts: { id, labels } }: { facts: DatasetFactsFrag
 }
 
 export function Labels({ target, labels }: { target: Target; labels: DatasetLabelFragment[] }): ReactNode {
-  const t = useMessages(terms);
+  const m = useMessages(messages);
+  const t = useTerms();
   const remove = useChange(DatasetUnclassifyDocument);
   return (
     <>
       <Group gap={6}>
-        {labels.map(({ classification: { id, name, level, description } }) => (
-          <RemovableChip
-            key={id}
-            name={`${name} · ${t.securityLevel[level]}`}
-            title={description ?? undefined}
-            color={levelColors[level]}
-            icon={<Shield size={11} />}
-            onRemove={() => remove.mutate({ input: { ...target, classification: id } })}
-          />
-        ))}
+        {labels.map(({ origin, confirmed, classification: { id, name, level, description } }) =>
+          origin === "MANUAL" ? (
+            <RemovableChip
+              key={id}
+              name={`${name} · ${t.securityLevel[level]}`}
+              title={description ?? undefined}
+              color={levelColors[level]}
+              icon={<Shield size={11} />}
+              onRemove={() => remove.mutate({ input: { ...target, classification: id } })}
+            />
+          ) : (
+            <Badge
+              key={id}
+              component={Link}
+              to={paths.labels(target.dataset)}
+              title={m.origins[origin]}
+              color={levelColors[level]}
+              maw="100%"
+              leftSection={origin === "INHERITED" ? <CornerDownRight size={11} /> : <ScanSearch size={11} />}
+              style={{ cursor: "pointer" }}
+            >
+              {[name, t.securityLevel[level], ...(confirmed ? [] : [m.unconfirmed])].join(" · ")}
+            </Badge>
+          ),
+        )}
       </Group>
       <Failure error={remove.error} />
     </>
@@ -84,7 +106,7 @@ export function Labels({ target, labels }: { target: Target; labels: DatasetLabe
 
 export function LabelEditor({ target, onClose }: { target: Target; onClose: () => void }): ReactNode {
   const m = useMessages(messages);
-  const t = useMessages(terms);
+  const t = useTerms();
   const create = useChange(DatasetCreateClassificationDocument);
   const classify = useChange(DatasetClassifyDocument);
   const [text, setText] = useState("");

@@ -5,7 +5,7 @@ import { useSearchParams } from "react-router";
 import type { SearchCountsQuery } from "@/api/generated";
 import { useFormat } from "@/i18n/format";
 import { defineMessages, useMessages } from "@/i18n/messages";
-import { terms } from "@/i18n/terms";
+import { useTerms } from "@/ui/useTerms";
 
 import { chosenValues, fieldNames, fields, type FilterField, toggled, valueName } from "./filter";
 
@@ -26,7 +26,7 @@ export function Facets({ facets }: { facets: Facet[] }): ReactNode {
 
 function FacetChoices({ field, counts }: { field: FilterField; counts: Facet["values"] }): ReactNode {
   const m = useMessages(messages);
-  const t = useMessages(terms);
+  const t = useTerms();
   const title = useMessages(fields[field].title);
   const format = useFormat();
   const [params, setParams] = useSearchParams();

@@ -6,11 +6,11 @@ import { SearchCountsDocument, type SearchCountsQuery } from "@/api/generated";
 import { useData } from "@/api/hooks";
 import { useFormat } from "@/i18n/format";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
-import { terms } from "@/i18n/terms";
 import { NoDatasets } from "@/ui/DatasetList";
 import { Loaded } from "@/ui/Loaded";
 import { Panel, usePageTitle } from "@/ui/Page";
 import { paths } from "@/ui/paths";
+import { useTerms } from "@/ui/useTerms";
 
 import { fields, type FilterField, valueName } from "./filter";
 import classes from "./search.module.css";
@@ -72,7 +72,7 @@ export default function HomePage(): ReactNode {
 
 /** The most frequent values of one facet, each leading to its datasets. */
 function WayIn({ field, facets }: { field: FilterField; facets: SearchCountsQuery["search"]["facets"] }): ReactNode {
-  const t = useMessages(terms);
+  const t = useTerms();
   const title = useMessages(fields[field].title);
   const format = useFormat();
   const values = facets.find((facet) => facet.field === field)?.values.slice(0, valuesShown) ?? [];

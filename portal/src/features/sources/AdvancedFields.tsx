@@ -7,6 +7,7 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 
 import { timeZones } from "./CalendarFields";
 import type { ranges, Settings } from "./settings";
+import { isSampling } from "./ways";
 
 /** Each field has a label and a description. */
 const messages = defineMessages({
@@ -95,9 +96,13 @@ export function AdvancedFields({ form, kind, datedTables }: AdvancedFieldsProps)
         <>
           <TagsInput {...field("include")} />
           <TagsInput {...field("exclude")} />
-          <TextInput {...field("fold")} rightSection={usualDates} rightSectionWidth={100} spellCheck={false} />
-          {number("maxRemovedPercent")}
-          {number("fullEveryHours")}
+          {!isSampling(kind.name) && (
+            <>
+              <TextInput {...field("fold")} rightSection={usualDates} rightSectionWidth={100} spellCheck={false} />
+              {number("maxRemovedPercent")}
+              {number("fullEveryHours")}
+            </>
+          )}
         </>
       )}
       {number("timeoutSeconds")}

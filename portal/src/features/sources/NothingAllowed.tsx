@@ -7,7 +7,7 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { Copyable } from "@/ui/Copyable";
 import { Panel } from "@/ui/Page";
 
-import { collectCommand, serveCommand, type Way } from "./ways";
+import { collectCommand, isSampling, serveCommand, type Way } from "./ways";
 import { wording } from "./wording";
 
 const messages = defineMessages({
@@ -60,10 +60,12 @@ export function NothingAllowed({ kind, ways: [usual, ...others], source }: Nothi
           </div>
         )}
       </Panel>
-      <Panel title={m.collect}>
-        <Text>{m.collectHint}</Text>
-        <Copyable text={collectCommand(kind, source, location.origin)} />
-      </Panel>
+      {!isSampling(kind.name) && (
+        <Panel title={m.collect}>
+          <Text>{m.collectHint}</Text>
+          <Copyable text={collectCommand(kind, source, location.origin)} />
+        </Panel>
+      )}
     </>
   );
 }

@@ -14,7 +14,7 @@ import { AdvancedFields } from "./AdvancedFields";
 import { CalendarFields } from "./CalendarFields";
 import { NothingAllowed } from "./NothingAllowed";
 import { inputOf, ranges, type Settings } from "./settings";
-import { isOpen, waysOf } from "./ways";
+import { isOpen, isSampling, waysOf } from "./ways";
 import { nameIn, wording } from "./wording";
 
 const messages = defineMessages({
@@ -23,6 +23,7 @@ const messages = defineMessages({
     kind: "Kind",
     schemas: "Tables, columns and views",
     history: "Query history: usage and lineage",
+    samples: "Sampled values: finding sensitive columns",
     source: "Source",
     sourceHint: "Its name in the catalog: a new one, such as shop, or one that is there.",
     logSourceHint: "The source that holds the tables. Collect its schemas first.",
@@ -40,6 +41,7 @@ const messages = defineMessages({
     kind: "类型",
     schemas: "表、字段和视图",
     history: "查询历史：使用情况与血缘",
+    samples: "数据抽样：识别敏感字段",
     source: "数据源",
     sourceHint: "它在目录中的名称。可以是新名称（如 shop），也可以是已有的。",
     logSourceHint: "这些表所在的数据源。请先采集其表结构。",
@@ -83,9 +85,9 @@ export function ScheduleForm({ id, options, initial }: ScheduleFormProps): React
   const unknownKind = { name: form.values.kind, schemes: [], readsFiles: false, readsLogs: false };
   const kind = options.kinds.find(({ name }) => name === form.values.kind) ?? unknownKind;
   const ways = waysOf(kind, options);
-  const kindsThat = (readsLogs: boolean): { value: string; label: string }[] =>
+  const kindsThat = (readsLogs: boolean, samples = false): { value: string; label: string }[] =>
     options.kinds.flatMap(({ name, ...each }) =>
-      each.readsLogs === readsLogs ? { value: name, label: nameIn(w.kinds, name) } : [],
+      each.readsLogs === readsLogs && isSampling(name) === samples ? { value: name, label: nameIn(w.kinds, name) } : [],
     );
   const chooseKind = (name: string): void => {
     const open = options.kinds.flatMap((each) => (each.name === name ? waysOf(each, options) : [])).filter(isOpen);
@@ -114,6 +116,7 @@ export function ScheduleForm({ id, options, initial }: ScheduleFormProps): React
             data={[
               { group: m.schemas, items: kindsThat(false) },
               { group: m.history, items: kindsThat(true) },
+              { group: m.samples, items: kindsThat(false, true) },
             ]}
             value={kind.name}
             onChange={(event) => chooseKind(event.currentTarget.value)}
@@ -122,7 +125,7 @@ export function ScheduleForm({ id, options, initial }: ScheduleFormProps): React
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
             <Autocomplete
               label={m.source}
-              description={kind.readsLogs ? m.logSourceHint : m.sourceHint}
+              description={kind.readsLogs || isSampling(kind.name) ? m.logSourceHint : m.sourceHint}
               data={sources}
               limit={20}
               required

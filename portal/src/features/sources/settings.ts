@@ -1,5 +1,7 @@
 import type { AddressForm, LogSettingsInput, ScheduleInput, SourcesSettingsFragment } from "@/api/generated";
 
+import { isSampling } from "./ways";
+
 /** An empty number box holds "". */
 type Amount = number | string;
 
@@ -107,7 +109,7 @@ export function inputOf(
     logs: readsLogs && Object.values(logs).some((value) => value !== null) ? logs : null,
     include: readsLogs ? [] : settings.include,
     exclude: readsLogs ? [] : settings.exclude,
-    fold: readsLogs ? null : settings.fold || null,
+    fold: readsLogs || isSampling(settings.kind) ? null : settings.fold || null,
     cron: settings.cron.trim() || null,
     timeZone: settings.timeZone.trim(),
     maxRemovedPercent: Number(settings.maxRemovedPercent),

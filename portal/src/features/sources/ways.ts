@@ -20,6 +20,11 @@ export function waysOf(kind: SourcesKindFragment, options: SourcesOptionsFragmen
   return [...(kind.readsFiles ? byPath : []), ...(kind.schemes.length > 0 ? byUrl : [])];
 }
 
+/** Whether a kind reads values to detect sensitive columns. Only the server can do that. */
+export function isSampling(kind: string): boolean {
+  return kind.startsWith("sample:");
+}
+
 export function isOpen(way: Way): boolean {
   return way.allowed.length > 0;
 }

@@ -21,6 +21,8 @@ export const wording = defineMessages({
       "logs:hiveserver2": "HiveServer2 log",
       "logs:spark": "Spark event logs",
       "logs:mapreduce": "MapReduce job history",
+      "sample:postgres": "PostgreSQL sample",
+      "sample:mysql": "MySQL or MariaDB sample",
     },
     presets: {
       "": "Only on request",
@@ -58,6 +60,8 @@ export const wording = defineMessages({
       "logs:hiveserver2": "HiveServer2 日志",
       "logs:spark": "Spark 事件日志",
       "logs:mapreduce": "MapReduce 作业历史",
+      "sample:postgres": "PostgreSQL 抽样",
+      "sample:mysql": "MySQL 或 MariaDB 抽样",
     },
     presets: {
       "": "仅手动运行",
