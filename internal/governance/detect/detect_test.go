@@ -47,6 +47,7 @@ func TestCommentsAndTypes(t *testing.T) {
 		{"c1", "Whether to send email", "text", ""},
 		{"c1", "是否绑定手机号", "text", ""},
 		{"c1", "How often we called. Not the phone number", "text", ""},
+		{"device.kind", "phone, tablet or desktop", "text", ""},
 		{"sent_count", "Marketing emails", "text", ""},
 		{"email", "", "BOOLEAN", ""},
 		{"email", "", "tinyint(1)", ""},

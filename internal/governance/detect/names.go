@@ -43,7 +43,7 @@ var (
 	doubts = wordSet(`is has have had can should whether if allow allows allowed enable enabled use uses show hide need needs require
 		requires send notify via by per num count cnt total no not opt days times`)
 	// measures end the name of a column that holds none of these things, whatever its comment mentions.
-	measures = wordSet("count cnt total flag at time date status type rate enabled verified length")
+	measures = wordSet("count cnt total flag at time date status type kind channel method category mode rate enabled verified length")
 	// tails start the part of a phrase that only says whose the thing is, or what for.
 	tails = wordSet("of for that which where used in to from with as at")
 )
