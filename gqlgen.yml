@@ -86,7 +86,6 @@ models:
   OwnerKind: { model: github.com/headwater-catalog/headwater/internal/governance.OwnerKind }
   OwnerRole: { model: github.com/headwater-catalog/headwater/internal/governance.Role }
   OwnershipOrigin: { model: github.com/headwater-catalog/headwater/internal/governance.Origin }
-  Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Presence: { model: github.com/headwater-catalog/headwater/internal/catalog.Presence }
   RunState: { model: github.com/headwater-catalog/headwater/internal/catalog.RunState }
   Severity: { model: github.com/headwater-catalog/headwater/internal/catalog.Severity }
@@ -114,6 +113,11 @@ models:
   PassSummary: { model: github.com/headwater-catalog/headwater/internal/schedule.Summary }
   ScheduleRunState: { model: github.com/headwater-catalog/headwater/internal/schedule.State }
   ScheduleTrigger: { model: github.com/headwater-catalog/headwater/internal/schedule.Trigger }
+
+  Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
+  Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
+  TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }
+  UserKind: { model: github.com/headwater-catalog/headwater/internal/auth.UserKind }
 
   # Where null differs from a field that is left out.
   ClassificationInput: { fields: { description: &omittable { omittable: true } } }

@@ -101,7 +101,7 @@ func (t transport) stranger() error {
 	return fmt.Errorf("%s did not answer as a Headwater server does", t.base.Redacted())
 }
 
-// attempts is how often a request is sent to a server that pushes back with 503.
+// attempts is how often a request is sent to a server that pushes back with 503 or 429.
 const attempts = 4
 
 // post returns the body of a successful answer, which is nil for 204.
@@ -113,7 +113,7 @@ func (t transport) post(ctx context.Context, route string, body []byte) ([]byte,
 			return nil, err
 		case got.status == http.StatusOK:
 			return got.body, nil
-		case got.status != http.StatusServiceUnavailable || attempt == attempts:
+		case got.status != http.StatusServiceUnavailable && got.status != http.StatusTooManyRequests || attempt == attempts:
 			return nil, statusError(got.status, got.body)
 		}
 		seconds, _ := strconv.Atoi(got.retryAfter)

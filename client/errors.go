@@ -69,7 +69,7 @@ func statusError(status int, body []byte) error {
 		failure.Code = CodeUnauthenticated
 	case http.StatusRequestEntityTooLarge:
 		failure.Code = CodeLimitExceeded
-	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		failure.Code = CodeUnavailable
 	}
 	return failure

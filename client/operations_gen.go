@@ -805,6 +805,23 @@ var AllMatchField = []MatchField{
 	MatchFieldColumnDescription,
 }
 
+// NewToken includes the requested fields of the GraphQL type NewTokenPayload.
+// The GraphQL type's documentation follows.
+//
+// A token that was made.
+type NewToken struct {
+	// What to send as the bearer token. It cannot be read again.
+	Secret string `json:"secret"`
+	// What will be known of it.
+	Token Token `json:"token"`
+}
+
+// GetSecret returns NewToken.Secret, and is useful for accessing the field via an interface.
+func (v *NewToken) GetSecret() string { return v.Secret }
+
+// GetToken returns NewToken.Token, and is useful for accessing the field via an interface.
+func (v *NewToken) GetToken() Token { return v.Token }
+
 // A dataset that a job read or wrote.
 type OperandInput struct {
 	// By default, the batch's.
@@ -898,6 +915,45 @@ func (v *PeriodInput) GetFrom() time.Time { return v.From }
 
 // GetTo returns PeriodInput.To, and is useful for accessing the field via an interface.
 func (v *PeriodInput) GetTo() time.Time { return v.To }
+
+// A kind of action. Roles give permissions, and a token's scopes narrow them.
+type Permission string
+
+const (
+	// Ask who one is, and sign out. Every valid token has it.
+	PermissionIdentify Permission = "IDENTIFY"
+	// Read the catalog. Every role has it.
+	PermissionRead Permission = "READ"
+	// Make, list and revoke one's own tokens. Every role has it.
+	PermissionManageTokens Permission = "MANAGE_TOKENS"
+	// Look after what one owns. Every role has it, but nobody who has INGEST without GOVERN.
+	PermissionOwn Permission = "OWN"
+	// Write descriptions, tags and manual edges.
+	PermissionEdit Permission = "EDIT"
+	// Report datasets, SQL, runs and usage.
+	PermissionIngest Permission = "INGEST"
+	// Decide on owners, classifications, labels, lifecycles and aliases.
+	PermissionGovern Permission = "GOVERN"
+	// Read users, tokens and schedules.
+	PermissionAudit Permission = "AUDIT"
+	// Change users and their tokens, make the server connect to sources, and look after the copies.
+	PermissionAdminister Permission = "ADMINISTER"
+	// Create tenants. Only the admins of the default tenant have it.
+	PermissionOperate Permission = "OPERATE"
+)
+
+var AllPermission = []Permission{
+	PermissionIdentify,
+	PermissionRead,
+	PermissionManageTokens,
+	PermissionOwn,
+	PermissionEdit,
+	PermissionIngest,
+	PermissionGovern,
+	PermissionAudit,
+	PermissionAdminister,
+	PermissionOperate,
+}
 
 // Advances one of a feed's positions, which mean something only to its reader.
 type PositionMoveInput struct {
@@ -994,6 +1050,33 @@ func (v *RecordUsageInput) GetId() string { return v.Id }
 
 // GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
 func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
+
+// A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS and OWN.
+type Role string
+
+const (
+	// No more than those.
+	RoleViewer Role = "VIEWER"
+	// Adds EDIT.
+	RoleEditor Role = "EDITOR"
+	// Adds INGEST, and takes OWN from a user without GOVERN.
+	RoleIngester Role = "INGESTER"
+	// Adds EDIT and GOVERN.
+	RoleSteward Role = "STEWARD"
+	// Adds AUDIT.
+	RoleAuditor Role = "AUDITOR"
+	// Has all, but OPERATE only in the tenant `default`.
+	RoleAdmin Role = "ADMIN"
+)
+
+var AllRole = []Role{
+	RoleViewer,
+	RoleEditor,
+	RoleIngester,
+	RoleSteward,
+	RoleAuditor,
+	RoleAdmin,
+}
 
 // Values within a field are alternatives. All given fields must match.
 type SearchFilter struct {
@@ -1290,6 +1373,28 @@ var AllTaskKind = []TaskKind{
 	TaskKindLog,
 }
 
+// Token includes the requested fields of the GraphQL type Token.
+// The GraphQL type's documentation follows.
+//
+// What is known of a bearer token. Its secret is not stored.
+type Token struct {
+	// Opaque.
+	Id string `json:"id"`
+	// The most that it allows, or null for all that its holder may do. It never allows more than the holder has at the time.
+	Scopes []Permission `json:"scopes"`
+	// Null only for an ADMIN token.
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// GetId returns Token.Id, and is useful for accessing the field via an interface.
+func (v *Token) GetId() string { return v.Id }
+
+// GetScopes returns Token.Scopes, and is useful for accessing the field via an interface.
+func (v *Token) GetScopes() []Permission { return v.Scopes }
+
+// GetExpiresAt returns Token.ExpiresAt, and is useful for accessing the field via an interface.
+func (v *Token) GetExpiresAt() time.Time { return v.ExpiresAt }
+
 // UsageReceipt includes the requested fields of the GraphQL type RecordUsagePayload.
 // The GraphQL type's documentation follows.
 //
@@ -1344,6 +1449,48 @@ func (v *UsageRejection) GetIndex() int { return v.Index }
 // GetReason returns UsageRejection.Reason, and is useful for accessing the field via an interface.
 func (v *UsageRejection) GetReason() string { return v.Reason }
 
+// User includes the requested fields of the GraphQL type User.
+// The GraphQL type's documentation follows.
+//
+// A person or a program that can hold tokens.
+type User struct {
+	// Opaque.
+	Id string `json:"id"`
+	// Unique in the tenant, in any letter case. It never changes.
+	Name string `json:"name"`
+	// What it is.
+	Kind UserKind `json:"kind"`
+	// Those that an admin gave.
+	Roles []Role `json:"roles"`
+}
+
+// GetId returns User.Id, and is useful for accessing the field via an interface.
+func (v *User) GetId() string { return v.Id }
+
+// GetName returns User.Name, and is useful for accessing the field via an interface.
+func (v *User) GetName() string { return v.Name }
+
+// GetKind returns User.Kind, and is useful for accessing the field via an interface.
+func (v *User) GetKind() UserKind { return v.Kind }
+
+// GetRoles returns User.Roles, and is useful for accessing the field via an interface.
+func (v *User) GetRoles() []Role { return v.Roles }
+
+// What a user is.
+type UserKind string
+
+const (
+	// Somebody.
+	UserKindPerson UserKind = "PERSON"
+	// A program, such as a collector.
+	UserKindService UserKind = "SERVICE"
+)
+
+var AllUserKind = []UserKind{
+	UserKindPerson,
+	UserKindService,
+}
+
 // The value of one variable in a script.
 type VariableInput struct {
 	// Without its brackets: `day` for `${day}`.
@@ -1357,6 +1504,33 @@ func (v *VariableInput) GetName() string { return v.Name }
 
 // GetValue returns VariableInput.Value, and is useful for accessing the field via an interface.
 func (v *VariableInput) GetValue() string { return v.Value }
+
+// Viewer includes the requested fields of the GraphQL type Viewer.
+// The GraphQL type's documentation follows.
+//
+// Whoever makes a request.
+type Viewer struct {
+	// The catalog that it works in.
+	Tenant string `json:"tenant"`
+	// Its user's name.
+	Name string `json:"name"`
+	// Its user's roles, from an admin and from the provider.
+	Roles []Role `json:"roles"`
+	// What this request may do: what the roles give, within the token's scopes.
+	Permissions []Permission `json:"permissions"`
+}
+
+// GetTenant returns Viewer.Tenant, and is useful for accessing the field via an interface.
+func (v *Viewer) GetTenant() string { return v.Tenant }
+
+// GetName returns Viewer.Name, and is useful for accessing the field via an interface.
+func (v *Viewer) GetName() string { return v.Name }
+
+// GetRoles returns Viewer.Roles, and is useful for accessing the field via an interface.
+func (v *Viewer) GetRoles() []Role { return v.Roles }
+
+// GetPermissions returns Viewer.Permissions, and is useful for accessing the field via an interface.
+func (v *Viewer) GetPermissions() []Permission { return v.Permissions }
 
 // __collectInput is used internally by genqlient
 type __collectInput struct {
@@ -1410,6 +1584,50 @@ func (v *__columnLineageInput) GetMax() int { return v.Max }
 // GetAsOf returns __columnLineageInput.AsOf, and is useful for accessing the field via an interface.
 func (v *__columnLineageInput) GetAsOf() *time.Time { return v.AsOf }
 
+// __createTenantInput is used internally by genqlient
+type __createTenantInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __createTenantInput.Name, and is useful for accessing the field via an interface.
+func (v *__createTenantInput) GetName() string { return v.Name }
+
+// __createTokenInput is used internally by genqlient
+type __createTokenInput struct {
+	User      string       `json:"user"`
+	Name      string       `json:"name"`
+	Scopes    []Permission `json:"scopes"`
+	ExpiresAt time.Time    `json:"expiresAt"`
+}
+
+// GetUser returns __createTokenInput.User, and is useful for accessing the field via an interface.
+func (v *__createTokenInput) GetUser() string { return v.User }
+
+// GetName returns __createTokenInput.Name, and is useful for accessing the field via an interface.
+func (v *__createTokenInput) GetName() string { return v.Name }
+
+// GetScopes returns __createTokenInput.Scopes, and is useful for accessing the field via an interface.
+func (v *__createTokenInput) GetScopes() []Permission { return v.Scopes }
+
+// GetExpiresAt returns __createTokenInput.ExpiresAt, and is useful for accessing the field via an interface.
+func (v *__createTokenInput) GetExpiresAt() time.Time { return v.ExpiresAt }
+
+// __createUserInput is used internally by genqlient
+type __createUserInput struct {
+	Name  string   `json:"name"`
+	Kind  UserKind `json:"kind"`
+	Roles []Role   `json:"roles"`
+}
+
+// GetName returns __createUserInput.Name, and is useful for accessing the field via an interface.
+func (v *__createUserInput) GetName() string { return v.Name }
+
+// GetKind returns __createUserInput.Kind, and is useful for accessing the field via an interface.
+func (v *__createUserInput) GetKind() UserKind { return v.Kind }
+
+// GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
+func (v *__createUserInput) GetRoles() []Role { return v.Roles }
+
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
 	Source string   `json:"source"`
@@ -1437,6 +1655,14 @@ func (v *__findDatasetInput) GetSource() string { return v.Source }
 
 // GetName returns __findDatasetInput.Name, and is useful for accessing the field via an interface.
 func (v *__findDatasetInput) GetName() string { return v.Name }
+
+// __getUserInput is used internally by genqlient
+type __getUserInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __getUserInput.Name, and is useful for accessing the field via an interface.
+func (v *__getUserInput) GetName() string { return v.Name }
 
 // __impactInput is used internally by genqlient
 type __impactInput struct {
@@ -1529,6 +1755,14 @@ type __retireTaskInput struct {
 
 // GetTask returns __retireTaskInput.Task, and is useful for accessing the field via an interface.
 func (v *__retireTaskInput) GetTask() string { return v.Task }
+
+// __revokeTokenInput is used internally by genqlient
+type __revokeTokenInput struct {
+	Token string `json:"token"`
+}
+
+// GetToken returns __revokeTokenInput.Token, and is useful for accessing the field via an interface.
+func (v *__revokeTokenInput) GetToken() string { return v.Token }
 
 // __scriptsInput is used internally by genqlient
 type __scriptsInput struct {
@@ -1731,6 +1965,59 @@ type columnLineageResponse struct {
 // GetDataset returns columnLineageResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *columnLineageResponse) GetDataset() *columnLineageDataset { return v.Dataset }
 
+// createTenantCreateTenantTenantPayload includes the requested fields of the GraphQL type TenantPayload.
+// The GraphQL type's documentation follows.
+//
+// A tenant, and the way into it.
+type createTenantCreateTenantTenantPayload struct {
+	// The token of its built-in `admin`. It cannot be read again.
+	AdminToken string `json:"adminToken"`
+}
+
+// GetAdminToken returns createTenantCreateTenantTenantPayload.AdminToken, and is useful for accessing the field via an interface.
+func (v *createTenantCreateTenantTenantPayload) GetAdminToken() string { return v.AdminToken }
+
+// createTenantResponse is returned by createTenant on success.
+type createTenantResponse struct {
+	// Creates an empty catalog, with a built-in `admin` whose token this returns.
+	CreateTenant createTenantCreateTenantTenantPayload `json:"createTenant"`
+}
+
+// GetCreateTenant returns createTenantResponse.CreateTenant, and is useful for accessing the field via an interface.
+func (v *createTenantResponse) GetCreateTenant() createTenantCreateTenantTenantPayload {
+	return v.CreateTenant
+}
+
+// createTokenResponse is returned by createToken on success.
+type createTokenResponse struct {
+	// Makes a token for any user.
+	CreateToken NewToken `json:"createToken"`
+}
+
+// GetCreateToken returns createTokenResponse.CreateToken, and is useful for accessing the field via an interface.
+func (v *createTokenResponse) GetCreateToken() NewToken { return v.CreateToken }
+
+// createUserCreateUserUserPayload includes the requested fields of the GraphQL type UserPayload.
+// The GraphQL type's documentation follows.
+//
+// The user that was written.
+type createUserCreateUserUserPayload struct {
+	// As it is now.
+	User User `json:"user"`
+}
+
+// GetUser returns createUserCreateUserUserPayload.User, and is useful for accessing the field via an interface.
+func (v *createUserCreateUserUserPayload) GetUser() User { return v.User }
+
+// createUserResponse is returned by createUser on success.
+type createUserResponse struct {
+	// Adds a person or a service. A name that is taken is a CONFLICT. The caller must have all that the roles give.
+	CreateUser createUserCreateUserUserPayload `json:"createUser"`
+}
+
+// GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
+func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
+
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
 // The GraphQL type's documentation follows.
 //
@@ -1777,6 +2064,36 @@ func (v *fingerprintPage) GetPageInfo() pageInfo { return v.PageInfo }
 
 // GetNodes returns fingerprintPage.Nodes, and is useful for accessing the field via an interface.
 func (v *fingerprintPage) GetNodes() []heldFingerprint { return v.Nodes }
+
+// getUserResponse is returned by getUser on success.
+type getUserResponse struct {
+	// By `name` in any letter case.
+	User *getUserUser `json:"user"`
+}
+
+// GetUser returns getUserResponse.User, and is useful for accessing the field via an interface.
+func (v *getUserResponse) GetUser() *getUserUser { return v.User }
+
+// getUserUser includes the requested fields of the GraphQL type User.
+// The GraphQL type's documentation follows.
+//
+// A person or a program that can hold tokens.
+type getUserUser struct {
+	// Opaque.
+	Id string `json:"id"`
+}
+
+// GetId returns getUserUser.Id, and is useful for accessing the field via an interface.
+func (v *getUserUser) GetId() string { return v.Id }
+
+// getViewerResponse is returned by getViewer on success.
+type getViewerResponse struct {
+	// Who makes this request, and what it may do.
+	Viewer Viewer `json:"viewer"`
+}
+
+// GetViewer returns getViewerResponse.Viewer, and is useful for accessing the field via an interface.
+func (v *getViewerResponse) GetViewer() Viewer { return v.Viewer }
 
 // heldFingerprint includes the requested fields of the GraphQL type Fingerprint.
 // The GraphQL type's documentation follows.
@@ -2024,6 +2341,43 @@ type retireTaskRetireTaskTaskPayloadTask struct {
 
 // GetId returns retireTaskRetireTaskTaskPayloadTask.Id, and is useful for accessing the field via an interface.
 func (v *retireTaskRetireTaskTaskPayloadTask) GetId() string { return v.Id }
+
+// revokeTokenResponse is returned by revokeToken on success.
+type revokeTokenResponse struct {
+	// Ends any user's token for good. The ADMIN token can only be replaced, so that is a CONFLICT.
+	RevokeToken revokeTokenRevokeTokenTokenPayload `json:"revokeToken"`
+}
+
+// GetRevokeToken returns revokeTokenResponse.RevokeToken, and is useful for accessing the field via an interface.
+func (v *revokeTokenResponse) GetRevokeToken() revokeTokenRevokeTokenTokenPayload {
+	return v.RevokeToken
+}
+
+// revokeTokenRevokeTokenTokenPayload includes the requested fields of the GraphQL type TokenPayload.
+// The GraphQL type's documentation follows.
+//
+// The token that was revoked.
+type revokeTokenRevokeTokenTokenPayload struct {
+	// As it is now.
+	Token revokeTokenRevokeTokenTokenPayloadToken `json:"token"`
+}
+
+// GetToken returns revokeTokenRevokeTokenTokenPayload.Token, and is useful for accessing the field via an interface.
+func (v *revokeTokenRevokeTokenTokenPayload) GetToken() revokeTokenRevokeTokenTokenPayloadToken {
+	return v.Token
+}
+
+// revokeTokenRevokeTokenTokenPayloadToken includes the requested fields of the GraphQL type Token.
+// The GraphQL type's documentation follows.
+//
+// What is known of a bearer token. Its secret is not stored.
+type revokeTokenRevokeTokenTokenPayloadToken struct {
+	// Opaque.
+	Id string `json:"id"`
+}
+
+// GetId returns revokeTokenRevokeTokenTokenPayloadToken.Id, and is useful for accessing the field via an interface.
+func (v *revokeTokenRevokeTokenTokenPayloadToken) GetId() string { return v.Id }
 
 // scriptsResponse is returned by scripts on success.
 type scriptsResponse struct {
@@ -2411,6 +2765,128 @@ func columnLineage(
 	return data_, err_
 }
 
+// The mutation executed by createTenant.
+const createTenant_Operation = `
+mutation createTenant ($name: String!) {
+	createTenant(input: {name:$name}) {
+		adminToken
+	}
+}
+`
+
+func createTenant(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *createTenantResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "createTenant",
+		Query:  createTenant_Operation,
+		Variables: &__createTenantInput{
+			Name: name,
+		},
+	}
+
+	data_ = &createTenantResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by createToken.
+const createToken_Operation = `
+mutation createToken ($user: ID!, $name: String!, $scopes: [Permission!], $expiresAt: Time!) {
+	createToken(user: $user, input: {name:$name,scopes:$scopes,expiresAt:$expiresAt}) {
+		secret
+		token {
+			id
+			scopes
+			expiresAt
+		}
+	}
+}
+`
+
+func createToken(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	user string,
+	name string,
+	scopes []Permission,
+	expiresAt time.Time,
+) (data_ *createTokenResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "createToken",
+		Query:  createToken_Operation,
+		Variables: &__createTokenInput{
+			User:      user,
+			Name:      name,
+			Scopes:    scopes,
+			ExpiresAt: expiresAt,
+		},
+	}
+
+	data_ = &createTokenResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by createUser.
+const createUser_Operation = `
+mutation createUser ($name: String!, $kind: UserKind!, $roles: [Role!]!) {
+	createUser(input: {name:$name,kind:$kind,roles:$roles}) {
+		user {
+			id
+			name
+			kind
+			roles
+		}
+	}
+}
+`
+
+func createUser(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+	kind UserKind,
+	roles []Role,
+) (data_ *createUserResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "createUser",
+		Query:  createUser_Operation,
+		Variables: &__createUserInput{
+			Name:  name,
+			Kind:  kind,
+			Roles: roles,
+		},
+	}
+
+	data_ = &createUserResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by feedPositions.
 const feedPositions_Operation = `
 query feedPositions ($source: String!, $name: String!, $keys: [String!]!) {
@@ -2483,6 +2959,73 @@ func findDataset(
 	}
 
 	data_ = &findDatasetResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by getUser.
+const getUser_Operation = `
+query getUser ($name: String!) {
+	user(name: $name) {
+		id
+	}
+}
+`
+
+func getUser(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *getUserResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "getUser",
+		Query:  getUser_Operation,
+		Variables: &__getUserInput{
+			Name: name,
+		},
+	}
+
+	data_ = &getUserResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by getViewer.
+const getViewer_Operation = `
+query getViewer {
+	viewer {
+		tenant
+		name
+		roles
+		permissions
+	}
+}
+`
+
+func getViewer(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *getViewerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "getViewer",
+		Query:  getViewer_Operation,
+	}
+
+	data_ = &getViewerResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -2826,6 +3369,42 @@ func retireTask(
 	}
 
 	data_ = &retireTaskResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by revokeToken.
+const revokeToken_Operation = `
+mutation revokeToken ($token: ID!) {
+	revokeToken(input: {token:$token}) {
+		token {
+			id
+		}
+	}
+}
+`
+
+func revokeToken(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	token string,
+) (data_ *revokeTokenResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "revokeToken",
+		Query:  revokeToken_Operation,
+		Variables: &__revokeTokenInput{
+			Token: token,
+		},
+	}
+
+	data_ = &revokeTokenResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -39,7 +39,7 @@ func (s *server) send(method, path string, header http.Header, body []byte) repl
 	maps.Copy(request.Header, header)
 	request.Host = cmp.Or(header.Get("Host"), request.Host)
 
-	response, err := http.DefaultClient.Do(request)
+	response, err := cmp.Or(s.client, http.DefaultClient).Do(request)
 	require.NoError(s.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)

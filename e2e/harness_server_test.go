@@ -16,13 +16,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var printedURL = regexp.MustCompile(`http://\S+:\d+`)
+var printedURL = regexp.MustCompile(`https?://\S+:\d+`)
 
 // server is one `headwater serve`, with data that lasts as long as its test.
 type server struct {
 	t       *testing.T
-	url     string // Such as http://127.0.0.1:4711. It changes with each start.
-	token   string // What requests and commands send.
+	url     string       // Such as http://127.0.0.1:4711. It changes with each start.
+	token   string       // What requests and commands send.
+	client  *http.Client // Nil unless the server has a certificate to trust.
 	dataDir string
 	env     []string
 	flags   []string

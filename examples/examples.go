@@ -40,6 +40,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return collect(ctx, c, now) },
 		func() error { return recordUsage(ctx, c, now) },
 		func() error { return curate(ctx, c) },
+		func() error { return addAccounts(ctx, c) },
 	} {
 		if err := step(); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)

@@ -17,6 +17,7 @@ type Stores struct {
 	Lineage    *lineage.Service
 	Usage      UsageStore
 	Schedules  ScheduleStore
+	Identity   IdentityStore
 }
 
 // Loader reads one tenant's entities.

@@ -20,6 +20,7 @@ import (
 // Services is everything that the API stands on. All of it is required.
 type Services struct {
 	Version    string
+	Auth       *auth.Service
 	Reads      loaders.Stores
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service

@@ -23,8 +23,8 @@ func (q query) Schedule(ctx context.Context, id string) (*loaders.Schedule, erro
 	return loaders.ByID(ctx, id, q.load(ctx).Schedules)
 }
 
-func (q query) ScheduleOptions(context.Context) (*model.ScheduleOptions, error) {
-	policy := q.services.Schedules.Policy()
+func (q query) ScheduleOptions(ctx context.Context) (*model.ScheduleOptions, error) {
+	policy := q.services.Schedules.Policy(tenant(ctx))
 	return &model.ScheduleOptions{
 		Kinds: lo.Map(q.services.Schedules.Kinds(), func(kind schedule.Kind, _ int) *model.CollectorKind {
 			return &model.CollectorKind{Name: kind.Name, Schemes: kind.Schemes, ReadsFiles: kind.Files, ReadsLogs: kind.ReadsLogs}

@@ -8,29 +8,36 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// Authenticator tells who holds a token. It returns auth.ErrUnknownToken if nobody does.
-type Authenticator interface {
-	Authenticate(ctx context.Context, token string) (auth.Principal, error)
-}
-
 // authenticate returns ctx with the principal that makes the request.
 func (s *server) authenticate(ctx context.Context, r *http.Request) (context.Context, error) {
 	if s.DemoTenant != "" {
-		return auth.WithPrincipal(ctx, auth.Principal{Tenant: s.DemoTenant, Name: auth.AdminName}), nil
+		return auth.WithPrincipal(ctx, auth.BuiltInAdmin(s.DemoTenant)), nil
 	}
 	words := strings.Fields(r.Header.Get("Authorization"))
 	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-		return nil, withStatus(http.StatusUnauthorized, forbidden("the request has no token: send the header Authorization: Bearer TOKEN"))
+		return nil, withStatus(http.StatusUnauthorized, catalog.Forbidden("the request has no token: send the header Authorization: Bearer TOKEN"))
 	}
-	principal, err := s.Tokens.Authenticate(ctx, words[1])
-	if errors.Is(err, auth.ErrUnknownToken) {
-		return nil, withStatus(http.StatusUnauthorized, forbidden(err.Error()))
+	principal, err := s.Services.Auth.Authenticate(ctx, words[1])
+	if errors.Is(err, auth.ErrInvalidToken) {
+		return nil, withStatus(http.StatusUnauthorized, catalog.Forbidden("%v", err))
 	}
 	return auth.WithPrincipal(ctx, principal), err
+}
+
+// requiring lets only those with a permission reach a route that the schema's rules do not cover.
+func (s *server) requiring(permission auth.Permission, handle apiHandler) apiHandler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if err := s.Services.Auth.Authorize(r.Context(), auth.Action{Name: r.Pattern, Needs: permission}); err != nil {
+			return err
+		}
+		return handle(w, r)
+	}
 }
 
 // localOnly stands in for a token. It keeps out the pages of other sites, which a browser on this machine would let
@@ -39,9 +46,9 @@ func (s *server) localOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch origin := r.Header.Get("Origin"); {
 		case !isLoopback(r.Host):
-			s.refuse(r.Context(), w, forbidden("the demo answers only when its Host is localhost or a loopback address"))
-		case origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
-			s.refuse(r.Context(), w, forbidden("the demo does not answer pages of another Origin"))
+			s.refuse(r.Context(), w, catalog.Forbidden("the demo answers only when its Host is localhost or a loopback address"))
+		case origin != "" && !strings.EqualFold(origin, lo.Ternary(r.TLS == nil, "http://", "https://")+r.Host):
+			s.refuse(r.Context(), w, catalog.Forbidden("the demo does not answer pages of another Origin"))
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -52,8 +59,4 @@ func isLoopback(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
-func forbidden(message string) error {
-	return &catalog.Error{Code: catalog.CodeForbidden, Message: message}
 }

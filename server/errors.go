@@ -84,7 +84,7 @@ func (s *server) refuse(ctx context.Context, w http.ResponseWriter, err error) {
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="headwater"`)
-	case http.StatusServiceUnavailable:
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "1")
 	}
 	s.writeErrors(ctx, w, status, gqlerror.List{present(err)})

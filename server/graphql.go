@@ -17,6 +17,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/headwater-catalog/headwater/graph"
+	"github.com/headwater-catalog/headwater/graph/guard"
 	"github.com/headwater-catalog/headwater/graph/limits"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/notice"
@@ -29,6 +30,7 @@ type graphQL struct {
 	*server
 
 	schema   *ast.Schema
+	guard    *guard.Guard
 	executor *executor.Executor
 }
 
@@ -38,7 +40,7 @@ func (s *server) newGraphQL() graphQL {
 	exec.SetQueryCache(queryCache{lru.New[*ast.QueryDocument](cachedQueries)})
 	exec.SetErrorPresenter(presentFieldError)
 	exec.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause, debug.Stack()) })
-	return graphQL{server: s, schema: schema.Schema(), executor: exec}
+	return graphQL{server: s, schema: schema.Schema(), guard: guard.New(schema.Schema(), s.Services.Auth.Authorize), executor: exec}
 }
 
 func (g graphQL) post(w http.ResponseWriter, r *http.Request) error {
@@ -128,7 +130,7 @@ func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContex
 	ctx, board := notice.Collect(ctx)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	operation.ResolverMiddleware = limits.Budget(stop)
+	operation.ResolverMiddleware = g.guard.Before(limits.Budget(stop))
 	operation.DisableIntrospection = false
 
 	next, operationCtx := g.executor.DispatchOperation(ctx, operation)

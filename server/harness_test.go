@@ -64,7 +64,9 @@ type api struct {
 func newAPI(t testing.TB) api {
 	t.Helper()
 	db := pgtest.Open(t, postgres.WithTracer(queryCounter{}))
-	a := api{t: t, tenant: acme, db: db, tokens: auth.New(pgauth.New(db)), log: &logBuffer{}}
+	a := api{t: t, tenant: acme, db: db, log: &logBuffer{}}
+	log := slog.New(slog.NewTextHandler(a.log, nil))
+	a.tokens = auth.New(pgauth.New(db), nil, log)
 	for _, tenant := range []catalog.Tenant{acme, rival} {
 		require.NoError(t, a.tokens.InstallAdmin(t.Context(), tenant, string(tenant)))
 	}
@@ -87,14 +89,15 @@ func newAPI(t testing.TB) api {
 	scheduled := []schedule.Kind{schedule.SchemaKind("postgres", address.Reach{Schemes: kinds.Schemes("postgres")}, kinds.Open, writer.Catalog)}
 
 	a.config = server.Config{
-		Tokens: a.tokens, Ready: db.Ping, Logger: slog.New(slog.NewTextHandler(a.log, nil)),
+		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
-			Version: "test", Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
+				Identity: pgauth.New(db),
 			},
-			Schedules: schedule.New(schedules, scheduled, address.Policy{Variables: []string{"SOURCE_*"}}, slog.Default()),
+			Schedules: schedule.New(schedules, scheduled, address.Policies{acme: {Variables: []string{"SOURCE_*"}}}, slog.Default()),
 			Search: discovery.New(searchRecord, projector.Failover[discovery.Store]{
 				Postgres: searchStore, PostgresGate: copies.Gate(projector.PostgresSearch),
 			}),
@@ -192,7 +195,7 @@ type queryCounter struct{}
 
 func (queryCounter) TraceQueryStart(ctx context.Context, _ *pgx.Conn, query pgx.TraceQueryStartData) context.Context {
 	// Tokens are checked now and then, and each new connection loads its types.
-	if count, ok := ctx.Value(queryCounter{}).(*atomic.Int64); ok && !strings.Contains(query.SQL, "FROM tokens") && !strings.Contains(query.SQL, "FROM pg_type") {
+	if count, ok := ctx.Value(queryCounter{}).(*atomic.Int64); ok && !strings.Contains(query.SQL, "-- name: Token") && !strings.Contains(query.SQL, "FROM pg_type") {
 		count.Add(1)
 	}
 	return ctx

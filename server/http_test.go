@@ -44,7 +44,7 @@ func TestTokens(t *testing.T) {
 }
 
 func TestDemoAnswersOnlyItsOwnPages(t *testing.T) {
-	a := newAPI(t).with(func(c *server.Config) { c.Tokens, c.DemoTenant = nil, acme })
+	a := newAPI(t).with(func(c *server.Config) { c.DemoTenant = acme })
 	for _, host := range []string{"localhost:8080", "127.0.0.1:8080", "[::1]:8080"} {
 		assert.Equal(t, http.StatusOK, a.post("http://"+host+"/graphql", ping, "Authorization", "", "Origin", "http://"+host).Code)
 	}

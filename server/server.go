@@ -4,6 +4,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/resolvers"
 	"github.com/headwater-catalog/headwater/server/portal"
@@ -23,8 +25,9 @@ const DefaultTimeout = 2 * time.Minute
 type Config struct {
 	Services resolvers.Services
 
-	// Tokens checks bearer tokens. It is required unless DemoTenant is set.
-	Tokens Authenticator
+	SignIn    *SignIn     // Nil if the portal takes only tokens.
+	RateLimit int         // Requests a second for each token. Zero is no limit.
+	TLS       *tls.Config // Only handed on: with it, call ServeTLS.
 	// DemoTenant, if set, is served without a token, but only under a loopback Host and to pages of the same origin.
 	// The caller must listen on loopback alone.
 	DemoTenant catalog.Tenant
@@ -40,15 +43,17 @@ type server struct {
 	Config
 
 	metrics *metrics
+	limits  *rateLimits
 }
 
 // New returns a server with its handler and time-outs set, ready to serve a listener.
 func New(config Config) *http.Server {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	s := &server{Config: config, metrics: newMetrics(config.Collectors)}
+	s := &server{Config: config, metrics: newMetrics(config.Collectors), limits: &rateLimits{perSecond: config.RateLimit}}
 	return &http.Server{
 		Handler:           s.routes(),
+		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       config.Timeout,
 		WriteTimeout:      config.Timeout + time.Minute, // Leaves time to say that the request timed out.
@@ -59,14 +64,16 @@ func New(config Config) *http.Server {
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
-	api := func(pattern string, handle apiHandler) {
-		mux.Handle(pattern, s.metrics.observe(pattern, s.serveAPI(handle)))
+	api := func(pattern string, tooFast int, handle apiHandler) {
+		mux.Handle(pattern, s.metrics.observe(pattern, s.serveAPI(tooFast, handle)))
 	}
 	graphQL := s.newGraphQL()
-	api("POST /graphql", graphQL.post)
-	api("GET /graphql", graphQL.get)
-	api("POST /api/v1/lineage", s.postEvent)
-	api("POST /api/v1/lineage/batch", s.postEvents)
+	api("POST /graphql", http.StatusTooManyRequests, graphQL.post)
+	api("GET /graphql", http.StatusTooManyRequests, graphQL.get)
+	// OpenLineage's clients drop an event on 429, and send it again on 503.
+	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.postEvent))
+	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.postEvents))
+	s.routeSignIn(mux)
 
 	mux.Handle("GET /", portal.Handler(portal.Built()))
 
@@ -83,7 +90,8 @@ func (s *server) routes() http.Handler {
 // apiHandler serves an authenticated request. If it returns an error, it has written nothing.
 type apiHandler func(http.ResponseWriter, *http.Request) error
 
-func (s *server) serveAPI(handle apiHandler) http.Handler {
+// serveAPI answers with the status tooFast when a token is over its rate limit.
+func (s *server) serveAPI(tooFast int, handle apiHandler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeoutCause(r.Context(), s.Timeout, &catalog.Error{
 			Code: catalog.CodeUnavailable, Message: "the request took longer than the limit of " + s.Timeout.String(),
@@ -96,6 +104,9 @@ func (s *server) serveAPI(handle apiHandler) http.Handler {
 		}()
 
 		authenticated, err := s.authenticate(ctx, r)
+		if err == nil {
+			err = s.limits.admit(auth.PrincipalOf(authenticated), tooFast)
+		}
 		if err == nil {
 			err = handle(w, r.WithContext(authenticated))
 		}

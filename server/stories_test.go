@@ -46,7 +46,7 @@ func TestStoriesCoverEveryRootField(t *testing.T) {
 	schema := graph.NewExecutableSchema(graph.Config{}).Schema()
 	for _, field := range append(schema.Mutation.Fields, schema.Query.Fields...) {
 		if !strings.HasPrefix(field.Name, "__") {
-			assert.True(t, regexp.MustCompile(`\b`+field.Name+`(\(| \{)`).Match(all), field.Name)
+			assert.True(t, regexp.MustCompile(`\b`+field.Name+`(\(| [{}])`).Match(all), field.Name)
 		}
 	}
 }

@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -35,13 +37,17 @@ func runRemote(cmd *cobra.Command, run func(ctx context.Context, r *remote, args
 	}
 	addressFlag := cmd.Flags().String(flag, "", "the server (default $HEADWATER_URL, or "+defaultServerURL+")")
 	tokenFlag := cmd.Flags().String("token", "", "an API token (default $HEADWATER_TOKEN, or that of the default local server)")
+	authorityFlag := cmd.Flags().String("ca-cert", "", "trust the server by the authorities in this PEM `file` (default $HEADWATER_CA_CERT, or the system's)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		address := cmp.Or(*addressFlag, os.Getenv("HEADWATER_URL"), defaultServerURL)
 		token := strings.TrimSpace(cmp.Or(*tokenFlag, os.Getenv("HEADWATER_TOKEN"), localToken(address)))
 		r := &remote{stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 		var shown sync.Map
-		var err error
-		r.Client, err = client.New(address, client.Options{Token: token, OnNotice: func(notice client.Notice) {
+		httpClient, err := trusting(cmp.Or(*authorityFlag, os.Getenv("HEADWATER_CA_CERT")))
+		if err != nil {
+			return usageErrorf("--ca-cert: %w", err)
+		}
+		r.Client, err = client.New(address, client.Options{Token: token, HTTPClient: httpClient, OnNotice: func(notice client.Notice) {
 			if _, before := shown.LoadOrStore(notice.Message, true); !before {
 				r.warn("note: %s", notice.Message)
 			}
@@ -51,6 +57,18 @@ func runRemote(cmd *cobra.Command, run func(ctx context.Context, r *remote, args
 		}
 		return explain(run(cmd.Context(), r, args), flag, token)
 	}
+}
+
+// trusting returns a client that trusts the authorities in a file or, without one, the system's.
+func trusting(path string) (*http.Client, error) {
+	if path == "" {
+		return http.DefaultClient, nil
+	}
+	authorities, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return client.Trusting(authorities)
 }
 
 // localToken returns the admin token that a server with default settings keeps, and never for another address.
@@ -69,6 +87,8 @@ func explain(err error, addressFlag, token string) error {
 	switch code := client.CodeOf(err); {
 	case errors.Is(err, context.Canceled):
 		return errors.New("interrupted")
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return fmt.Errorf("%w\nName the server's certificate authority with --ca-cert or HEADWATER_CA_CERT", err)
 	case unreachable:
 		return fmt.Errorf("no answer from %s: %w\nStart a server with 'headwater serve', or name another with --%s or HEADWATER_URL", request.URL, request.Err, addressFlag)
 	case code == client.CodeUnauthenticated && token == "":

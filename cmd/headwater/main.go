@@ -56,6 +56,10 @@ func newRootCommand() *cobra.Command {
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),
+		newWhoamiCommand(),
+		newUserCommand(),
+		newTokenCommand(),
+		newTenantCommand(),
 	)
 	return root
 }

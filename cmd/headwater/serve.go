@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -17,7 +19,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/headwater-catalog/headwater/internal/auth"
-	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/server"
 )
 
@@ -67,6 +68,10 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	if err != nil {
 		return err
 	}
+	certificates, err := settings.security.openCertificate(log)
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", settings.listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -88,13 +93,13 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		return stores.db.Ping(ctx)
 	}
 	if settings.demo {
-		config.DemoTenant = demoTenant
+		config.DemoTenant = auth.DemoTenant
+		err = config.Services.Auth.InstallAdmin(ctx, auth.DemoTenant, auth.NewSecret()) // It needs the user, and no token.
 	} else {
-		tokens := auth.New(pgauth.New(stores.db))
-		if err := installAdminToken(ctx, settings, tokens, log); err != nil {
-			return err
-		}
-		config.Tokens = tokens
+		err = installAdminToken(ctx, settings, config.Services.Auth, log)
+	}
+	if err != nil {
+		return err
 	}
 
 	defer inBackground(ctx, func(ctx context.Context) { stores.db.KeepPlansFresh(ctx, log) })()
@@ -105,7 +110,11 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		defer inBackground(ctx, stores.consumer(cluster, settings.kafka.subscription, &config, log).Run)()
 	}
 
-	address := "http://" + listener.Addr().String()
+	address, self := "http://"+listener.Addr().String(), http.DefaultClient
+	if certificates != nil {
+		config.TLS = certificates.ServerConfig()
+		address, self = "https://"+listener.Addr().String(), &http.Client{Transport: &http.Transport{TLSClientConfig: certificates.SelfConfig()}}
+	}
 	fmt.Fprintln(stdout, "Listening on", address)
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error { return serveHTTP(running, server.New(config), listener, log) })
@@ -113,12 +122,12 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	group.Go(func() error { return runSchedules(running, settings, config.Services.Schedules, stores.schedules, log) })
 	group.Go(func() error {
 		if settings.demo {
-			if err := loadDemo(running, address, projector, log); err != nil {
+			if err := loadDemo(running, address, self, projector, log); err != nil {
 				return unlessStopped(ctx, err)
 			}
 			loadingDemo.Store(false)
 		}
-		fmt.Fprintf(stdout, "Open the portal at %s\nTry queries at %[1]s/playground\n", address)
+		fmt.Fprintf(stdout, "Open the portal at %s\nTry queries at %[1]s/playground\n", cmp.Or(strings.TrimSuffix(settings.security.publicURL, "/"), address))
 		return nil
 	})
 	return group.Wait()
@@ -137,7 +146,13 @@ func inBackground(ctx context.Context, run func(context.Context)) (stop func()) 
 
 func serveHTTP(ctx context.Context, httpServer *http.Server, listener net.Listener, log *slog.Logger) error {
 	failed := make(chan error, 1)
-	go func() { failed <- httpServer.Serve(listener) }()
+	go func() {
+		if httpServer.TLSConfig != nil {
+			failed <- httpServer.ServeTLS(listener, "", "")
+		} else {
+			failed <- httpServer.Serve(listener)
+		}
+	}()
 	select {
 	case err := <-failed:
 		return err

@@ -3,25 +3,23 @@ package main
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"slices"
 	"time"
 
 	"github.com/headwater-catalog/headwater/client"
 	"github.com/headwater-catalog/headwater/examples"
-	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/projector"
 )
-
-// demoTenant keeps the demo, which needs no token, away from real data in the same PostgreSQL.
-const demoTenant catalog.Tenant = "demo"
 
 // demoPatience bounds the wait for the copies, as a change that keeps failing stays pending.
 const demoPatience = time.Minute
 
 // loadDemo loads the demo through the server at address, and waits for the copies that are up to hold it.
-func loadDemo(ctx context.Context, address string, copies *projector.Projector, log *slog.Logger) error {
+func loadDemo(ctx context.Context, address string, self *http.Client, copies *projector.Projector, log *slog.Logger) error {
 	log.InfoContext(ctx, "loading the demo")
-	api, err := client.New(address, client.Options{})
+	api, err := client.New(address, client.Options{HTTPClient: self})
 	if err != nil {
 		return err
 	}
@@ -29,7 +27,7 @@ func loadDemo(ctx context.Context, address string, copies *projector.Projector, 
 		return err
 	}
 	for deadline := time.Now().Add(demoPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		status, err := copies.Status(ctx, demoTenant)
+		status, err := copies.Status(ctx, auth.DemoTenant)
 		if err != nil || !slices.ContainsFunc(status.Consumers, catchingUp) {
 			return err
 		}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
 
@@ -23,15 +25,17 @@ const maxScheduleWorkers = 16
 
 // scheduleSettings are the flags of serve that concern schedules.
 type scheduleSettings struct {
-	policy  address.Policy
+	allowed address.Policy // As the flags have it: an entry may start with a tenant and =.
 	workers int
+
+	policies address.Policies // Set by check.
 }
 
 func (s *scheduleSettings) declare(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&s.policy.Variables, "allow-env", nil, "let schedules take URLs from these `variables`; SOURCE_* is all that start so")
-	flags.StringSliceVar(&s.policy.SecretFolders, "allow-secrets", nil, "let schedules take URLs from files below these `folders`")
-	flags.StringSliceVar(&s.policy.Hosts, "allow-host", nil, "let schedules name these `hosts`, each with its port, in URLs without a password")
-	flags.StringSliceVar(&s.policy.DataFolders, "allow-files", nil, "let schedules collect from files below these `folders`")
+	flags.StringSliceVar(&s.allowed.Variables, "allow-env", nil, "let schedules take URLs from these `variables`; SOURCE_* is all that start so, and TENANT= before an entry of any --allow flag gives it to another tenant than default")
+	flags.StringSliceVar(&s.allowed.SecretFolders, "allow-secrets", nil, "let schedules take URLs from files below these `folders`")
+	flags.StringSliceVar(&s.allowed.Hosts, "allow-host", nil, "let schedules name these `hosts`, each with its port, in URLs without a password")
+	flags.StringSliceVar(&s.allowed.DataFolders, "allow-files", nil, "let schedules collect from files below these `folders`")
 	flags.IntVar(&s.workers, "schedule-workers", 2, "the `number` of scheduled passes that this replica runs at once; 0 leaves them to others")
 }
 
@@ -39,19 +43,31 @@ func (s *scheduleSettings) check() error {
 	if s.workers < 0 || s.workers > maxScheduleWorkers {
 		return usageErrorf("--schedule-workers must be between 0 and %d", maxScheduleWorkers)
 	}
-	p := &s.policy
-	p.Variables, p.Hosts, p.SecretFolders, p.DataFolders = tidy(p.Variables), tidy(p.Hosts), tidy(p.SecretFolders), tidy(p.DataFolders)
-	for _, folders := range [][]string{p.SecretFolders, p.DataFolders} {
-		for i, folder := range folders {
-			absolute, err := filepath.Abs(folder)
-			if err != nil {
+	s.policies = address.Policies{}
+	err := errors.Join(
+		s.share(s.allowed.Variables, false, func(p *address.Policy) *[]string { return &p.Variables }),
+		s.share(s.allowed.Hosts, false, func(p *address.Policy) *[]string { return &p.Hosts }),
+		s.share(s.allowed.SecretFolders, true, func(p *address.Policy) *[]string { return &p.SecretFolders }),
+		s.share(s.allowed.DataFolders, true, func(p *address.Policy) *[]string { return &p.DataFolders }),
+	)
+	if err := cmp.Or(err, s.policies.Check()); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// share adds each entry to one list in its tenant's policy.
+func (s *scheduleSettings) share(entries []string, folders bool, list func(*address.Policy) *[]string) (err error) {
+	for _, entry := range tidy(entries) {
+		tenant, value := address.Addressee(entry)
+		if folders && value != "" {
+			if value, err = filepath.Abs(value); err != nil {
 				return err
 			}
-			folders[i] = absolute
 		}
-	}
-	if err := p.Check(); err != nil {
-		return usageError{err}
+		policy := s.policies[tenant]
+		*list(&policy) = append(*list(&policy), value)
+		s.policies[tenant] = policy
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"net"
 	"net/netip"
 	"os"
@@ -29,6 +30,7 @@ type serveSettings struct {
 	openSearchURL string
 	adminToken    string
 	lapseDays     int
+	security      securitySettings
 	schedules     scheduleSettings
 	kafka         kafkaSettings
 }
@@ -45,6 +47,7 @@ func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.openSearchURL, "opensearch-url", "", "the `URL` of an OpenSearch (default: PostgreSQL searches)")
 	flags.StringVar(&s.adminToken, "admin-token", "", "the admin's `token` (default: one is made and kept in the data folder)")
 	flags.IntVar(&s.lapseDays, "lapse-days", 400, "close an observed edge once its task has reported for this many `days` without it")
+	s.security.declare(flags)
 	s.schedules.declare(flags)
 	s.kafka.declareCluster(flags)
 	s.kafka.declareSubscription(flags)
@@ -85,7 +88,7 @@ func (s *serveSettings) check() error {
 		// The demo asks for no token, so it reaches no source. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
-	return s.schedules.check()
+	return cmp.Or(s.security.check(s.demo), s.schedules.check())
 }
 
 // postgresDir keeps the demo's embedded database apart from the real one.

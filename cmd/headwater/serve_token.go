@@ -46,6 +46,6 @@ func readOrMakeToken(path string) (string, error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	token := auth.NewToken()
+	token := auth.NewSecret()
 	return token, os.WriteFile(path, []byte(token+"\n"), 0o600)
 }

@@ -7,10 +7,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/lineage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
@@ -49,17 +51,25 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Postgres: index, PostgresGate: copies.Gate(projector.PostgresSearch),
 		Copy: s.openSearch, CopyGate: copies.Gate(projector.OpenSearch),
 	})
+	identities := pgauth.New(s.db)
+	provider, signIn := settings.security.openProvider(log)
 	return server.Config{
 		Services: resolvers.Services{
-			Version:    version,
-			Reads:      loaders.Stores{Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules},
+			Version: version,
+			Auth:    auth.New(identities, provider, log),
+			Reads: loaders.Stores{
+				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
+				Identity: identities,
+			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
 			Governance: governance.New(curation),
 			Search:     search,
 			Projector:  copies,
-			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes), settings.schedules.policy, log),
+			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes), settings.schedules.policies, log),
 		},
+		SignIn:     signIn,
+		RateLimit:  settings.security.rateLimit,
 		Collectors: []prometheus.Collector{copies.Metrics()},
 		Logger:     log,
 	}

@@ -145,7 +145,7 @@ func fee(field *ast.Field) float64 {
 		return 20_000
 	case owner == "Query", owner == "Mutation":
 		return 10_000
-	case field.Name == "lineage":
+	case field.Name == "lineage", field.Name == "owns":
 		return 2000
 	case field.Name == "neighbors" && field.Arguments.ForName("filter") != nil:
 		return 1000 // It may read every neighbor to find none.

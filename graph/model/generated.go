@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/projector"
@@ -251,6 +252,20 @@ type Copy struct {
 	PendingChanges int `json:"pendingChanges"`
 }
 
+// A new user.
+type CreateUserInput struct {
+	// Up to 200 bytes.
+	Name string `json:"name"`
+	// The name to show.
+	DisplayName *string `json:"displayName,omitempty"`
+	// What it is.
+	Kind auth.UserKind `json:"kind"`
+	// Without any, it can do nothing.
+	Roles []auth.Role `json:"roles"`
+	// Up to 100 owners that it acts for.
+	Owners []string `json:"owners,omitempty"`
+}
+
 // One alias of a dataset.
 type DatasetAliasInput struct {
 	// The dataset that the alias stands for.
@@ -323,6 +338,14 @@ type ExecutionInput struct {
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// A token that was made.
+type NewTokenPayload struct {
+	// What will be known of it.
+	Token *loaders.Token `json:"token"`
+	// What to send as the bearer token. It cannot be read again.
+	Secret string `json:"secret"`
 }
 
 // A dataset that a job read or wrote.
@@ -493,6 +516,12 @@ type RetireTaskInput struct {
 	Task string `json:"task"`
 	// By default, now.
 	At *time.Time `json:"at,omitempty"`
+}
+
+// A token to revoke.
+type RevokeTokenInput struct {
+	// Its id.
+	Token string `json:"token"`
 }
 
 // What `runSchedule` takes.
@@ -683,6 +712,37 @@ type TaskPayload struct {
 	Task *loaders.Task `json:"task"`
 }
 
+// A tenant.
+type TenantInput struct {
+	// Up to 63 lower-case letters, digits and hyphens, starting with a letter.
+	Name string `json:"name"`
+}
+
+// A tenant, and the way into it.
+type TenantPayload struct {
+	// The tenant.
+	Tenant *loaders.Tenant `json:"tenant"`
+	// The token of its built-in `admin`. It cannot be read again.
+	AdminToken string `json:"adminToken"`
+}
+
+// A new token. A user can have 100 that are active.
+type TokenInput struct {
+	// What it is for, in up to 200 bytes.
+	Name string `json:"name"`
+	// Both the holder and the caller must have them all. IDENTIFY and READ are always added, as every mutation answers with
+	// a part of the catalog. By default, all that both have but MANAGE_TOKENS.
+	Scopes []auth.Permission `json:"scopes,omitempty"`
+	// Within 366 days; by default in 90. If the caller's token is an API token, no later than that one's end.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
+// The token that was revoked.
+type TokenPayload struct {
+	// As it is now.
+	Token *loaders.Token `json:"token"`
+}
+
 // What `unassignOwner` takes.
 type UnassignOwnerInput struct {
 	// Datasets and tasks.
@@ -691,6 +751,20 @@ type UnassignOwnerInput struct {
 	Owner string `json:"owner"`
 	// By default, every role.
 	Role *governance.Role `json:"role,omitempty"`
+}
+
+// A change of a user. A field that is left out or null keeps its value.
+type UpdateUserInput struct {
+	// Which one.
+	User string `json:"user"`
+	// Empty for its name.
+	DisplayName *string `json:"displayName,omitempty"`
+	// Replaces those that an admin gave.
+	Roles []auth.Role `json:"roles,omitempty"`
+	// Replaces those that it acts for.
+	Owners []string `json:"owners,omitempty"`
+	// Enabling a user makes its tokens work again.
+	Disabled *bool `json:"disabled,omitempty"`
 }
 
 // What `upsertDatasets` stored.
@@ -705,6 +779,12 @@ type UsageRejection struct {
 	Index int `json:"index"`
 	// What is wrong with it.
 	Reason string `json:"reason"`
+}
+
+// The user that was written.
+type UserPayload struct {
+	// As it is now.
+	User *loaders.User `json:"user"`
 }
 
 // The value of one variable in a script.

@@ -1,85 +1,77 @@
-// Package auth tells which tenant a bearer token belongs to.
+// Package auth tells who makes a request and decides what it may do. It keeps tenants, users and their tokens.
+//
+// Service.Authorize is the only judge of a caller's rights, and every denial is made by Service.deny. The methods that
+// change users and tokens take their caller from the context, and rely on Authorize for the permission that they need.
 package auth
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"errors"
-	"strings"
-	"sync"
+	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// AdminName names the token that a server installs when it starts.
-const AdminName = "admin"
-
-// trustFor is how long a token is accepted without asking the store again, and so how long another replica may go
-// on accepting one that was replaced.
-const trustFor = 5 * time.Second
-
-// ErrUnknownToken says that no tenant has the token.
-var ErrUnknownToken = errors.New("the token is not valid")
-
-// Hash is all that is stored of a token. Tokens are long and random, so a fast hash is enough.
-type Hash [sha256.Size]byte
-
-// Principal is whoever holds a token.
-type Principal struct {
-	Tenant catalog.Tenant
-	Name   string
-}
-
-// Store keeps the hashes of tokens.
-type Store interface {
-	// Save gives a principal this token, in place of any that it had.
-	Save(ctx context.Context, principal Principal, hash Hash) error
-	// Find returns ErrUnknownToken if no principal has the token.
-	Find(ctx context.Context, hash Hash) (Principal, error)
-}
-
-// Service installs and checks tokens. It is safe for concurrent use.
+// Service is safe for concurrent use.
 type Service struct {
-	store   Store
-	trusted sync.Map // Hash to trust. Only valid tokens enter, so callers cannot make it grow.
+	store    Store
+	provider Provider
+	log      *slog.Logger
+	trusted  atomic.Pointer[trust]
 }
 
-type trust struct {
-	principal Principal
-	until     time.Time
+// New returns a service that keeps its state in store. Without a provider, it knows only its own tokens.
+func New(store Store, provider Provider, log *slog.Logger) *Service {
+	return &Service{store: store, provider: provider, log: log}
 }
 
-// New returns a service that keeps tokens in store.
-func New(store Store) *Service { return &Service{store: store} }
-
-// NewToken returns a random token.
-func NewToken() string { return "hw_" + rand.Text() }
-
-// InstallAdmin makes token the admin token of a tenant. The one before it stops working.
-func (s *Service) InstallAdmin(ctx context.Context, tenant catalog.Tenant, token string) error {
-	// A token that was read from a file often ends in a line break, which no header can carry.
-	token = strings.TrimSpace(token)
-	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return catalog.Invalid("a token must be one word of printable ASCII characters")
-	}
-	defer s.trusted.Clear()
-	return s.store.Save(ctx, Principal{Tenant: tenant, Name: AdminName}, sha256.Sum256([]byte(token)))
+// Store keeps tenants, users and the hashes of tokens. A read that finds nothing returns nil.
+type Store interface {
+	// Write runs fn in a transaction, while no other changes the tenant's users or tokens.
+	Write(ctx context.Context, tenant catalog.Tenant, fn func(Tx) error) error
+	// Credential returns the token with this hash, of whatever tenant and in whatever state, and its holder.
+	Credential(ctx context.Context, hash Hash) (*Token, *User, error)
+	TouchToken(ctx context.Context, tenant catalog.Tenant, id catalog.TokenID, at time.Time) error
+	UserBySubject(ctx context.Context, tenant catalog.Tenant, issuer, subject string) (*User, error)
+	// CountOwned counts the targets that were assigned by hand to one of owners, or to an owner above them.
+	CountOwned(ctx context.Context, tenant catalog.Tenant, owners []catalog.OwnerID, datasets []catalog.DatasetID, tasks []catalog.TaskID) (int, error)
 }
 
-// Authenticate returns the holder of a token, or ErrUnknownToken.
-func (s *Service) Authenticate(ctx context.Context, token string) (Principal, error) {
-	hash := Hash(sha256.Sum256([]byte(token)))
-	cached, _ := s.trusted.Load(hash)
-	if known, ok := cached.(trust); ok && time.Now().Before(known.until) {
-		return known.principal, nil
-	}
-	principal, err := s.store.Find(ctx, hash)
-	if err != nil {
-		s.trusted.Delete(hash)
-		return Principal{}, err
-	}
-	s.trusted.Store(hash, trust{principal: principal, until: time.Now().Add(trustFor)})
-	return principal, nil
+// Tx is one transaction.
+type Tx interface {
+	UserTx
+	TokenTx
+	Tenant(ctx context.Context, name catalog.Tenant) (*Tenant, error)
+	// AddTenant reports false if there is one of that name.
+	AddTenant(ctx context.Context, tenant Tenant) (bool, error)
 }
+
+// UserTx reads and writes users.
+type UserTx interface {
+	User(ctx context.Context, tenant catalog.Tenant, id catalog.UserID) (*User, error)
+	UserBySubject(ctx context.Context, tenant catalog.Tenant, issuer, subject string) (*User, error)
+	SaveUser(ctx context.Context, user User) error
+	// KnownOwners returns those among ids that exist.
+	KnownOwners(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID) ([]catalog.OwnerID, error)
+}
+
+// TokenTx reads and writes tokens.
+type TokenTx interface {
+	Token(ctx context.Context, tenant catalog.Tenant, id catalog.TokenID) (*Token, error)
+	TokenCount(ctx context.Context, tenant catalog.Tenant, filter TokenFilter) (int, error)
+	// SaveToken adds a token, or gives the one with its id a new secret.
+	SaveToken(ctx context.Context, tenant catalog.Tenant, token Token, hash Hash) error
+	RevokeToken(ctx context.Context, tenant catalog.Tenant, id catalog.TokenID, at time.Time) error
+	// TrimSessions deletes a user's expired sessions, and all but the newest keep of the others.
+	TrimSessions(ctx context.Context, tenant catalog.Tenant, user catalog.UserID, keep int) error
+}
+
+// change runs a transaction whose result this replica must go by at once.
+func (s *Service) change(ctx context.Context, tenant catalog.Tenant, fn func(Tx) error) error {
+	defer s.trusted.Store(nil)
+	return s.store.Write(ctx, tenant, fn)
+}
+
+// now is as exact as the store, so that what a mutation returns is what a query will.
+func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }

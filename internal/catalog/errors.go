@@ -51,6 +51,9 @@ func Ambiguous(format string, args ...any) error { return newError(CodeAmbiguous
 // Conflict reports a request that contradicts what is stored.
 func Conflict(format string, args ...any) error { return newError(CodeConflict, format, args...) }
 
+// Forbidden reports a request that its caller may not make.
+func Forbidden(format string, args ...any) error { return newError(CodeForbidden, format, args...) }
+
 // LimitExceeded reports input past a stated limit.
 func LimitExceeded(format string, args ...any) error {
 	return newError(CodeLimitExceeded, format, args...)

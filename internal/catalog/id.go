@@ -9,12 +9,6 @@ import (
 	"strings"
 )
 
-// Tenant names one isolated catalog. It is part of every key and every id.
-type Tenant string
-
-// DefaultTenant is the tenant of the first admin token.
-const DefaultTenant Tenant = "default"
-
 // ID is a hash of what identifies a thing of kind K, so it is the same in every installation.
 // Its text form is the kind, an underscore and 32 hexadecimal digits.
 type ID[K IDKind] [16]byte
@@ -35,6 +29,8 @@ type (
 	EdgeID           = ID[edgeKind]
 	RunID            = ID[runKind]
 	OwnerID          = ID[ownerKind]
+	UserID           = ID[userKind]
+	TokenID          = ID[tokenKind]
 	ClassificationID = ID[classificationKind]
 	ScheduleID       = ID[scheduleKind]
 	ScheduleRunID    = ID[scheduleRunKind]
@@ -53,6 +49,8 @@ type (
 	edgeKind           struct{}
 	runKind            struct{}
 	ownerKind          struct{}
+	userKind           struct{}
+	tokenKind          struct{}
 	classificationKind struct{}
 	scheduleKind       struct{}
 	scheduleRunKind    struct{}
@@ -68,6 +66,8 @@ func (statementKind) prefix() string      { return "statement" }
 func (edgeKind) prefix() string           { return "edge" }
 func (runKind) prefix() string            { return "run" }
 func (ownerKind) prefix() string          { return "owner" }
+func (userKind) prefix() string           { return "user" }
+func (tokenKind) prefix() string          { return "token" }
 func (classificationKind) prefix() string { return "classification" }
 func (scheduleKind) prefix() string       { return "schedule" }
 func (scheduleRunKind) prefix() string    { return "schedulerun" }
@@ -102,6 +102,11 @@ func NewScheduleID(tenant Tenant, source, name string) ScheduleID {
 // NewRunID returns the id of the run that an engine calls externalID.
 func NewRunID(tenant Tenant, task TaskRef, externalID string) RunID {
 	return newID[runKind](tenant, task.Namespace, task.Name, externalID)
+}
+
+// NewUserID returns the id of a user. Letter case does not tell users apart.
+func NewUserID(tenant Tenant, name string) UserID {
+	return newID[userKind](tenant, strings.ToLower(name))
 }
 
 // NewOwnerID returns the id of an owner. Letter case does not tell owners apart.

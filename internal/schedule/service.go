@@ -39,22 +39,22 @@ type Job struct {
 
 // Service changes schedules and runs them.
 type Service struct {
-	store  Store
-	kinds  []Kind
-	policy address.Policy
-	log    *slog.Logger
+	store    Store
+	kinds    []Kind
+	policies address.Policies
+	log      *slog.Logger
 }
 
-// New returns a service whose schedules reach only what policy allows.
-func New(store Store, kinds []Kind, policy address.Policy, log *slog.Logger) *Service {
-	return &Service{store: store, kinds: kinds, policy: policy, log: log}
+// New returns a service whose schedules reach only what their tenant's policy allows.
+func New(store Store, kinds []Kind, policies address.Policies, log *slog.Logger) *Service {
+	return &Service{store: store, kinds: kinds, policies: policies, log: log}
 }
 
 // Kinds returns those that can be scheduled.
 func (s *Service) Kinds() []Kind { return s.kinds }
 
-// Policy returns what the operator allows.
-func (s *Service) Policy() address.Policy { return s.policy }
+// Policy returns what the operator allows a tenant.
+func (s *Service) Policy(tenant catalog.Tenant) address.Policy { return s.policies[tenant] }
 
 func (s *Service) kind(name string) (Kind, error) {
 	kind, ok := lo.Find(s.kinds, func(k Kind) bool { return k.Name == name })
@@ -77,7 +77,7 @@ func (s *Service) Set(
 ) (catalog.ScheduleID, error) {
 	source, name = catalog.NormalizeSource(source), cmp.Or(name, settings.Kind)
 	id := catalog.NewScheduleID(tenant, source, name)
-	if err := s.check(source, name, settings); err != nil {
+	if err := s.check(tenant, source, name, settings); err != nil {
 		return id, err
 	}
 	return id, s.store.Write(ctx, tenant, func(tx Tx) error {
@@ -106,7 +106,7 @@ func (s *Service) Set(
 	})
 }
 
-func (s *Service) check(source, name string, settings Settings) error {
+func (s *Service) check(tenant catalog.Tenant, source, name string, settings Settings) error {
 	if withPassword.MatchString(source) || withPassword.MatchString(name) {
 		return catalog.Invalid("the name of a source or a schedule cannot be a URL with a password")
 	}
@@ -121,7 +121,7 @@ func (s *Service) check(source, name string, settings Settings) error {
 	}
 	return cmp.Or(
 		catalog.CheckName("the source's name", source), catalog.CheckName("the schedule's name", name),
-		s.policy.Admit(settings.Address, kind.Reach), settings.check(), kind.Check(Job{Source: source, Settings: settings}),
+		s.Policy(tenant).Admit(settings.Address, kind.Reach), settings.check(), kind.Check(Job{Source: source, Settings: settings}),
 	)
 }
 

@@ -45,7 +45,7 @@ func newRig(t *testing.T) *rig {
 		Collect: func(ctx context.Context, job schedule.Job, url string) (schedule.Summary, error) {
 			return r.collect(ctx, job, url)
 		},
-	}}, address.Policy{Variables: []string{"SHOP"}}, slog.New(slog.DiscardHandler))
+	}}, address.Policies{tenant: {Variables: []string{"SHOP"}}}, slog.New(slog.DiscardHandler))
 	return r
 }
 

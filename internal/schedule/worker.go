@@ -118,7 +118,7 @@ func (s *Service) collect(ctx context.Context, job Job) (summary Summary, err er
 	if err != nil {
 		return summary, err
 	}
-	target, err := s.policy.Resolve(job.Address, kind.Reach)
+	target, err := s.Policy(job.Tenant).Resolve(job.Address, kind.Reach)
 	if err != nil {
 		return summary, err
 	}

@@ -135,3 +135,39 @@ type Task struct {
 	ReportedAt  *time.Time
 	RetiredAt   *time.Time
 }
+
+type Tenant struct {
+	Name      catalog.Tenant
+	CreatedAt time.Time
+}
+
+type Token struct {
+	Tenant     catalog.Tenant
+	ID         catalog.TokenID
+	Hash       []byte
+	UserID     catalog.UserID
+	Name       string
+	Kind       string
+	Scopes     []string
+	CreatedBy  string
+	CreatedAt  time.Time
+	ExpiresAt  *time.Time
+	RevokedAt  *time.Time
+	LastUsedAt *time.Time
+}
+
+type User struct {
+	Tenant        catalog.Tenant
+	ID            catalog.UserID
+	Name          string
+	DisplayName   string
+	Kind          string
+	Roles         []string
+	OwnerIds      []catalog.OwnerID
+	Disabled      bool
+	CreatedAt     time.Time
+	Issuer        string
+	Subject       string
+	ProviderRoles []string
+	VouchedAt     time.Time
+}

@@ -31,6 +31,9 @@ sql:
           - { db_type: edge_id, nullable: true, go_type: { import: *catalog, type: EdgeID, pointer: true } }
           - { db_type: run_id, go_type: { import: *catalog, type: RunID } }
           - { db_type: run_id, nullable: true, go_type: { import: *catalog, type: RunID, pointer: true } }
+          - { db_type: user_id, go_type: { import: *catalog, type: UserID } }
+          - { db_type: user_id, nullable: true, go_type: { import: *catalog, type: UserID, pointer: true } }
+          - { db_type: token_id, go_type: { import: *catalog, type: TokenID } }
           - { db_type: owner_id, go_type: { import: *catalog, type: OwnerID } }
           - { db_type: owner_id, nullable: true, go_type: { import: *catalog, type: OwnerID, pointer: true } }
           - { db_type: classification_id, go_type: { import: *catalog, type: ClassificationID } }

@@ -7,32 +7,228 @@ package dbsqlc
 
 import (
 	"context"
+	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
+const sessionsTrim = `-- name: SessionsTrim :exec
+DELETE FROM tokens t
+WHERE t.tenant = $1 AND t.user_id = $2 AND t.kind = 'SESSION' AND t.id NOT IN (
+    SELECT s.id FROM tokens s
+    WHERE s.tenant = $1 AND s.user_id = $2 AND s.kind = 'SESSION' AND s.expires_at > now()
+    ORDER BY s.created_at DESC
+    LIMIT $3::bigint)
+`
+
+// SessionsTrim deletes a user's sessions that have expired, and all but the newest of the others.
+func (q *Queries) SessionsTrim(ctx context.Context, tenant catalog.Tenant, userID catalog.UserID, keep int64) error {
+	_, err := q.db.Exec(ctx, sessionsTrim, tenant, userID, keep)
+	return err
+}
+
 const tokenByHash = `-- name: TokenByHash :one
-SELECT tenant, name FROM tokens WHERE hash = $1
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.tenant, u.id, u.name, u.display_name, u.kind, u.roles, u.owner_ids, u.disabled, u.created_at, u.issuer, u.subject, u.provider_roles, u.vouched_at FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id WHERE t.hash = $1
 `
 
 type TokenByHashRow struct {
-	Tenant catalog.Tenant
-	Name   string
+	Token Token
+	User  User
 }
 
 func (q *Queries) TokenByHash(ctx context.Context, hash []byte) (TokenByHashRow, error) {
 	row := q.db.QueryRow(ctx, tokenByHash, hash)
 	var i TokenByHashRow
-	err := row.Scan(&i.Tenant, &i.Name)
+	err := row.Scan(
+		&i.Token.Tenant,
+		&i.Token.ID,
+		&i.Token.Hash,
+		&i.Token.UserID,
+		&i.Token.Name,
+		&i.Token.Kind,
+		&i.Token.Scopes,
+		&i.Token.CreatedBy,
+		&i.Token.CreatedAt,
+		&i.Token.ExpiresAt,
+		&i.Token.RevokedAt,
+		&i.Token.LastUsedAt,
+		&i.User.Tenant,
+		&i.User.ID,
+		&i.User.Name,
+		&i.User.DisplayName,
+		&i.User.Kind,
+		&i.User.Roles,
+		&i.User.OwnerIds,
+		&i.User.Disabled,
+		&i.User.CreatedAt,
+		&i.User.Issuer,
+		&i.User.Subject,
+		&i.User.ProviderRoles,
+		&i.User.VouchedAt,
+	)
 	return i, err
 }
 
-const tokenUpsert = `-- name: TokenUpsert :exec
-INSERT INTO tokens (tenant, name, hash) VALUES ($1, $2, $3)
-ON CONFLICT (tenant, name) DO UPDATE SET hash = excluded.hash
+const tokenByID = `-- name: TokenByID :one
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
+WHERE t.tenant = $1 AND t.id = $2
 `
 
-func (q *Queries) TokenUpsert(ctx context.Context, tenant catalog.Tenant, name string, hash []byte) error {
-	_, err := q.db.Exec(ctx, tokenUpsert, tenant, name, hash)
+type TokenByIDRow struct {
+	Token  Token
+	Holder string
+}
+
+func (q *Queries) TokenByID(ctx context.Context, tenant catalog.Tenant, iD catalog.TokenID) (TokenByIDRow, error) {
+	row := q.db.QueryRow(ctx, tokenByID, tenant, iD)
+	var i TokenByIDRow
+	err := row.Scan(
+		&i.Token.Tenant,
+		&i.Token.ID,
+		&i.Token.Hash,
+		&i.Token.UserID,
+		&i.Token.Name,
+		&i.Token.Kind,
+		&i.Token.Scopes,
+		&i.Token.CreatedBy,
+		&i.Token.CreatedAt,
+		&i.Token.ExpiresAt,
+		&i.Token.RevokedAt,
+		&i.Token.LastUsedAt,
+		&i.Holder,
+	)
+	return i, err
+}
+
+const tokenCount = `-- name: TokenCount :one
+SELECT count(*) FROM tokens t
+WHERE t.tenant = $1 AND ($2::user_id IS NULL OR t.user_id = $2::user_id)
+    AND (NOT $3::boolean OR t.revoked_at IS NULL AND coalesce(t.expires_at > now(), true))
+`
+
+func (q *Queries) TokenCount(ctx context.Context, tenant catalog.Tenant, userID *catalog.UserID, active bool) (int64, error) {
+	row := q.db.QueryRow(ctx, tokenCount, tenant, userID, active)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const tokenPage = `-- name: TokenPage :many
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
+WHERE t.tenant = $1 AND ($2::user_id IS NULL OR t.user_id = $2::user_id)
+    AND (NOT $3::boolean OR t.revoked_at IS NULL AND coalesce(t.expires_at > now(), true))
+    AND ($4::timestamptz IS NULL OR (t.created_at, t.id) < ($4::timestamptz, $5::token_id))
+ORDER BY t.created_at DESC, t.id DESC
+LIMIT $6::bigint
+`
+
+type TokenPageParams struct {
+	Tenant     catalog.Tenant
+	UserID     *catalog.UserID
+	Active     bool
+	BeforeTime *time.Time
+	BeforeID   catalog.TokenID
+	RowLimit   int64
+}
+
+type TokenPageRow struct {
+	Token  Token
+	Holder string
+}
+
+func (q *Queries) TokenPage(ctx context.Context, arg TokenPageParams) ([]TokenPageRow, error) {
+	rows, err := q.db.Query(ctx, tokenPage,
+		arg.Tenant,
+		arg.UserID,
+		arg.Active,
+		arg.BeforeTime,
+		arg.BeforeID,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TokenPageRow
+	for rows.Next() {
+		var i TokenPageRow
+		if err := rows.Scan(
+			&i.Token.Tenant,
+			&i.Token.ID,
+			&i.Token.Hash,
+			&i.Token.UserID,
+			&i.Token.Name,
+			&i.Token.Kind,
+			&i.Token.Scopes,
+			&i.Token.CreatedBy,
+			&i.Token.CreatedAt,
+			&i.Token.ExpiresAt,
+			&i.Token.RevokedAt,
+			&i.Token.LastUsedAt,
+			&i.Holder,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const tokenRevoke = `-- name: TokenRevoke :exec
+UPDATE tokens SET revoked_at = $1::timestamptz WHERE tenant = $2 AND id = $3
+`
+
+func (q *Queries) TokenRevoke(ctx context.Context, at time.Time, tenant catalog.Tenant, iD catalog.TokenID) error {
+	_, err := q.db.Exec(ctx, tokenRevoke, at, tenant, iD)
+	return err
+}
+
+const tokenSave = `-- name: TokenSave :exec
+INSERT INTO tokens (tenant, id, hash, user_id, name, kind, scopes, created_by, created_at, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+ON CONFLICT (tenant, id) DO UPDATE
+SET hash = excluded.hash, created_by = excluded.created_by, created_at = excluded.created_at, last_used_at = NULL
+WHERE tokens.hash <> excluded.hash
+`
+
+type TokenSaveParams struct {
+	Tenant    catalog.Tenant
+	ID        catalog.TokenID
+	Hash      []byte
+	UserID    catalog.UserID
+	Name      string
+	Kind      string
+	Scopes    []string
+	CreatedBy string
+	CreatedAt time.Time
+	ExpiresAt *time.Time
+}
+
+// TokenSave leaves a token alone whose secret is the same, so a restart keeps the admin token's history.
+func (q *Queries) TokenSave(ctx context.Context, arg TokenSaveParams) error {
+	_, err := q.db.Exec(ctx, tokenSave,
+		arg.Tenant,
+		arg.ID,
+		arg.Hash,
+		arg.UserID,
+		arg.Name,
+		arg.Kind,
+		arg.Scopes,
+		arg.CreatedBy,
+		arg.CreatedAt,
+		arg.ExpiresAt,
+	)
+	return err
+}
+
+const tokenTouch = `-- name: TokenTouch :exec
+UPDATE tokens SET last_used_at = $1::timestamptz WHERE tenant = $2 AND id = $3
+`
+
+func (q *Queries) TokenTouch(ctx context.Context, at time.Time, tenant catalog.Tenant, iD catalog.TokenID) error {
+	_, err := q.db.Exec(ctx, tokenTouch, at, tenant, iD)
 	return err
 }

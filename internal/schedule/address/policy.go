@@ -2,7 +2,6 @@ package address
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -133,8 +132,5 @@ func (p Policy) Resolve(a Address, reach Reach) (Target, error) {
 }
 
 func forbidden(what, flag string) error {
-	return &catalog.Error{
-		Code:    catalog.CodeForbidden,
-		Message: fmt.Sprintf("the server does not allow %s; its operator can, with %s", what, flag),
-	}
+	return catalog.Forbidden("the server does not allow %s; its operator can, with %s", what, flag)
 }
