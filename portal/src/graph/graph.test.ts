@@ -38,6 +38,12 @@ test("every edge of a cycle, a loop and a repeated pair has its own line, with t
   }
 });
 
+test("an edge that runs back starts at no other edge's arrowhead", () => {
+  const { routes } = draw(graphOf("a>b", "b>c", "c>a"));
+  const tips = routes.map(({ arrow }) => arrow.split("L")[0]);
+  expect(routes.filter(({ line }) => tips.includes(line.split("H")[0]))).toEqual([]);
+});
+
 test("an edge that skips a column passes clear of its boxes", () => {
   const { edges, boxes } = graphOf("a>b", "b>c", "a>c");
   const frames = boxes.map((box) => frameOf(box));
@@ -46,6 +52,20 @@ test("an edge that skips a column passes clear of its boxes", () => {
   expect(others).toEqual([]);
   expect(lane?.left).toBe(places.get("b")?.x);
   expect(Math.abs((lane?.y ?? NaN) - (places.get("b")?.y ?? NaN) - 26)).toBeGreaterThan(26);
+});
+
+test("no two boxes overlap, and every edge is drawn, in graphs of any form as they grow", () => {
+  let seed = 1;
+  const below = (limit: number): number => (seed = (seed * 16_807) % 2_147_483_647) % limit;
+  for (let round = 0; round < 20; round++) {
+    const texts = Array.from({ length: round * 2 }, () => `t${below(round)}.c${below(3)}>t${below(round)}`);
+    const before = new Map(draw(graphOf(...texts.slice(round))).frames.map((frame) => [frame.box.id, frame]));
+    const { frames, routes } = draw(graphOf(...texts), { before });
+    expect(routes.filter(({ line }) => !line.includes("NaN"))).toHaveLength(texts.length);
+    for (const a of frames) {
+      expect(frames.filter((b) => Math.abs(a.x - b.x) < a.width && b.y >= a.y && b.y < a.y + a.height)).toEqual([a]);
+    }
+  }
 });
 
 test("a graph grows around its anchor, and keeps its order", () => {
