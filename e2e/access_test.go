@@ -109,7 +109,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			ids := crowded.furnish()
 			crowded.settle()
 
-			const deep = `{ search(query: "orders") { totalCount facets { field values { value count } } edges { matches { text } node { name
+			const deep = `{ search(query: "orders", first: 5) { totalCount facets { field values { value count } } edges { matches { text } node { name
 				columns { name lineage(direction: BOTH) { edges { from { name } to { name } } } } owners { owner { name } } securityLevel
 				lineage(direction: BOTH) { nodes { dataset { name } } } impact { datasets { totalCount } tasks { totalCount } } usage { reads } } } }
 				misspelt: search(query: "revenu") { totalCount } sources { name datasetCount databases { totalCount } feeds { totalCount } } }`
