@@ -155,7 +155,8 @@ func (s *server) transcript(calls []rootCall) []string {
 
 func TestSchedulesReachOnlyWhatTheirTenantIsAllowed(t *testing.T) {
 	mine, theirs := t.TempDir(), t.TempDir()
-	s := startServer(t, embedded, "--allow-env", "SHOP_*,guest=GUEST_*", "--allow-secrets", mine, "--allow-files", "guest="+theirs)
+	s := startServer(t, embedded, "--allow-env", "SHOP_*,guest=GUEST_*", "--allow-secrets", mine, "--allow-files", "guest="+theirs,
+		"--allow-host", "db.invalid:5432,guest=db.invalid:5432")
 	guest := s.as(strings.TrimSpace(s.mustCLI("tenant", "create", "guest")))
 	set := func(caller *server, via, value string) []string {
 		return caller.graphql(fmt.Sprintf(`mutation { setSchedule(input: {source: "shop", kind: "postgres", address: {via: %s, value: %q}}) { __typename } }`, via, value), nil).codes()
@@ -166,6 +167,8 @@ func TestSchedulesReachOnlyWhatTheirTenantIsAllowed(t *testing.T) {
 	assert.Equal(t, []string{"FORBIDDEN"}, set(s, "VARIABLE", "GUEST_URL"))
 	assert.Equal(t, []string{"FORBIDDEN"}, set(guest, "VARIABLE", "SHOP_URL"))
 	assert.Equal(t, []string{"FORBIDDEN"}, set(guest, "SECRET_FILE", mine+"/url"))
+	assert.Empty(t, set(s, "URL", "postgres://shop@db.invalid:5432/shop"))
+	assert.Equal(t, []string{"FORBIDDEN"}, set(guest, "URL", "postgres://shop@db.invalid:5432/shop"), "it would get the server's .pgpass")
 	assert.JSONEq(t, fmt.Sprintf(`{"scheduleOptions": {"variables": ["GUEST_*"], "secretFolders": [], "dataFolders": [%q]}}`, theirs),
 		string(guest.query(`{ scheduleOptions { variables secretFolders dataFolders } }`, nil, nil).Data))
 

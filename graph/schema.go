@@ -17,5 +17,28 @@ func Schema() *ast.Schema {
 		return location == ast.LocationDirectiveDefinition
 	})
 	schema.Directives["deprecated"] = &deprecated
+	schema.Types = maps.Clone(schema.Types)
+	schema.Query, schema.Mutation = describeRules(schema.Query), describeRules(schema.Mutation)
+	schema.Types[schema.Query.Name], schema.Types[schema.Mutation.Name] = schema.Query, schema.Mutation
 	return &schema
+}
+
+// describeRules returns a type whose fields' descriptions end with their rules, as introspection shows no directives.
+func describeRules(root *ast.Definition) *ast.Definition {
+	described := *root
+	described.Fields = slices.Clone(root.Fields)
+	for i, original := range root.Fields {
+		rule := original.Directives.ForName("requires")
+		if rule == nil {
+			continue
+		}
+		field := *original
+		field.Description += "\n\nNeeds " + rule.Arguments.ForName("permission").Value.Raw
+		if path := rule.Arguments.ForName("orOwnerOf"); path != nil {
+			field.Description += ", or an owner's rights over `" + path.Value.Raw + "`"
+		}
+		field.Description += "."
+		described.Fields[i] = &field
+	}
+	return &described
 }

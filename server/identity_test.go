@@ -192,6 +192,11 @@ func TestTheOperatorLetsATenantBackIn(t *testing.T) {
 	assert.JSONEq(t, `{"tenants": {"nodes": [{"name": "acme"}, {"name": "default"}, {"name": "rival"}]}}`, string(operator.must(`{ tenants { nodes { name } } }`, nil).Data))
 }
 
+func TestIntrospectionShowsTheRules(t *testing.T) {
+	described := newAPI(t).must(`{ __schema { mutationType { fields { description } } } }`, nil).Data
+	assert.Contains(t, string(described), "Needs EDIT, or an owner's rights over `input.dataset`.")
+}
+
 func TestEachTokenHasItsOwnRateLimit(t *testing.T) {
 	a := newAPI(t).with(func(c *server.Config) { c.RateLimit = 1 })
 	for target, status := range map[string]int{"/graphql": http.StatusTooManyRequests, "/api/v1/lineage/batch": http.StatusServiceUnavailable} {

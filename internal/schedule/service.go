@@ -54,7 +54,7 @@ func New(store Store, kinds []Kind, policies address.Policies, log *slog.Logger)
 func (s *Service) Kinds() []Kind { return s.kinds }
 
 // Policy returns what the operator allows a tenant.
-func (s *Service) Policy(tenant catalog.Tenant) address.Policy { return s.policies[tenant] }
+func (s *Service) Policy(tenant catalog.Tenant) address.Policy { return s.policies.Of(tenant) }
 
 func (s *Service) kind(name string) (Kind, error) {
 	kind, ok := lo.Find(s.kinds, func(k Kind) bool { return k.Name == name })

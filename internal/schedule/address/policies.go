@@ -9,6 +9,13 @@ import (
 // Policies is what the operator allows each tenant. One that has no entry is allowed nothing.
 type Policies map[catalog.Tenant]Policy
 
+// Of returns a tenant's policy.
+func (p Policies) Of(tenant catalog.Tenant) Policy {
+	policy := p[tenant]
+	policy.guest = tenant != catalog.DefaultTenant
+	return policy
+}
+
 // Addressee splits an entry such as acme=ACME_* into its tenant and the rest. Any other is the default tenant's.
 func Addressee(entry string) (catalog.Tenant, string) {
 	if name, rest, found := strings.Cut(entry, "="); found && catalog.Tenant(name).Check() == nil {

@@ -30,6 +30,8 @@ type Policy struct {
 	SecretFolders []string // Absolute.
 	Hosts         []string // Each with its port.
 	DataFolders   []string // Absolute.
+
+	guest bool // Whether it is for a tenant that must not use the server's own credentials.
 }
 
 // Check refuses a policy that is malformed, or that would let a collector read secret files as data.
@@ -103,6 +105,10 @@ func (p Policy) admitURL(text string, reach Reach) error {
 	}
 	if err != nil || len(parameters) > 0 || parsed.Fragment != "" {
 		return catalog.Invalid("the URL has a parameter other than %s: %s", strings.Join(plainParameters, ", "), advice)
+	}
+	// The driver would fill in the server's PGPASSWORD, .pgpass or client certificate, for any user that the URL names.
+	if p.guest && strings.HasPrefix(parsed.Scheme, "postgres") {
+		return catalog.Forbidden("only the default tenant may name a PostgreSQL by its URL: %s", advice)
 	}
 	if !slices.ContainsFunc(p.Hosts, func(host string) bool { return strings.EqualFold(host, parsed.Host) }) {
 		return forbidden("that host and port", "--allow-host")
