@@ -48,6 +48,7 @@ export class Server extends Api {
   constructor(token?: string, env: Record<string, string> = {}) {
     super();
     this.token = token;
+    this.url = env.HEADWATER_PUBLIC_URL ?? "";
     this.#env = env;
   }
 

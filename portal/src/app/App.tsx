@@ -10,6 +10,7 @@ import { LanguageContext, languages, useLanguageSetting } from "@/i18n/language"
 import { Loading } from "@/ui/Loaded";
 
 import { BrokenPage, MissingPage } from "./Fallbacks";
+import { Guarded } from "./Guarded";
 import { styleNonce } from "./nonce";
 import { pages } from "./registry";
 import { Shell } from "./Shell";
@@ -23,7 +24,19 @@ const router = createBrowserRouter([
         ErrorBoundary: BrokenPage,
         HydrateFallback: Loading,
         children: [
-          ...pages.map(({ path, load }) => ({ path, lazy: async () => ({ Component: (await load()).default }) })),
+          ...pages.map(({ path, load, needs = "READ" }) => ({
+            path,
+            lazy: async () => {
+              const { default: Content } = await load();
+              return {
+                element: (
+                  <Guarded needs={needs}>
+                    <Content />
+                  </Guarded>
+                ),
+              };
+            },
+          })),
           { path: "*", Component: MissingPage },
         ],
       },

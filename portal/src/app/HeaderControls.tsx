@@ -1,18 +1,23 @@
-import { ActionIcon, Button, Tooltip, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { LogOut, type LucideIcon, Moon, RefreshCw, Sun } from "lucide-react";
+import { ActionIcon, Button, Text, Tooltip, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { CircleUser, LogOut, type LucideIcon, Moon, RefreshCw, Sun } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 
-import { lagging } from "@/api/client";
+import { lagging, request } from "@/api/client";
+import { SignOutDocument } from "@/api/generated";
 import { queryClient } from "@/api/hooks";
 import { session, signOut } from "@/api/session";
 import { useStore } from "@/api/store";
+import { useViewer } from "@/api/viewer";
 import { languages, useLanguageSetting } from "@/i18n/language";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { paths } from "@/ui/paths";
 
 const messages = defineMessages({
   en: {
     dark: "Dark theme",
     light: "Light theme",
+    account: (name: string) => `Account of ${name}`,
     signOut: "Sign out",
     lagging: "Catching up",
     laggingHint: "What you see may lack the latest changes. Click to load it again.",
@@ -20,6 +25,7 @@ const messages = defineMessages({
   zh: {
     dark: "深色主题",
     light: "浅色主题",
+    account: (name) => `${name} 的账户`,
     signOut: "退出登录",
     lagging: "正在同步",
     laggingHint: "当前内容可能缺少最新变更，点击可重新加载。",
@@ -53,8 +59,37 @@ export function Preferences(): ReactNode {
     <>
       <LanguageSwitch />
       <Control label={m[other]} icon={other === "dark" ? Moon : Sun} onClick={() => setColorScheme(other)} />
-      {token && <Control label={m.signOut} icon={LogOut} onClick={signOut} />}
+      <Account />
+      {token && <Control label={m.signOut} icon={LogOut} onClick={leave} />}
     </>
+  );
+}
+
+/** The browser forgets the token even if the server cannot be told to end it. */
+function leave(): void {
+  request(SignOutDocument, {}, { signal: AbortSignal.timeout(5000) }).then(signOut, signOut);
+}
+
+function Account(): ReactNode {
+  const m = useMessages(messages);
+  const viewer = useViewer();
+  return (
+    viewer && (
+      <Button
+        component={Link}
+        to={paths.account}
+        variant="subtle"
+        color="gray"
+        size="compact-sm"
+        flex="none"
+        aria-label={m.account(viewer.displayName)}
+      >
+        <CircleUser size={17} />
+        <Text span inherit truncate ml={6} maw={140} lh="normal" visibleFrom="sm">
+          {viewer.displayName}
+        </Text>
+      </Button>
+    )
   );
 }
 

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
 
+import { useViewer } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { useLanguage } from "@/i18n/language";
 
@@ -57,13 +58,14 @@ export function Shell(): ReactNode {
 
 function MenuSection({ section, title, onLeave }: { section: string; title: string; onLeave: () => void }): ReactNode {
   const language = useLanguage();
+  const permissions = useViewer()?.permissions ?? [];
   return (
     <div>
       <Text size="xs" c="dimmed" fw={500} px="sm" py={4}>
         {title}
       </Text>
       {menu
-        .filter((entry) => entry.section === section)
+        .filter((entry) => entry.section === section && (!entry.needs || permissions.includes(entry.needs)))
         .map(({ path, label, icon: Icon, ownDocument }) => (
           <MenuLink
             key={path}

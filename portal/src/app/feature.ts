@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 
-import type { DatasetBriefFragment } from "@/api/generated";
+import type { DatasetBriefFragment, Permission } from "@/api/generated";
 import type { Translated } from "@/i18n/messages";
 
 /** Imports a component when it is first shown, which keeps it out of the first page's script. */
@@ -10,6 +10,8 @@ type Load<Props = object> = () => Promise<{ default: ComponentType<Props> }>;
 export interface PageEntry {
   /** As React Router takes it, such as `/tasks/:id`. */
   path: string;
+  /** What the viewer needs to open it. By default, READ. */
+  needs?: Permission;
   load: Load;
 }
 
@@ -19,6 +21,8 @@ export interface MenuEntry {
   icon: LucideIcon;
   section: "explore" | "manage" | "tools";
   order: number;
+  /** Hides it from a viewer without this permission. */
+  needs?: Permission;
   /** Loads the page anew, because the server gives it a policy of its own. */
   ownDocument?: boolean;
 }

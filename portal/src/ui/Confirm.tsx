@@ -2,7 +2,8 @@ import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { defineMessages, useMessages } from "@/i18n/messages";
-import { Failure } from "@/ui/Failure";
+
+import { Failure } from "./Failure";
 
 const messages = defineMessages({ en: { back: "Go back" }, zh: { back: "返回" } });
 

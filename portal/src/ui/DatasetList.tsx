@@ -4,6 +4,7 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { Link } from "react-router";
 
 import type { DatasetSummaryFragment } from "@/api/generated";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 
 import { DatasetBadges, KindIcon } from "./Dataset";
@@ -87,11 +88,14 @@ export function DatasetRow({ dataset, mark = (text) => text, children }: Dataset
 
 export function NoDatasets(): ReactNode {
   const m = useMessages(messages);
+  const administers = useMay("ADMINISTER");
   return (
     <Empty icon={DatabaseZap} title={m.empty} hint={m.advice}>
-      <Button component={Link} to={paths.newSource}>
-        {m.add}
-      </Button>
+      {administers && (
+        <Button component={Link} to={paths.newSource}>
+          {m.add}
+        </Button>
+      )}
     </Empty>
   );
 }

@@ -57,8 +57,8 @@ function reveal(line: HTMLElement | null): void {
 
 export function ColumnLine({ facts, row, chosen, folded, onFold }: ColumnLineProps): ReactNode {
   const m = useMessages(messages);
-  const describing = useEditing();
-  const labelling = useEditing();
+  const describing = useEditing("EDIT", facts.id);
+  const labelling = useEditing("GOVERN", facts.id);
   const { path, column } = row;
   const target = { dataset: facts.id, column: path };
   const keys = facts.keys.filter(({ columns }) => columns.includes(path));

@@ -27,7 +27,7 @@ const messages = defineMessages({
 
 export function DescriptionPanel({ facts: { id, description } }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
-  const editing = useEditing();
+  const editing = useEditing("EDIT", id);
   return (
     <Panel title={m.title} actions={<EditButton icon={Pencil} label={m.edit} editing={editing} />}>
       {editing.opened ? (

@@ -12,6 +12,7 @@ import {
   type SecurityLevel,
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 import { LevelBadge, levelColors } from "@/ui/Dataset";
@@ -51,7 +52,7 @@ interface Target {
 
 export function LabelsPanel({ facts: { id, labels } }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
-  const editing = useEditing();
+  const editing = useEditing("GOVERN", id);
   return (
     <Panel title={m.title} actions={<EditButton icon={Plus} label={m.add} editing={editing} />}>
       {labels.length > 0 ? <Labels target={{ dataset: id }} labels={labels} /> : <Text c="dimmed">{m.none}</Text>}
@@ -63,6 +64,7 @@ export function LabelsPanel({ facts: { id, labels } }: { facts: DatasetFactsFrag
 export function Labels({ target, labels }: { target: Target; labels: DatasetLabelFragment[] }): ReactNode {
   const t = useMessages(terms);
   const remove = useChange(DatasetUnclassifyDocument);
+  const governs = useMay("GOVERN");
   return (
     <>
       <Group gap={6}>
@@ -73,7 +75,7 @@ export function Labels({ target, labels }: { target: Target; labels: DatasetLabe
             title={description ?? undefined}
             color={levelColors[level]}
             icon={<Shield size={11} />}
-            onRemove={() => remove.mutate({ input: { ...target, classification: id } })}
+            onRemove={governs ? () => remove.mutate({ input: { ...target, classification: id } }) : undefined}
           />
         ))}
       </Group>
@@ -95,7 +97,7 @@ export function LabelEditor({ target, onClose }: { target: Target; onClose: () =
   const all = new Map(choices.data?.classifications.map((choice) => [choice.name.toLowerCase(), choice]));
   const name = text.trim();
   const known = all.get(name.toLowerCase());
-  const isNew = name !== "" && choices.data !== undefined && !known;
+  const isNew = useMay("GOVERN") && name !== "" && choices.data !== undefined && !known;
 
   const label = (id: string): Promise<unknown> => classify.mutateAsync({ input: { ...target, classification: id } });
   let save = null;

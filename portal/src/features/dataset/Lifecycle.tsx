@@ -36,7 +36,7 @@ const settable: LifecycleStage[] = ["ACTIVE", "DEPRECATED"];
 export function LifecyclePanel({ facts }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
   const t = useMessages(terms);
-  const editing = useEditing();
+  const editing = useEditing("GOVERN", facts.id);
   const { stage, retentionDays } = facts.lifecycle;
   return (
     <Panel title={m.title} actions={<EditButton icon={Pencil} label={m.edit} editing={editing} />}>

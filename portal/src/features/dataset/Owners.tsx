@@ -52,7 +52,7 @@ const messages = defineMessages({
 export function OwnersPanel({ facts: { id, owners } }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
   const t = useMessages(terms);
-  const editing = useEditing();
+  const editing = useEditing("GOVERN");
   const unassign = useChange(DatasetUnassignOwnerDocument);
   return (
     <Panel title={m.title} actions={<EditButton icon={Plus} label={m.add} editing={editing} />}>
@@ -72,10 +72,12 @@ export function OwnersPanel({ facts: { id, owners } }: { facts: DatasetFactsFrag
               {owner.email}
             </Text>
           </Stack>
-          <RemoveButton
-            name={`${owner.displayName} (${t.ownerRole[role]})`}
-            onRemove={() => unassign.mutate({ input: { targets: [id], owner: owner.id, role } })}
-          />
+          {editing.allowed && (
+            <RemoveButton
+              name={`${owner.displayName} (${t.ownerRole[role]})`}
+              onRemove={() => unassign.mutate({ input: { targets: [id], owner: owner.id, role } })}
+            />
+          )}
         </Group>
       ))}
       {owners.length === 0 && <Text c="dimmed">{m.none}</Text>}

@@ -17,7 +17,7 @@ const messages = defineMessages({
 
 export function TagsPanel({ facts: { id, tags } }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
-  const editing = useEditing();
+  const editing = useEditing("EDIT", id);
   const remove = useChange(DatasetRemoveTagsDocument);
   return (
     <Panel title={m.title} actions={<EditButton icon={Plus} label={m.add} editing={editing} />}>
@@ -27,7 +27,7 @@ export function TagsPanel({ facts: { id, tags } }: { facts: DatasetFactsFragment
             key={tag}
             name={tag}
             color="river"
-            onRemove={() => remove.mutate({ input: { dataset: id, tags: [tag] } })}
+            onRemove={editing.allowed ? () => remove.mutate({ input: { dataset: id, tags: [tag] } }) : undefined}
           />
         ))}
         {tags.length === 0 && <Text c="dimmed">{m.none}</Text>}

@@ -3,6 +3,8 @@ import { useMutation } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
 import { type MouseEvent, type ReactNode, useState } from "react";
 
+import type { Permission } from "@/api/generated";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Failure } from "@/ui/Failure";
 
@@ -12,15 +14,18 @@ const messages = defineMessages({
 });
 
 export interface Editing {
+  allowed: boolean;
   opened: boolean;
   open: (event: MouseEvent<HTMLElement>) => void;
   close: () => void;
 }
 
 /** Whether an editor is open. Closing it gives the focus back to the button that opened it. */
-export function useEditing(): Editing {
+export function useEditing(needs: Permission, orOwnerOf?: string): Editing {
+  const allowed = useMay(needs, orOwnerOf);
   const [opener, setOpener] = useState<HTMLElement>();
   return {
+    allowed,
     opened: opener !== undefined,
     open: (event) => setOpener(event.currentTarget),
     close: () => {
@@ -37,6 +42,7 @@ interface EditButtonProps {
 }
 
 export function EditButton({ icon: Icon, label, editing }: EditButtonProps): ReactNode {
+  if (!editing.allowed) return null;
   return (
     <ActionIcon
       variant="subtle"
@@ -114,7 +120,8 @@ interface ChipProps {
   color: string;
   title?: string;
   icon?: ReactNode;
-  onRemove: () => void;
+  /** Missing for a viewer who may not. */
+  onRemove?: () => void;
 }
 
 export function RemovableChip({ name, color, title, icon, onRemove }: ChipProps): ReactNode {
@@ -123,9 +130,9 @@ export function RemovableChip({ name, color, title, icon, onRemove }: ChipProps)
       color={color}
       title={title ?? name}
       maw="100%"
-      pr={0}
+      pr={onRemove && 0}
       leftSection={icon}
-      rightSection={<RemoveButton name={name} onRemove={onRemove} />}
+      rightSection={onRemove && <RemoveButton name={name} onRemove={onRemove} />}
     >
       {name}
     </Badge>

@@ -16,9 +16,9 @@ import {
 } from "@/api/generated";
 import { queryClient, useChange, useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { Confirm } from "@/ui/Confirm";
 import { Failure } from "@/ui/Failure";
 
-import { Confirm } from "./Confirm";
 import { isActive } from "./live";
 
 const messages = defineMessages({

@@ -5,6 +5,7 @@ import { Link, useParams, useSearchParams } from "react-router";
 
 import { type ScheduleRunState, type SourcesDetailsFragment, SourcesHistoryDocument } from "@/api/generated";
 import { usePages } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { useFormat } from "@/i18n/format";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Empty, NotFound } from "@/ui/Empty";
@@ -62,6 +63,7 @@ export default function SchedulePage(): ReactNode {
 function Schedule({ id }: { id: string }): ReactNode {
   const m = useMessages(messages);
   const w = useMessages(wording);
+  const administers = useMay("ADMINISTER");
   const [parameters, setParameters] = useSearchParams();
   const states = Object.keys(w.states) as ScheduleRunState[];
   const state = states.find((name) => name === parameters.get("state"));
@@ -88,7 +90,7 @@ function Schedule({ id }: { id: string }): ReactNode {
             description={
               nameIn(w.kinds, schedule.kind) + (schedule.name === schedule.kind ? "" : ` · ${schedule.name}`)
             }
-            actions={<Actions schedule={schedule} />}
+            actions={administers && <Actions schedule={schedule} />}
           >
             <Facts schedule={schedule} />
             <Panel title={m.history} actions={filter} flush>

@@ -5,6 +5,7 @@ import { Link } from "react-router";
 
 import { SourcesKnownDocument, type SourcesScheduleFragment, SourcesSchedulesDocument } from "@/api/generated";
 import { useData, usePages } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Capped } from "@/ui/Capped";
 import { Empty } from "@/ui/Empty";
@@ -62,9 +63,11 @@ const messages = defineMessages({
 export default function SourcesPage(): ReactNode {
   const m = useMessages(messages);
   const w = useMessages(wording);
-  const pages = usePages(SourcesSchedulesDocument, {}, (data) => data.schedules);
+  const audits = useMay("AUDIT");
+  const administers = useMay("ADMINISTER");
+  const pages = usePages(SourcesSchedulesDocument, {}, (data) => data.schedules, { enabled: audits });
   const active = pages.data?.items.some(({ latestRun }) => isActive(latestRun)) ?? false;
-  useLive(pages.refetch, active);
+  useLive(audits ? pages.refetch : null, active);
   const add = (
     <Button component={Link} to={paths.newSource} leftSection={<Plus size={16} />}>
       {w.add}
@@ -72,23 +75,25 @@ export default function SourcesPage(): ReactNode {
   );
 
   return (
-    <Page title={w.sources} description={m.description} actions={add}>
-      <Panel title={m.schedules} flush>
-        <Loaded query={pages}>
-          {({ items }) =>
-            items.length === 0 ? (
-              <Empty icon={CalendarClock} title={m.noSchedules} hint={m.noSchedulesHint} />
-            ) : (
-              <Rows columns={[[m.source], [m.collects], [m.when], [m.lastRun], [m.nextRun]]}>
-                {items.map((schedule) => (
-                  <ScheduleRow key={schedule.id} schedule={schedule} />
-                ))}
-              </Rows>
-            )
-          }
-        </Loaded>
-        <More pages={pages} />
-      </Panel>
+    <Page title={w.sources} description={m.description} actions={administers && add}>
+      {audits && (
+        <Panel title={m.schedules} flush>
+          <Loaded query={pages}>
+            {({ items }) =>
+              items.length === 0 ? (
+                <Empty icon={CalendarClock} title={m.noSchedules} hint={m.noSchedulesHint} />
+              ) : (
+                <Rows columns={[[m.source], [m.collects], [m.when], [m.lastRun], [m.nextRun]]}>
+                  {items.map((schedule) => (
+                    <ScheduleRow key={schedule.id} schedule={schedule} />
+                  ))}
+                </Rows>
+              )
+            }
+          </Loaded>
+          <More pages={pages} />
+        </Panel>
+      )}
       <KnownSources active={active} />
     </Page>
   );
@@ -132,8 +137,10 @@ function ScheduleRow({ schedule }: { schedule: SourcesScheduleFragment }): React
 /** `active` is whether a run is under way, which may bring a new source. */
 function KnownSources({ active }: { active: boolean }): ReactNode {
   const m = useMessages(messages);
+  const administers = useMay("ADMINISTER");
   const known = useData(SourcesKnownDocument, {}, { staleTime: 0 });
   useLive(known.refetch, active);
+  const scheduling: [string, string] = [m.collection, "20%"];
   return (
     <Panel title={m.known} flush>
       <Loaded query={known}>
@@ -143,7 +150,7 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
           ) : (
             <Capped items={sources} first={50} p="md">
               {(shown) => (
-                <Rows columns={[[m.source], [m.platform, "20%"], [m.aliases], [m.collection, "20%"]]}>
+                <Rows columns={[[m.source], [m.platform, "20%"], [m.aliases], ...(administers ? [scheduling] : [])]}>
                   {shown.map(({ id, name, platform, aliases }) => (
                     <Table.Tr key={id}>
                       <Table.Td>
@@ -157,14 +164,16 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
                           {aliases.join(", ") || "–"}
                         </Text>
                       </Table.Td>
-                      <Table.Td>
-                        <Anchor
-                          component={Link}
-                          to={`${paths.newSource}?${new URLSearchParams({ source: name, kind: platform }).toString()}`}
-                        >
-                          {m.schedule}
-                        </Anchor>
-                      </Table.Td>
+                      {administers && (
+                        <Table.Td>
+                          <Anchor
+                            component={Link}
+                            to={`${paths.newSource}?${new URLSearchParams({ source: name, kind: platform }).toString()}`}
+                          >
+                            {m.schedule}
+                          </Anchor>
+                        </Table.Td>
+                      )}
                     </Table.Tr>
                   ))}
                 </Rows>

@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 
 import { SourcesStartDocument } from "@/api/generated";
 import { useChange } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
-
-import { Confirm } from "./Confirm";
+import { Confirm } from "@/ui/Confirm";
 
 const messages = defineMessages({
   en: {
@@ -42,13 +42,16 @@ interface WithheldRemovalsProps {
 export function WithheldRemovals({ schedule, count, dryRun }: WithheldRemovalsProps): ReactNode {
   const m = useMessages(messages);
   const start = useChange(SourcesStartDocument);
+  const administers = useMay("ADMINISTER");
   const [opened, { open, close }] = useDisclosure();
   return (
     <Alert color="orange" icon={<TriangleAlert />} title={m.title(count)}>
       <div>{m.why}</div>
-      <Button variant="default" size="xs" mt="xs" onClick={open}>
-        {m.agree}
-      </Button>
+      {administers && (
+        <Button variant="default" size="xs" mt="xs" onClick={open}>
+          {m.agree}
+        </Button>
+      )}
       <Confirm
         opened={opened}
         onClose={close}

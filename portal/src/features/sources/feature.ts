@@ -6,9 +6,9 @@ import { paths } from "@/ui/paths";
 export default {
   pages: [
     { path: "/sources", load: () => import("./SourcesPage") },
-    { path: paths.newSource, load: () => import("./AddPage") },
-    { path: "/sources/:id", load: () => import("./SchedulePage") },
-    { path: "/sources/:id/edit", load: () => import("./EditPage") },
+    { path: paths.newSource, needs: "ADMINISTER", load: () => import("./AddPage") },
+    { path: "/sources/:id", needs: "AUDIT", load: () => import("./SchedulePage") },
+    { path: "/sources/:id/edit", needs: "ADMINISTER", load: () => import("./EditPage") },
   ],
   menu: [{ path: "/sources", label: { en: "Sources", zh: "数据源" }, icon: DatabaseZap, section: "manage", order: 10 }],
 } satisfies Feature;

@@ -7,8 +7,9 @@ export function isActive(run: SourcesRunStateFragment | null | undefined): boole
 }
 
 /** Reads a query again and again: often while a run is active, and otherwise in time to notice one that the clock starts. */
-export function useLive(refetch: (options: { cancelRefetch: boolean }) => unknown, active: boolean): void {
+export function useLive(refetch: ((options: { cancelRefetch: boolean }) => unknown) | null, active: boolean): void {
   useEffect(() => {
+    if (!refetch) return;
     const timer = setInterval(() => document.hidden || refetch({ cancelRefetch: false }), active ? 1000 : 15_000);
     return () => clearInterval(timer);
   }, [refetch, active]);
