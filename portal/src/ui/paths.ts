@@ -9,6 +9,7 @@ export const paths = {
   impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
   labels: (id: string): string => `${paths.dataset(id)}/labels`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
+  account: "/account",
   newSource: "/sources/new",
 };
 

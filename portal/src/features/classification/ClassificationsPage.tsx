@@ -10,6 +10,7 @@ import {
   ClassificationTreeDocument,
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { Capped } from "@/ui/Capped";
 import { LevelBadge } from "@/ui/Dataset";
@@ -73,7 +74,8 @@ export default function ClassificationsPage(): ReactNode {
   const install = useChange(ClassificationInstallDocument);
   const all = tree.data?.classifications;
   const added = install.data?.installStarterClassifications.added.length;
-  const actions = all && (
+  const governs = useMay("GOVERN");
+  const actions = governs && all && (
     <>
       <Text role="status" c="dimmed">
         {added !== undefined && m.installed(added)}

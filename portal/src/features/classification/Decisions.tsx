@@ -10,6 +10,7 @@ import {
   type ColumnLabelInput,
 } from "@/api/generated";
 import { useChange } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Failure } from "@/ui/Failure";
 
@@ -50,6 +51,7 @@ export function ChangeButton<Data, Variables>({
   variables,
 }: ChangeButtonProps<Data, Variables>): ReactNode {
   const change = useChange(operation);
+  if (!useMay("GOVERN")) return null;
   const onError = (error: Error): void =>
     void notifications.show({ message: <Failure error={error} />, autoClose: false });
   return (

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Failure } from "@/ui/Failure";
 
@@ -62,9 +63,10 @@ interface DialogButtonProps {
   children: (close: () => void) => ReactNode;
 }
 
-/** Opens a dialog, which starts afresh each time and gives the focus back. */
+/** Opens a dialog, which starts afresh each time and gives the focus back. Only a steward is offered it. */
 export function DialogButton({ label, subject, primary, children }: DialogButtonProps): ReactNode {
   const [opener, setOpener] = useState<HTMLElement>();
+  if (!useMay("GOVERN")) return null;
   return (
     <>
       <Button

@@ -13,6 +13,7 @@ import {
   type SecurityLevel,
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
+import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { LevelBadge, levelColors } from "@/ui/Dataset";
 import { Failure } from "@/ui/Failure";
@@ -57,7 +58,7 @@ interface Target {
 
 export function LabelsPanel({ facts: { id, labels } }: { facts: DatasetFactsFragment }): ReactNode {
   const m = useMessages(messages);
-  const editing = useEditing();
+  const editing = useEditing("GOVERN", id);
   return (
     <Panel title={m.title} actions={<EditButton icon={Plus} label={m.add} editing={editing} />}>
       {labels.length > 0 ? <Labels target={{ dataset: id }} labels={labels} /> : <Text c="dimmed">{m.none}</Text>}
@@ -70,6 +71,7 @@ export function Labels({ target, labels }: { target: Target; labels: DatasetLabe
   const m = useMessages(messages);
   const t = useTerms();
   const remove = useChange(DatasetUnclassifyDocument);
+  const governs = useMay("GOVERN");
   return (
     <>
       <Group gap={6}>
@@ -81,7 +83,7 @@ export function Labels({ target, labels }: { target: Target; labels: DatasetLabe
               title={description ?? undefined}
               color={levelColors[level]}
               icon={<Shield size={11} />}
-              onRemove={() => remove.mutate({ input: { ...target, classification: id } })}
+              onRemove={governs ? () => remove.mutate({ input: { ...target, classification: id } }) : undefined}
             />
           ) : (
             <Badge
@@ -117,7 +119,7 @@ export function LabelEditor({ target, onClose }: { target: Target; onClose: () =
   const all = new Map(choices.data?.classifications.map((choice) => [choice.name.toLowerCase(), choice]));
   const name = text.trim();
   const known = all.get(name.toLowerCase());
-  const isNew = name !== "" && choices.data !== undefined && !known;
+  const isNew = useMay("GOVERN") && name !== "" && choices.data !== undefined && !known;
 
   const label = (id: string): Promise<unknown> => classify.mutateAsync({ input: { ...target, classification: id } });
   let save = null;
