@@ -5,7 +5,7 @@ import { chromium } from "@playwright/test";
 
 import { Api } from "../e2e/support/server.ts";
 import config from "../playwright.config.ts";
-import { type Readiness, type Visit, visit } from "./visit.ts";
+import { type Readiness, type Target, type Visit, visit } from "./visit.ts";
 
 const text = { type: "string", default: "" } as const;
 const { values: flags } = parseArgs({ options: { url: text, hub: text, ordinary: text, large: text, visits: text } });
@@ -14,11 +14,11 @@ const api = Object.assign(new Api(), { url: flags.url, token });
 const browser = await chromium.launch(config.use?.launchOptions);
 
 /** Visits the pages in turn, so that all meet the same load. The first round warms the server, and does not count. */
-async function measure(...pages: [url: string, readiness: Readiness][]): Promise<Visit[][]> {
+async function measure(...pages: Target[]): Promise<Visit[][]> {
   const visits = pages.map((): Visit[] => []);
   for (let round = 0; round <= Number(flags.visits); round++) {
-    for (const [index, [url, readiness]] of pages.entries()) {
-      const result = await visit(browser, url, token, readiness);
+    for (const [index, target] of pages.entries()) {
+      const result = await visit(browser, token, target);
       if (round > 0) visits[index]?.push(result);
     }
   }
@@ -43,27 +43,26 @@ function boxes(count: number): Readiness {
 }
 
 async function firstPage(): Promise<void> {
-  const { scriptBytes } = await visit(browser, flags.url, token, { selector: "main a", count: 1 });
+  const { scriptBytes } = await visit(browser, token, { url: flags.url, selector: "main a", count: 1 });
   row("First page: compressed script", `${(scriptBytes / 1000).toFixed(0)} KB`, "300 KB", scriptBytes < 300_000);
 }
 
 async function largeGraph(): Promise<void> {
-  const [visits = []] = await measure([`${await api.datasetUrl(flags.large)}/lineage?depth=5`, boxes(500)]);
-  row(
-    "500 datasets: from the address to the drawn graph",
-    times(visits, "ready"),
-    "2 s",
-    median(visits, "ready") <= 2000,
-  );
-  row("500 datasets: longest task while drawing", times(visits, "longestDrawingTask"));
-  row("500 datasets: longest task, with the portal's start", times(visits, "longestTask"));
-  row("500 datasets: processor time of the main thread", times(visits, "mainThread"));
+  const overview = await api.datasetUrl(flags.large);
+  const graph = { url: `${overview}/lineage?depth=5`, ...boxes(500) };
+  const [followed = [], started = []] = await measure({ ...graph, from: overview }, graph);
+  for (const [way, visits] of Object.entries({ "from the Overview tab": followed, "in a new browser": started })) {
+    row(`500 datasets, ${way}`, times(visits, "ready"), "2 s", median(visits, "ready") <= 2000);
+  }
+  row("500 datasets: longest task while drawing", times(followed, "longestDrawingTask"));
+  row("500 datasets: longest task, with the portal's start", times(started, "longestTask"));
+  row("500 datasets: processor time of the main thread, with the portal's start", times(started, "mainThread"));
 }
 
 async function hubAgainstOrdinary(name: string, tab: string, readiness: Readiness): Promise<void> {
   const [hub = [], ordinary = []] = await measure(
-    [(await api.datasetUrl(flags.hub)) + tab, readiness],
-    [(await api.datasetUrl(flags.ordinary)) + tab, readiness],
+    { url: (await api.datasetUrl(flags.hub)) + tab, ...readiness },
+    { url: (await api.datasetUrl(flags.ordinary)) + tab, ...readiness },
   );
   const ratio = median(hub, "ready") / median(ordinary, "ready");
   row(`${name} of an ordinary table`, times(ordinary, "ready"));

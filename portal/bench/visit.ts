@@ -2,7 +2,7 @@ import type { Browser, Page, Response } from "@playwright/test";
 
 /** What one visit to a page cost, from a new profile with nothing in its cache. Times are in milliseconds. */
 export interface Visit {
-  /** From the start of the navigation until the frame after the page was ready. */
+  /** From the start of the last navigation until the frame after the page was ready. */
   ready: number;
   /** The longest that the main thread took no input. Chromium reports no task under 50 ms, which gives 0. */
   longestTask: number;
@@ -18,6 +18,12 @@ export interface Visit {
 export interface Readiness {
   selector: string;
   count: number;
+}
+
+export interface Target extends Readiness {
+  url: string;
+  /** The page of the portal that is open before it. Without one, the portal starts at `url`. */
+  from?: string;
 }
 
 interface Watch {
@@ -66,7 +72,15 @@ async function timesOf(page: Page): Promise<Pick<Visit, "ready" | "longestTask" 
   }, ready);
 }
 
-export async function visit(browser: Browser, url: string, token: string, readiness: Readiness): Promise<Visit> {
+/** Goes to an address as a link inside the portal does, and returns when, by the page's clock. */
+function follow(url: string): number {
+  const start = performance.now();
+  history.pushState(null, "", url);
+  dispatchEvent(new PopStateEvent("popstate"));
+  return start;
+}
+
+export async function visit(browser: Browser, token: string, { url, from, ...readiness }: Target): Promise<Visit> {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en-US" });
   try {
     const page = await context.newPage();
@@ -77,13 +91,14 @@ export async function visit(browser: Browser, url: string, token: string, readin
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
 
     await page.waitForTimeout(1500); // A new window of Chromium starts pages of its own, which would compete.
-    await page.goto(url, { waitUntil: "commit" });
+    await page.goto(from ?? url, { waitUntil: from ? "networkidle" : "commit" });
+    const start = from ? await page.evaluate(follow, url) : 0;
     const times = await timesOf(page);
     const failures = await page.getByRole("alert").allInnerTexts();
     if (failures.length > 0) throw new Error(`${url} shows a failure: ${failures.join("; ")}`);
     const { metrics } = await session.send("Performance.getMetrics");
     const seconds = metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
-    return { ...times, mainThread: seconds * 1000, scriptBytes: await bytesOf(responses) };
+    return { ...times, ready: times.ready - start, mainThread: seconds * 1000, scriptBytes: await bytesOf(responses) };
   } finally {
     await context.close();
   }
