@@ -42,6 +42,16 @@ test("the overview says whether to trust a table, and leads on from a column", a
   await page.getByRole("link", { name: "Impact of changing margin" }).click();
   await expect(page).toHaveURL(`${url}/impact?column=margin`);
 
+  // Tabs are links, and the arrow keys only go from one to the next.
+  await page.getByRole("tab", { name: "Impact" }).press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Usage" })).toBeFocused();
+  await page.keyboard.press("ArrowRight");
+  await expect(page.locator(":focus")).toHaveAttribute("href", /\/partitions$/);
+  await page.keyboard.press("Space");
+  await expect(page).toHaveURL(`${url}/partitions`);
+  await page.goBack();
+  await expect(page).toHaveURL(`${url}/impact?column=margin`);
+
   await page.goto(await demo.datasetUrl("shop.orders"));
   await page.getByRole("link", { name: "shop.customers.id" }).click();
   await expect(page.getByRole("heading", { name: "shop.customers" })).toBeVisible();
@@ -167,14 +177,23 @@ test("5,000 columns, long names and markup leave a usable page", async ({ page, 
   await expect(panel(page, "Description")).toContainText(markup);
   await audit(page, "dataset-hostile");
 
+  // An unsaved edit stays in view when its row would go.
+  await page.getByRole("button", { name: "Describe c4300", exact: true }).click();
+  await page.keyboard.type("Unsaved");
   await page.getByRole("button", { name: "Page 1", exact: true }).click();
   await expect(page.getByText("1–50 of 5,001")).toBeVisible();
   await page.getByLabel("Filter columns").fill("c4999");
+  await expect(panel(page, "Columns").getByRole("row")).toHaveText([/Name/, /^c4300/, /^c4999/]);
+  await expect(line(page, "c4300").getByRole("textbox")).toHaveValue("Unsaved");
+  await page.getByRole("button", { name: "Cancel" }).click();
   await expect(panel(page, "Columns").getByRole("row")).toHaveCount(2);
+  await page.getByLabel("Filter columns").focus();
+  await page.goBack();
+  await expect(page.getByLabel("Filter columns")).toHaveValue("");
   await page.goto(`${url}?column=gone`);
   await expect(page.getByText("There is no column “gone” now")).toBeVisible();
   await page.getByRole("tab", { name: "History" }).click();
-  await expect(page.getByRole("button", { name: "Show more (4,980 left)" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "4,980 more" })).toBeVisible();
 });
 
 test("usage tells a day without a log from a day without reads", async ({ page, demo }) => {

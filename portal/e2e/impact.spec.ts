@@ -134,7 +134,13 @@ test("a wide table with many readers is paged, and exported whole", async ({ pag
   await aborted;
   await page.unrouteAll();
 
+  // An answer too large for the server is slow to make, so full pages are made to break another of its limits.
+  await page.route("**/graphql", (route) =>
+    route.continue({ postData: route.request().postData()?.replace('"first":1000', '"first":1001') }),
+  );
+  const refusal = page.waitForResponse(async (response) => (await response.text()).includes("LIMIT_EXCEEDED"));
   const file = await exported(page);
+  await refusal;
   const datasets = file.filter(({ Type }) => Type === "Dataset");
   expect(datasets.map(({ Name }) => Name).sort()).toEqual(
     ["'@库.订单", ...readers.map((name) => `imp.${name}`)].sort(),

@@ -53,6 +53,8 @@ async function choose(page: Page, action: string): Promise<void> {
 
 test("a server that allows nothing says which flag to set", async ({ page }) => {
   await page.goto("/sources");
+  await expect(page.getByRole("row", { name: "hive://" }).getByRole("link", { name: "Add a schedule" })).toBeVisible();
+  await expect(page.getByRole("row", { name: "kafka://" }).getByRole("link")).toHaveText([/^kafka/]); // No collector.
   await page.getByRole("link", { name: "Add a source" }).click();
   await page.getByRole("combobox", { name: "Source", exact: true }).fill("my shop");
   await expect(page.getByText("headwater serve --allow-env 'SOURCE_*'")).toBeVisible();
@@ -197,4 +199,19 @@ test("failures and problems can be read, and an edit loses no setting", async ({
   await page.getByRole("main").getByRole("link", { name: "Sources" }).click();
   await expect(page.getByRole("row", { name: "Only on request" })).toContainText(/erp.*Succeeded.*Has problems/);
   await audit(page, "sources");
+
+  const log = "2026-01-05 10:00:00.000 UTC [7] ann@erp LOG:  statement: SELECT total FROM invoices\n";
+  await writeFile(join(folder, "postgresql.log"), log);
+  await page.goto(`${server.url}/sources/new?source=ledger&kind=logs:postgres`);
+  await page.getByRole("textbox", { name: "Path" }).fill(join(folder, "postgresql.log"));
+  await page.getByRole("button", { name: "Advanced settings" }).click();
+  await page.getByLabel("Log line prefix").fill("%m [%p] %u@%d ");
+  await page.getByLabel("The log holds every read").selectOption("No");
+  await page.getByRole("button", { name: "Add the source" }).click();
+  await page.getByRole("button", { name: "Run now" }).click();
+  await expect(run(page, 1)).toContainText(/Succeeded.*1 statement read/);
+  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByRole("button", { name: "Advanced settings" }).click();
+  await expect(page.getByLabel("Log line prefix")).toHaveValue("%m [%p] %u@%d ");
+  await expect(page.getByLabel("The log holds every read")).toHaveValue("false");
 });

@@ -64,9 +64,8 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   operation: Operation<Data, Variables>,
   variables: NoInfer<Omit<Variables, "after">>,
   pageOf: (data: Data) => Page<Item> | null | undefined,
-  options?: { enabled?: boolean; keepPrevious?: boolean; refetchInterval?: number },
+  { keepPrevious = false } = {},
 ): Pages<Data, Item> {
-  const { keepPrevious, ...rest } = options ?? {};
   return useInfiniteQuery({
     queryKey: [operation.toString(), variables, "pages"],
     initialPageParam: null as string | null,
@@ -77,7 +76,6 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
     },
     select: ({ pages }) => ({ first: pages[0] as Data, items: pages.flatMap((page) => pageOf(page)?.nodes ?? []) }),
     placeholderData: (previous) => (keepPrevious ? previous : undefined),
-    ...rest,
   });
 }
 

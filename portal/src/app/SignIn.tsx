@@ -30,7 +30,7 @@ const messages = defineMessages({
     wrong: "服务器无法识别此令牌，请确认已完整复制。",
     remember: "在此设备上保持登录",
     submit: "登录",
-    help: "请向服务器管理员索取令牌。初始令牌保存在数据目录的 admin-token 文件中。",
+    help: "请向服务器管理员索取令牌。初始令牌保存在服务器数据文件夹的 admin-token 文件中。",
   },
 });
 

@@ -28,6 +28,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, fz: "xs", lts: 0, px: 7 } },
     Paper: { defaultProps: { withBorder: true } },
     Table: { defaultProps: { verticalSpacing: "xs", horizontalSpacing: "md" } },
+    Tabs: { defaultProps: { activateTabWithKeyboard: false } }, // Each choice is a step in the history.
     Tooltip: { defaultProps: { withArrow: true, multiline: true, maw: 360, events: { hover: true, focus: true } } },
   },
 });
@@ -38,6 +39,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   light: {
     "--canvas": colors.gray[0],
     "--line": colors.gray[2],
+    "--warning": "#9a3412",
     "--mantine-color-error": "#b42318",
     "--mantine-color-placeholder": colors.gray[6],
     "--mantine-color-red-text": "#b42318",
@@ -49,6 +51,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   dark: {
     "--canvas": colors.dark[8],
     "--line": colors.dark[5],
+    "--warning": "#ffc078",
     "--mantine-color-error": "#ff8787",
     // Mantine's own are so saturated that a notice outshines the page.
     "--mantine-color-red-light": "#43222a",

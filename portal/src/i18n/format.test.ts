@@ -23,6 +23,7 @@ test("a share is 100% only if it is whole", () => {
 test("times are told from now, either way", () => {
   vi.setSystemTime("2026-03-10T12:00:00Z");
   expect(en.ago("2026-03-07T11:00:00Z")).toBe("3 days ago");
+  expect(en.ago("2026-03-08T13:00:00Z")).toBe("1 day ago"); // It was not yesterday.
   expect(en.ago("2026-03-10T14:30:00Z")).toBe("in 2 hours");
   expect(zh.ago("2026-03-10T11:55:00Z")).toBe("5分钟前");
 });

@@ -39,7 +39,8 @@ function formatFor(locale: string): Format {
   const percent = new Intl.NumberFormat(locale, { style: "percent", roundingMode: "floor" });
   const time = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
   const day = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeZone: "UTC" });
-  const relative = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+  // In numbers, as "yesterday" and "last year" speak of the calendar, and are often wrong of a length of time.
+  const relative = new Intl.RelativeTimeFormat(locale);
   return {
     number: (value) => number.format(value),
     compact: (value) => compact.format(value),

@@ -9,6 +9,7 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { DatasetBadges, KindIcon } from "./Dataset";
 import classes from "./DatasetList.module.css";
 import { Empty } from "./Empty";
+import { distinctOwners } from "./OwnerNames";
 import { paths } from "./paths";
 
 const messages = defineMessages({
@@ -59,7 +60,7 @@ interface DatasetRowProps {
 
 export function DatasetRow({ dataset, mark = (text) => text, children }: DatasetRowProps): ReactNode {
   const m = useMessages(messages);
-  const owners = [...new Set(dataset.owners.map(({ owner }) => owner.displayName))];
+  const owners = distinctOwners(dataset.owners).map(({ displayName }) => displayName);
   return (
     <li className={classes.row}>
       <KindIcon kind={dataset.kind} />
@@ -70,7 +71,7 @@ export function DatasetRow({ dataset, mark = (text) => text, children }: Dataset
           </Anchor>
           <DatasetBadges dataset={dataset} />
           {dataset.tags.slice(0, tagsShown).map((tag) => (
-            <Badge key={tag} variant="default" maw={200}>
+            <Badge key={tag} maw={200} title={tag}>
               {tag}
             </Badge>
           ))}

@@ -43,14 +43,16 @@ interface PanelProps {
   actions?: ReactNode;
   /** Lets the content reach the edges, as a table should. */
   flush?: boolean;
+  /** Whether it shows an earlier answer while the next is fetched. */
+  busy?: boolean;
   children: ReactNode;
 }
 
 /** A titled part of a page. */
-export function Panel({ title, actions, flush, children }: PanelProps): ReactNode {
+export function Panel({ title, actions, flush, busy, children }: PanelProps): ReactNode {
   const heading = useId();
   return (
-    <Paper component="section" aria-labelledby={heading} miw={0}>
+    <Paper component="section" aria-labelledby={heading} aria-busy={busy} miw={0}>
       <Group justify="space-between" px="md" py="sm" gap="xs">
         <Title order={2} id={heading} size="h3">
           {title}

@@ -1,6 +1,6 @@
 import { ActionIcon, Anchor, Badge, Group, Stack, Table, Text } from "@mantine/core";
 import { ChevronDown, ChevronRight, KeyRound, type LucideIcon, Pencil, ShieldPlus, Waypoints, Zap } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Link } from "react-router";
 
 import type { DatasetFactsFragment } from "@/api/generated";
@@ -48,6 +48,8 @@ interface ColumnLineProps {
   folded: boolean;
   /** Missing while a filter decides what shows. */
   onFold?: () => void;
+  /** Called when an editor opens in it. What it returns is called when the last one closes. */
+  onEdit: (path: string) => () => void;
 }
 
 /** Waits a frame, as the router puts a new page at its top after this. */
@@ -55,11 +57,13 @@ function reveal(line: HTMLElement | null): void {
   if (line) requestAnimationFrame(() => line.scrollIntoView({ block: "center" }));
 }
 
-export function ColumnLine({ facts, row, chosen, folded, onFold }: ColumnLineProps): ReactNode {
+export function ColumnLine({ facts, row, chosen, folded, onFold, onEdit }: ColumnLineProps): ReactNode {
   const m = useMessages(messages);
   const describing = useEditing();
   const labelling = useEditing();
   const { path, column } = row;
+  const edited = describing.opened || labelling.opened;
+  useEffect(() => (edited ? onEdit(path) : undefined), [edited, onEdit, path]);
   const target = { dataset: facts.id, column: path };
   const keys = facts.keys.filter(({ columns }) => columns.includes(path));
 

@@ -1,16 +1,16 @@
-import { Group, Pagination, Table, Text, TextInput, VisuallyHidden } from "@mantine/core";
-import { Columns3, Search, SearchX } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
-import { useSearchParams } from "react-router";
+import { Group, Pagination, Table, Text, VisuallyHidden } from "@mantine/core";
+import { Columns3, SearchX } from "lucide-react";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
 
 import type { DatasetColumnFragment, DatasetFactsFragment } from "@/api/generated";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Empty } from "@/ui/Empty";
+import { FilterBox } from "@/ui/FilterBox";
 import { Panel } from "@/ui/Page";
+import { useAddress } from "@/ui/useAddress";
 
 import { ColumnLine } from "./ColumnLine";
 import { columnRows, visibleRows } from "./columnTree";
-import classes from "./Dataset.module.css";
 
 const messages = defineMessages({
   en: {
@@ -55,8 +55,12 @@ interface ColumnsPanelProps {
 
 export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
   const m = useMessages(messages);
-  const [params, setParams] = useSearchParams();
-  const [typed, setTyped] = useState<string>(); // The address follows too late to hold the caret in its place.
+  const [params, setParams] = useAddress();
+  const [edited, setEdited] = useState<ReadonlySet<string>>(new Set());
+  const onEdit = useCallback((path: string) => {
+    setEdited((before) => before.union(new Set([path])));
+    return () => setEdited((before) => before.difference(new Set([path])));
+  }, []);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const filter = params.get("filter") ?? "";
   const rows = useMemo(() => columnRows(columns), [columns]);
@@ -70,7 +74,8 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
   const asked = upToChosen ? Math.ceil(upToChosen.length / pageSize) : Number.parseInt(params.get("page") ?? "");
   const page = Math.max(1, Math.min(asked || 1, pages));
   const start = (page - 1) * pageSize;
-  const shown = visible.slice(start, start + pageSize);
+  const onPage = new Set(visible.slice(start, start + pageSize));
+  const shown = rows.filter((row) => onPage.has(row) || edited.has(row.path)); // Or its unsaved edit would be lost.
 
   if (rows.length === 0) {
     return (
@@ -84,23 +89,18 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
       title={m.title}
       flush
       actions={
-        <TextInput
+        <FilterBox
           type="search"
           size="xs"
           aria-label={m.filter}
           placeholder={m.filter}
-          leftSection={<Search size={14} />}
-          value={typed ?? filter}
-          onChange={({ currentTarget: { value } }) => {
-            setTyped(value);
-            setParams(value ? { filter: value } : {}, { replace: true, preventScrollReset: true });
-          }}
-          onBlur={() => setTyped(undefined)}
+          value={filter}
+          onChange={(value) => setParams({ filter: value, page: null, column: null }, { replace: true })}
         />
       }
     >
       {wanted && !chosen && (
-        <Text role="status" px="md" pb="xs" className={classes.doubt} lineClamp={3}>
+        <Text role="status" px="md" pb="xs" c="var(--warning)" lineClamp={3}>
           {m.missing(wanted)}
         </Text>
       )}
@@ -128,6 +128,7 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
                   facts={facts}
                   row={row}
                   chosen={row === chosen}
+                  onEdit={onEdit}
                   folded={folded.has(row.path)}
                   onFold={filter ? undefined : () => setFolded(folded.symmetricDifference(new Set([row.path])))}
                 />
@@ -138,14 +139,17 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
       )}
       {pages > 1 && (
         <Group justify="space-between" px="md" py="sm">
-          <Text c="dimmed">{m.range(start + 1, start + shown.length, visible.length)}</Text>
+          <Text c="dimmed">{m.range(start + 1, start + onPage.size, visible.length)}</Text>
           <Pagination
             size="sm"
             withControls={false}
             total={pages}
             value={page}
             getItemProps={(item) => ({ "aria-label": m.page(item) })}
-            onChange={(next) => setParams({ ...(filter && { filter }), page: String(next) })}
+            onChange={(next) => {
+              setParams({ page: String(next), column: null });
+              scrollTo(0, 0);
+            }}
           />
         </Group>
       )}

@@ -1,7 +1,7 @@
-import { Anchor, Box, Group, Stack, Tabs, Text, Title } from "@mantine/core";
+import { Box, Group, Stack, Tabs, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ComponentType, ReactNode } from "react";
-import { Link, useNavigate, useParams } from "react-router";
+import { useParams } from "react-router";
 
 import { type DatasetBriefFragment, DatasetHeadingDocument } from "@/api/generated";
 import { useData } from "@/api/hooks";
@@ -12,9 +12,11 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 import { DatasetBadges, KindIcon } from "@/ui/Dataset";
 import { NotFound } from "@/ui/Empty";
+import { LinkTab } from "@/ui/LinkTab";
 import { Loaded, Loading } from "@/ui/Loaded";
 import { usePageTitle } from "@/ui/Page";
 import { paths } from "@/ui/paths";
+import { Trail } from "@/ui/Trail";
 
 const messages = defineMessages({
   en: { missing: "There is no such dataset" },
@@ -54,26 +56,16 @@ interface DatasetProps {
 function Dataset({ dataset, shown, Content }: DatasetProps): ReactNode {
   const t = useMessages(terms);
   const language = useLanguage();
-  const navigate = useNavigate();
   usePageTitle(dataset.name);
   const pathOf = (path: string): string => paths.dataset(dataset.id) + (path && `/${path}`);
 
   return (
-    <Tabs
-      value={shown && pathOf(shown.path)}
-      onChange={(path) => path && void navigate(path)}
-      flex={1}
-      display="flex"
-      style={{ flexDirection: "column" }}
-    >
+    <Tabs value={shown && pathOf(shown.path)} flex={1} display="flex" style={{ flexDirection: "column" }}>
       <Box bg="var(--mantine-color-body)" pt="md">
         <Stack gap={2} px="lg" pb="xs">
-          <Text c="dimmed" size="xs" lineClamp={1}>
-            <Anchor component={Link} to={paths.browse(dataset.source.name)} inherit underline="always" c="dimmed">
-              {dataset.source.name}
-            </Anchor>
-            {` · ${t.datasetKind[dataset.kind]}`}
-          </Text>
+          <Trail
+            links={[[dataset.source.name, paths.browse(dataset.source.name)]]}
+          >{` · ${t.datasetKind[dataset.kind]}`}</Trail>
           <Group gap="xs">
             <Group gap="xs" wrap="nowrap">
               <KindIcon kind={dataset.kind} size={20} />
@@ -86,9 +78,9 @@ function Dataset({ dataset, shown, Content }: DatasetProps): ReactNode {
         </Stack>
         <Tabs.List px="xs">
           {datasetTabs.map(({ path, label }) => (
-            <Tabs.Tab key={path} value={pathOf(path)}>
+            <LinkTab key={path} value={pathOf(path)} to={pathOf(path)}>
               {label[language]}
-            </Tabs.Tab>
+            </LinkTab>
           ))}
         </Tabs.List>
       </Box>

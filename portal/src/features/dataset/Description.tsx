@@ -20,7 +20,7 @@ const messages = defineMessages({
   zh: {
     title: "描述",
     edit: "编辑描述",
-    none: "还没有人描述这个数据集。如果你了解它，欢迎补充。",
+    none: "还没有人描述这个数据集。欢迎补充。",
     hint: "留空则恢复为数据源中的描述。",
   },
 });

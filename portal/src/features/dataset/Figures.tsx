@@ -29,12 +29,7 @@ export function Figure({ label, note, doubtful, children }: FigureProps): ReactN
         {children}
       </Text>
       {note && (
-        <Text
-          component="dd"
-          size="xs"
-          c={doubtful ? undefined : "dimmed"}
-          className={doubtful ? classes.doubt : undefined}
-        >
+        <Text component="dd" size="xs" c={doubtful ? "var(--warning)" : "dimmed"}>
           {note}
         </Text>
       )}

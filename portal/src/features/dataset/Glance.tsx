@@ -13,7 +13,7 @@ import { Figure, Figures } from "./Figures";
 const messages = defineMessages({
   en: {
     written: "Last written",
-    logged: "as the query logs have it",
+    logged: "by the query logs, in UTC",
     notWritten: "No write seen",
     inWindow: "in the last 30 days",
     view: "Not stored",
@@ -32,7 +32,7 @@ const messages = defineMessages({
   },
   zh: {
     written: "最近写入",
-    logged: "根据查询日志",
+    logged: "根据查询日志，按 UTC 计",
     notWritten: "未见写入",
     inWindow: "最近 30 天内",
     view: "不存储数据",

@@ -1,12 +1,13 @@
-import { Badge, Button, Center, Group, Paper, Stack, Table, Text } from "@mantine/core";
+import { Badge, Group, Paper, Stack, Table, Text } from "@mantine/core";
 import { History } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 
 import { type ColumnChangeKind, DatasetHistoryDocument, type DatasetVersionFragment } from "@/api/generated";
 import { usePages } from "@/api/hooks";
 import type { DatasetTabProps } from "@/app/feature";
 import { useFormat } from "@/i18n/format";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { Capped } from "@/ui/Capped";
 import { Empty } from "@/ui/Empty";
 import { Loaded, More } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
@@ -32,7 +33,6 @@ const messages = defineMessages({
     position: (position: string) => `position ${position}`,
     nothing: "(none)",
     silent: "No name, type, place or description changed. A column may have been hidden, or made a partition key.",
-    more: (count: number) => `Show more (${count.toLocaleString("en")} left)`,
     none: "No schema has been seen",
     noneHint:
       "Collect this dataset's source, or load the SQL that creates it. Each change of its columns then shows here.",
@@ -52,7 +52,6 @@ const messages = defineMessages({
     position: (position) => `第 ${position} 位`,
     nothing: "（无）",
     silent: "字段的名称、类型、位置和描述均未变化，可能是隐藏了字段或调整了分区键。",
-    more: (count) => `显示更多（还有 ${count} 项）`,
     none: "尚未获得表结构",
     noneHint: "请采集该数据集的数据源，或导入它的建表 SQL。之后字段的每次变更都会显示在这里。",
   },
@@ -84,7 +83,6 @@ export default function HistoryTab({ dataset: { id } }: DatasetTabProps): ReactN
 function Version({ version, latest }: { version: DatasetVersionFragment; latest: boolean }): ReactNode {
   const m = useMessages(messages);
   const format = useFormat();
-  const [limit, setLimit] = useState(20);
   const { number, since, witness, changes } = version;
   return (
     <Panel
@@ -102,30 +100,27 @@ function Version({ version, latest }: { version: DatasetVersionFragment; latest:
           {m.silent}
         </Text>
       ) : (
-        <Table layout="fixed">
-          <Table.Tbody>
-            {changes.slice(0, limit).map((change) => (
-              <Table.Tr key={change.kind + change.column}>
-                <Table.Td w={140} pr={0}>
-                  <Badge color={colors[change.kind] ?? "gray"}>{m.kinds[change.kind]}</Badge>
-                </Table.Td>
-                <Table.Td w="25%" fw={500}>
-                  {change.column}
-                </Table.Td>
-                <Table.Td>
-                  <Difference change={change} />
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      )}
-      {changes.length > limit && (
-        <Center p="sm">
-          <Button variant="default" size="xs" onClick={() => setLimit(limit + 500)}>
-            {m.more(changes.length - limit)}
-          </Button>
-        </Center>
+        <Capped items={changes} first={20} step={500} p="md">
+          {(shown) => (
+            <Table layout="fixed">
+              <Table.Tbody>
+                {shown.map((change) => (
+                  <Table.Tr key={change.kind + change.column}>
+                    <Table.Td w={140} pr={0}>
+                      <Badge color={colors[change.kind] ?? "gray"}>{m.kinds[change.kind]}</Badge>
+                    </Table.Td>
+                    <Table.Td w="25%" fw={500}>
+                      {change.column}
+                    </Table.Td>
+                    <Table.Td>
+                      <Difference change={change} />
+                    </Table.Td>
+                  </Table.Tr>
+                ))}
+              </Table.Tbody>
+            </Table>
+          )}
+        </Capped>
       )}
     </Panel>
   );

@@ -3,11 +3,12 @@ import type { ReactNode } from "react";
 
 import type { DatasetFactsFragment } from "@/api/generated";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { Capped } from "@/ui/Capped";
 import { Panel } from "@/ui/Page";
 
 const messages = defineMessages({
-  en: { location: "Location", aliases: "Also known as", more: (count: number) => `and ${count} more` },
-  zh: { location: "存储位置", aliases: "别名", more: (count) => `另有 ${count} 个` },
+  en: { location: "Location", aliases: "Also known as" },
+  zh: { location: "存储位置", aliases: "别名" },
 });
 
 /** A dataset that folds dated tables has an alias for each. */
@@ -27,17 +28,20 @@ export function NamesPanels({ facts: { location, aliases } }: { facts: DatasetFa
       )}
       {aliases.length > 0 && (
         <Panel title={m.aliases}>
-          {aliases.slice(0, shownAliases).map(({ source, name }) => (
-            <Stack key={`${source} ${name}`} gap={0}>
-              <Text ff="monospace" size="xs">
-                {name}
-              </Text>
-              <Text c="dimmed" size="xs">
-                {source}
-              </Text>
-            </Stack>
-          ))}
-          {aliases.length > shownAliases && <Text c="dimmed">{m.more(aliases.length - shownAliases)}</Text>}
+          <Capped items={aliases} first={shownAliases}>
+            {(shown) =>
+              shown.map(({ source, name }) => (
+                <Stack key={`${source} ${name}`} gap={0}>
+                  <Text ff="monospace" size="xs">
+                    {name}
+                  </Text>
+                  <Text c="dimmed" size="xs">
+                    {source}
+                  </Text>
+                </Stack>
+              ))
+            }
+          </Capped>
         </Panel>
       )}
     </>

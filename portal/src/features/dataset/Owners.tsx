@@ -1,8 +1,7 @@
-import { Anchor, Autocomplete, Group, NativeSelect, Radio, Stack, Text, TextInput, ThemeIcon } from "@mantine/core";
+import { Autocomplete, Group, NativeSelect, Radio, Text, TextInput } from "@mantine/core";
 import { keepPreviousData } from "@tanstack/react-query";
-import { Plus, User, Users } from "lucide-react";
+import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
 
 import {
   DatasetAssignOwnerDocument,
@@ -17,6 +16,7 @@ import { useChange, useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 import { Failure } from "@/ui/Failure";
+import { OwnerCard } from "@/ui/OwnerCard";
 import { Panel } from "@/ui/Page";
 import { paths } from "@/ui/paths";
 
@@ -31,7 +31,6 @@ const messages = defineMessages({
     search: "Find by name, or type a new one",
     role: "Role",
     isNew: "Create a new owner as",
-    kinds: { PERSON: "Person", TEAM: "Team" },
     email: "Email (optional)",
     create: "Create and add",
   },
@@ -43,7 +42,6 @@ const messages = defineMessages({
     search: "按名称查找，或输入新名称",
     role: "角色",
     isNew: "没有同名的负责人，可新建为",
-    kinds: { PERSON: "个人", TEAM: "团队" },
     email: "邮箱（选填）",
     create: "新建并添加",
   },
@@ -57,26 +55,12 @@ export function OwnersPanel({ facts: { id, owners } }: { facts: DatasetFactsFrag
   return (
     <Panel title={m.title} actions={<EditButton icon={Plus} label={m.add} editing={editing} />}>
       {owners.map(({ owner, role }) => (
-        <Group key={owner.id + role} gap="xs" wrap="nowrap">
-          <ThemeIcon variant="light" radius="xl" size={30} role="img" aria-label={m.kinds[owner.kind]}>
-            {owner.kind === "TEAM" ? <Users size={15} /> : <User size={15} />}
-          </ThemeIcon>
-          <Stack gap={0} flex={1} miw={0}>
-            <Anchor component={Link} to={paths.search("", { owners: owner.name })} fw={500} lineClamp={2}>
-              {owner.displayName}
-            </Anchor>
-            <Text size="xs" c="dimmed">
-              {t.ownerRole[role]}
-            </Text>
-            <Text size="xs" c="dimmed" lineClamp={2}>
-              {owner.email}
-            </Text>
-          </Stack>
+        <OwnerCard key={owner.id + role} owner={owner} role={role} to={paths.search("", { owners: owner.name })}>
           <RemoveButton
             name={`${owner.displayName} (${t.ownerRole[role]})`}
             onRemove={() => unassign.mutate({ input: { targets: [id], owner: owner.id, role } })}
           />
-        </Group>
+        </OwnerCard>
       ))}
       {owners.length === 0 && <Text c="dimmed">{m.none}</Text>}
       <Failure error={unassign.error} />
@@ -143,8 +127,8 @@ function OwnerEditor({ dataset, onClose }: { dataset: string; onClose: () => voi
         <>
           <Radio.Group label={m.isNew} value={kind} onChange={setKind}>
             <Group mt={4}>
-              <Radio value="PERSON" label={m.kinds.PERSON} />
-              <Radio value="TEAM" label={m.kinds.TEAM} />
+              <Radio value="PERSON" label={t.ownerKind.PERSON} />
+              <Radio value="TEAM" label={t.ownerKind.TEAM} />
             </Group>
           </Radio.Group>
           <TextInput label={m.email} value={email} onChange={(event) => setEmail(event.currentTarget.value)} />

@@ -1,7 +1,6 @@
 import { Box, Paper, SegmentedControl, Table, Text } from "@mantine/core";
 import { Rows3 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSearchParams } from "react-router";
 
 import { DatasetPartitionsDocument } from "@/api/generated";
 import { usePages } from "@/api/hooks";
@@ -11,6 +10,7 @@ import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { Empty } from "@/ui/Empty";
 import { Loaded, More } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
+import { useAddress } from "@/ui/useAddress";
 
 import classes from "./Dataset.module.css";
 
@@ -46,7 +46,7 @@ const messages = defineMessages({
 export default function PartitionsTab({ dataset: { id } }: DatasetTabProps): ReactNode {
   const m = useMessages(messages);
   const format = useFormat();
-  const [params, setParams] = useSearchParams();
+  const [params, setParams] = useAddress();
   const order = params.get("order") === "ascending" ? "ascending" : "descending";
   const partitions = usePages(
     DatasetPartitionsDocument,
@@ -70,6 +70,7 @@ export default function PartitionsTab({ dataset: { id } }: DatasetTabProps): Rea
           ) : (
             <Panel
               flush
+              busy={partitions.isPlaceholderData}
               title={m.count(first.dataset?.partitions.totalCount ?? 0)}
               actions={
                 <SegmentedControl

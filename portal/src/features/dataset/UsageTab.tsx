@@ -2,7 +2,6 @@ import { Group, Paper, SegmentedControl, SimpleGrid, Stack, Text } from "@mantin
 import { keepPreviousData } from "@tanstack/react-query";
 import { EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSearchParams } from "react-router";
 
 import { DatasetUsageDocument, type DatasetUsageTotalsFragment } from "@/api/generated";
 import { useData } from "@/api/hooks";
@@ -12,6 +11,7 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { Empty } from "@/ui/Empty";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
+import { useAddress } from "@/ui/useAddress";
 
 import { coverageMessages, coverageOf } from "./coverage";
 import { Figure, Figures } from "./Figures";
@@ -62,11 +62,9 @@ const windows = [7, 30, 90, 365];
 export default function UsageTab({ dataset: { id } }: DatasetTabProps): ReactNode {
   const m = useMessages(messages);
   const c = useMessages(coverageMessages);
-  const [params, setParams] = useSearchParams();
+  const [params, choose] = useAddress();
   const days = windows.find((window) => String(window) === params.get("days")) ?? 30;
   const view = params.get("view") === "table" ? "table" : "chart";
-  const choose = (change: Record<string, string>): void =>
-    setParams({ ...Object.fromEntries(params), ...change }, { preventScrollReset: true });
   const query = useData(DatasetUsageDocument, { id, days }, { placeholderData: keepPreviousData });
 
   const show = (usage: DatasetUsageTotalsFragment): ReactNode => {

@@ -1,11 +1,11 @@
 import { Alert, Button, Group, Stack, Tabs, Text } from "@mantine/core";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSearchParams } from "react-router";
 
 import type { ImpactOverviewFragment } from "@/api/generated";
 import { useFormat } from "@/i18n/format";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { useAddress } from "@/ui/useAddress";
 
 import { type Change, maxGaps } from "./change";
 import classes from "./Findings.module.css";
@@ -32,14 +32,14 @@ const messages = defineMessages({
   },
   zh: {
     views: { datasets: "受影响的数据集", tasks: "受影响的任务", owners: "需要通知", gaps: "未知项" },
-    anyDepth: "不限层级",
+    anyDepth: "不限层数",
     readOrWrite: "读写了变更的内容",
     unowned: (count) => `${count} 项没有负责人`,
     allOwned: "没有缺少负责人的项",
     gaps: "可能还有其他影响",
     noGaps: "结果完整",
     safe: "已知范围内没有任何影响",
-    safeHint: "数据目录中没有任务或数据集依赖于此。临时查询请见使用情况页。",
+    safeHint: "数据目录中没有任务或数据集依赖于此。临时查询见“使用情况”。",
     partial: "此结果不完整",
     empty: "未发现受影响的数据集，但这并不代表变更是安全的",
     partialHint: "链路上有语句未能完全解析，实际影响可能多于所列内容。",
@@ -52,7 +52,7 @@ const views = ["datasets", "tasks", "owners", "gaps"] as const;
 export function Findings({ change, impact }: { change: Change; impact: ImpactOverviewFragment }): ReactNode {
   const m = useMessages(messages);
   const format = useFormat();
-  const [parameters, setParameters] = useSearchParams();
+  const [parameters, setParameters] = useAddress();
   const { datasets, tasks, owners, gaps, complete } = impact;
   const empty = datasets.totalCount + tasks.totalCount === 0;
   if (empty && complete) {
@@ -65,11 +65,7 @@ export function Findings({ change, impact }: { change: Change; impact: ImpactOve
 
   const firstWithContent = datasets.totalCount > 0 ? "datasets" : complete ? "tasks" : "gaps";
   const view = views.find((name) => name === parameters.get("view")) ?? firstWithContent;
-  const show = (name: string | null): void => {
-    const next = new URLSearchParams(parameters);
-    next.set("view", name ?? "");
-    setParameters(next, { preventScrollReset: true });
-  };
+  const show = (name: string | null): void => setParameters({ view: name });
   const unowned = impact.unownedDatasets.totalCount + impact.unownedTasks.totalCount;
   const atLeast = (count: number): string => format.number(count) + (complete ? "" : "+");
 
@@ -139,7 +135,7 @@ function Card({ view, count, note, warns }: CardProps): ReactNode {
         <Text span fz={24} fw={600} lh={1.4}>
           {count}
         </Text>
-        <Text span size="xs" c={warns ? "var(--mantine-color-yellow-light-color)" : "dimmed"}>
+        <Text span size="xs" c={warns ? "var(--warning)" : "dimmed"}>
           {note}
         </Text>
       </Stack>

@@ -15,7 +15,7 @@ import { explainGap, wording } from "./wording";
 
 const messages = defineMessages({
   en: { none: "Every statement on the way was understood", manual: "It is an edge that was drawn by hand." },
-  zh: { none: "链路上的语句均已完整解析", manual: "这是一条手工添加的血缘。" },
+  zh: { none: "链路上的语句均已完整解析", manual: "这是一条手工添加的血缘关系。" },
 });
 
 export function Gaps({ title, gaps }: { title: string; gaps: ImpactOverviewFragment["gaps"] }): ReactNode {

@@ -1,12 +1,12 @@
 import { Group, MultiSelect, Stack } from "@mantine/core";
 import { type ReactNode, useMemo } from "react";
-import { useSearchParams } from "react-router";
 
 import { ImpactColumnsDocument, ImpactOverviewDocument } from "@/api/generated";
 import { useData } from "@/api/hooks";
 import type { DatasetTabProps } from "@/app/feature";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Loaded } from "@/ui/Loaded";
+import { useAddress } from "@/ui/useAddress";
 
 import type { Change } from "./change";
 import { ExportButton } from "./ExportButton";
@@ -30,22 +30,16 @@ const messages = defineMessages({
 });
 
 export default function ImpactTab({ dataset }: DatasetTabProps): ReactNode {
-  const [parameters, setParameters] = useSearchParams();
+  const [parameters, setParameters] = useAddress();
   const change = { id: dataset.id, columns: [...new Set(parameters.getAll("column"))].filter(Boolean) };
   const overview = useData(ImpactOverviewDocument, change);
-  const choose = (columns: string[]): void => {
-    const next = new URLSearchParams(parameters);
-    next.delete("column");
-    columns.forEach((column) => next.append("column", column));
-    setParameters(next, { preventScrollReset: true });
-  };
   // An export or a longer list belongs to one change, and ends with it.
   const key = JSON.stringify(change);
 
   return (
     <Stack p="lg">
       <Group align="flex-end" justify="space-between">
-        <ColumnChooser change={change} onChange={choose} />
+        <ColumnChooser change={change} onChange={(column) => setParameters({ column })} />
         <ExportButton key={key} dataset={dataset} change={change} disabled={!overview.data} />
       </Group>
       <Loaded query={overview}>

@@ -14,7 +14,7 @@ import { StatementSql } from "./StatementSql";
 
 const messages = defineMessages({
   en: { path: "One shortest path", by: "by", incomplete: "Columns not all known", show: "Show SQL", hide: "Hide SQL" },
-  zh: { path: "最短路径之一", by: "任务", incomplete: "字段血缘不完整", show: "显示 SQL", hide: "隐藏 SQL" },
+  zh: { path: "最短链路之一", by: "任务", incomplete: "字段血缘不完整", show: "显示 SQL", hide: "隐藏 SQL" },
 });
 
 export function Path({ steps }: { steps: ImpactStepFragment[] }): ReactNode {

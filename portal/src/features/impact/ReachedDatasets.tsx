@@ -39,7 +39,7 @@ const messages = defineMessages({
     dataset: "数据集",
     effect: "影响",
     columns: "由其派生的字段",
-    path: "路径",
+    path: "链路",
     owners: "负责人",
     direct: "直接下游",
     steps: (count) => `${count} 步`,

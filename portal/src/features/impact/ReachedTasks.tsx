@@ -32,7 +32,7 @@ const messages = defineMessages({
     statements: "受影响的语句",
     owners: "负责人",
     none: "未发现受影响的任务",
-    noneHint: "手工添加或来自查询日志的血缘可能没有对应的任务。",
+    noneHint: "手工添加或来自查询日志的血缘关系可能没有对应的任务。",
   },
 });
 

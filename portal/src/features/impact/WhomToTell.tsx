@@ -1,11 +1,11 @@
-import { Group, SimpleGrid, Stack, Text, ThemeIcon } from "@mantine/core";
-import { User, Users } from "lucide-react";
+import { SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { ImpactOverviewFragment } from "@/api/generated";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { Capped } from "@/ui/Capped";
 import { Copyable } from "@/ui/Copyable";
+import { OwnerCard } from "@/ui/OwnerCard";
 import { Panel } from "@/ui/Page";
 
 import type { Change } from "./change";
@@ -23,7 +23,7 @@ const messages = defineMessages({
   zh: {
     nobody: "受影响的对象都没有负责人。可打开数据集为其指定负责人。",
     noAddress: "没有邮箱",
-    unaddressed: (count) => `另有 ${count} 位负责人没有邮箱，未包含在内。`,
+    unaddressed: (count) => `还有 ${count} 位负责人没有邮箱，未包含在内。`,
     datasets: (count) => `${count} 个数据集没有负责人`,
     tasks: (count) => `${count} 个任务没有负责人`,
   },
@@ -46,20 +46,8 @@ export function WhomToTell({ title, change, impact }: WhomToTellProps): ReactNod
         <Capped items={owners} first={30}>
           {(shown) => (
             <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }}>
-              {shown.map(({ id, displayName, kind, email }) => (
-                <Group key={id} gap="sm" wrap="nowrap">
-                  <ThemeIcon variant="light" size="lg" radius="xl">
-                    {kind === "TEAM" ? <Users size={16} /> : <User size={16} />}
-                  </ThemeIcon>
-                  <div>
-                    <Text fw={500} lineClamp={2}>
-                      {displayName}
-                    </Text>
-                    <Text size="xs" c="dimmed" lineClamp={2}>
-                      {email || m.noAddress}
-                    </Text>
-                  </div>
-                </Group>
+              {shown.map((owner) => (
+                <OwnerCard key={owner.id} owner={owner} noEmail={m.noAddress} />
               ))}
             </SimpleGrid>
           )}

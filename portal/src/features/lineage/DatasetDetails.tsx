@@ -7,6 +7,7 @@ import { useData } from "@/api/hooks";
 import { useMessages } from "@/i18n/messages";
 import { DatasetBadges, DatasetLink } from "@/ui/Dataset";
 import { Loaded } from "@/ui/Loaded";
+import { OwnerNames } from "@/ui/OwnerNames";
 import { paths } from "@/ui/paths";
 
 import { Facts } from "./Facts";
@@ -41,7 +42,7 @@ export function DatasetDetails({ dataset, view: { asOf, steps }, change }: Datas
             <Facts
               facts={[
                 [m.source, dataset.source.name],
-                [m.owners, [...new Set(summary?.owners.map(({ owner }) => owner.displayName))].join(", ")],
+                [m.owners, summary && <OwnerNames owners={summary.owners} />],
                 [m.neighbors.up, list("up")],
                 [m.neighbors.down, list("down")],
               ]}

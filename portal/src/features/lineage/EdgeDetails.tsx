@@ -1,17 +1,16 @@
-import { Alert, Anchor, Button, NativeSelect, Table, Text, Title } from "@mantine/core";
-import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
+import { Alert, NativeSelect, Table, Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
 
 import { LineageEdgeDetailsDocument, type LineageEdgeFullFragment } from "@/api/generated";
 import { useData } from "@/api/hooks";
 import { useFormat } from "@/i18n/format";
 import { useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
+import { Capped } from "@/ui/Capped";
 import { DatasetLink } from "@/ui/Dataset";
-import { Diagnostics } from "@/ui/Diagnostics";
 import { Loaded } from "@/ui/Loaded";
-import { paths } from "@/ui/paths";
-import { Sql } from "@/ui/Sql";
+import { StatementText } from "@/ui/Statement";
+import { TaskLink } from "@/ui/Task";
 
 import type { DetailsProps } from "./Details";
 import { Facts } from "./Facts";
@@ -44,18 +43,13 @@ function Edge({ edge }: { edge: LineageEdgeFullFragment }): ReactNode {
   const t = useMessages(terms);
   const { time } = useFormat();
   const { statement, validFrom, validTo } = edge;
-  const task = statement?.task && (
-    <Anchor component={Link} to={paths.task(statement.task.id)} fw={500}>
-      {statement.task.name}
-    </Anchor>
-  );
   return (
     <>
       <Facts
         facts={[
           [m.from, <DatasetLink dataset={edge.from} />],
           [m.to, <DatasetLink dataset={edge.to} />],
-          [m.task, task],
+          [m.task, statement?.task && <TaskLink task={statement.task} />],
           [m.origin, t.edgeOrigin[edge.origin]],
           [m.period, validTo ? `${time(validFrom)} – ${time(validTo)}` : m.since(time(validFrom))],
         ]}
@@ -68,8 +62,7 @@ function Edge({ edge }: { edge: LineageEdgeFullFragment }): ReactNode {
       {statement && (
         <>
           <Title order={3}>SQL</Title>
-          {statement.sql ? <Sql sql={statement.sql} dialect={statement.dialect} /> : <Text c="dimmed">{m.noSql}</Text>}
-          <Diagnostics diagnostics={statement.diagnostics} />
+          <StatementText statement={statement} />
         </>
       )}
       {edge.columns.length > 0 && <ColumnEdges columns={edge.columns} />}
@@ -77,39 +70,35 @@ function Edge({ edge }: { edge: LineageEdgeFullFragment }): ReactNode {
   );
 }
 
-const pageSize = 100;
-
 function ColumnEdges({ columns }: { columns: LineageEdgeFullFragment["columns"] }): ReactNode {
   const m = useMessages(messages);
   const t = useMessages(terms);
-  const [shown, setShown] = useState(pageSize);
   const valuesFirst = columns.toSorted((a, b) => Number(!a.to) - Number(!b.to));
   return (
     <>
       <Title order={3}>{m.columns}</Title>
-      <Table horizontalSpacing={4} verticalSpacing={4} fz="xs" layout="fixed">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>{m.column.from}</Table.Th>
-            <Table.Th>{m.column.to}</Table.Th>
-            <Table.Th w={84}>{m.column.kind}</Table.Th>
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {valuesFirst.slice(0, shown).map(({ from, to, kind }, index) => (
-            <Table.Tr key={index}>
-              <Table.Td>{from.name}</Table.Td>
-              <Table.Td c={to ? undefined : "dimmed"}>{to?.name ?? <i>{m.rows}</i>}</Table.Td>
-              <Table.Td>{t.columnEdgeKind[kind]}</Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
-      {columns.length > shown && (
-        <Button variant="default" size="xs" onClick={() => setShown(shown + pageSize)}>
-          {m.showMore(columns.length - shown)}
-        </Button>
-      )}
+      <Capped items={valuesFirst} first={100}>
+        {(shown) => (
+          <Table horizontalSpacing={4} verticalSpacing={4} fz="xs" layout="fixed">
+            <Table.Thead>
+              <Table.Tr>
+                <Table.Th>{m.column.from}</Table.Th>
+                <Table.Th>{m.column.to}</Table.Th>
+                <Table.Th w={84}>{m.column.kind}</Table.Th>
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {shown.map(({ from, to, kind }, index) => (
+                <Table.Tr key={index}>
+                  <Table.Td>{from.name}</Table.Td>
+                  <Table.Td c={to ? undefined : "dimmed"}>{to?.name ?? <i>{m.rows}</i>}</Table.Td>
+                  <Table.Td>{t.columnEdgeKind[kind]}</Table.Td>
+                </Table.Tr>
+              ))}
+            </Table.Tbody>
+          </Table>
+        )}
+      </Capped>
     </>
   );
 }

@@ -31,7 +31,7 @@ const messages = defineMessages({
   },
   zh: {
     title: "数据地图",
-    lead: "按数据源和数据库浏览目录中的全部内容。",
+    lead: "按数据源和数据库浏览数据目录中的全部内容。",
     sources: "数据源",
     databases: "数据库",
     findDatabase: "查找数据库",

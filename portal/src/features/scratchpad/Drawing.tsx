@@ -37,7 +37,7 @@ const messages = defineMessages({
     inCatalog: "已在数据目录中",
     incomplete: "字段血缘不完整",
     partial: "血缘可能不完整，请查看诊断信息",
-    hint: "点击字段可高亮它的路径",
+    hint: "点击字段可高亮它的链路",
     thinned: "连线过多，点击字段可查看它的连线",
     undrawn: (count) => `最后 ${count} 条语句未绘制`,
     empty: "没有可绘制的血缘",

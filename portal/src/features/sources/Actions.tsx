@@ -48,7 +48,7 @@ const messages = defineMessages({
     resume: "恢复",
     remove: "删除",
     removeTitle: "删除此采集计划？",
-    removeHint: "其设置和运行历史将被永久删除。已采集的数据集仍保留在目录中。",
+    removeHint: "其设置和运行记录将被永久删除。已采集的数据集仍保留在数据目录中。",
     dismiss: "关闭",
   },
 });

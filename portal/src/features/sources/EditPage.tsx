@@ -7,10 +7,10 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { NotFound } from "@/ui/Empty";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
+import { Trail } from "@/ui/Trail";
 
 import { ScheduleForm } from "./ScheduleForm";
 import { settingsOf } from "./settings";
-import { Trail } from "./Trail";
 import { wording } from "./wording";
 
 const messages = defineMessages({
@@ -28,7 +28,7 @@ export default function EditPage(): ReactNode {
     <Loaded query={query}>
       {({ schedule, scheduleOptions }) =>
         schedule ? (
-          <Page title={m.title(schedule.sourceName)} above={<Trail />}>
+          <Page title={m.title(schedule.sourceName)} above={<Trail links={[[w.sources, "/sources"]]} />}>
             <ScheduleForm key={id} id={id} options={scheduleOptions} initial={settingsOf(schedule)} />
           </Page>
         ) : (

@@ -26,7 +26,7 @@ const messages = defineMessages({
     allow: "在服务器上开放",
     restart: "加上此参数（且不带 --demo）启动服务器，然后回到本页。",
     others: "也可以开放其他提供地址的方式：",
-    collect: "或从你自己的电脑采集",
+    collect: "或从本机采集",
     collectHint: "此命令采集一次，无需改动服务器。请替换其中的大写单词和路径。",
   },
 });

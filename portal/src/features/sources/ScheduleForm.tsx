@@ -41,7 +41,7 @@ const messages = defineMessages({
     schemas: "表、字段和视图",
     history: "查询历史：使用情况与血缘",
     source: "数据源",
-    sourceHint: "它在目录中的名称。可以是新名称（如 shop），也可以是已有的。",
+    sourceHint: "它在数据目录中的名称。可以是新名称（如 shop），也可以是已有的。",
     logSourceHint: "这些表所在的数据源。请先采集其表结构。",
     name: "计划名称",
     nameHint: "仅当此数据源有多个同类计划时才需要填写。",

@@ -1,7 +1,7 @@
 import { Anchor, Code, NativeSelect, Paper, SimpleGrid, Text } from "@mantine/core";
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useParams, useSearchParams } from "react-router";
+import { Link, useParams } from "react-router";
 
 import { type ScheduleRunState, type SourcesDetailsFragment, SourcesHistoryDocument } from "@/api/generated";
 import { usePages } from "@/api/hooks";
@@ -11,12 +11,13 @@ import { Empty, NotFound } from "@/ui/Empty";
 import { Loaded, More } from "@/ui/Loaded";
 import { Page, Panel } from "@/ui/Page";
 import { paths } from "@/ui/paths";
+import { Trail } from "@/ui/Trail";
+import { useAddress } from "@/ui/useAddress";
 
 import { Actions } from "./Actions";
 import { isActive, useLive } from "./live";
 import { RunTable } from "./RunTable";
 import { Calendar, NextRun } from "./Status";
-import { Trail } from "./Trail";
 import { nameIn, wording } from "./wording";
 
 const messages = defineMessages({
@@ -45,7 +46,7 @@ const messages = defineMessages({
     nothingYet: "暂无内容",
     include: "仅采集",
     exclude: "排除",
-    history: "运行历史",
+    history: "运行记录",
     filter: "筛选运行",
     all: "全部运行",
     never: "尚未运行过",
@@ -62,7 +63,7 @@ export default function SchedulePage(): ReactNode {
 function Schedule({ id }: { id: string }): ReactNode {
   const m = useMessages(messages);
   const w = useMessages(wording);
-  const [parameters, setParameters] = useSearchParams();
+  const [parameters, setParameters] = useAddress();
   const states = Object.keys(w.states) as ScheduleRunState[];
   const state = states.find((name) => name === parameters.get("state"));
   const pages = usePages(SourcesHistoryDocument, { id, state }, (data) => data.schedule?.runs, { keepPrevious: true });
@@ -74,7 +75,7 @@ function Schedule({ id }: { id: string }): ReactNode {
       size="xs"
       data={[{ value: "", label: m.all }, ...states.map((value) => ({ value, label: w.states[value] }))]}
       value={state ?? ""}
-      onChange={({ currentTarget: { value } }) => setParameters(value ? { state: value } : {})}
+      onChange={({ currentTarget: { value } }) => setParameters({ state: value })}
     />
   );
 
@@ -84,14 +85,14 @@ function Schedule({ id }: { id: string }): ReactNode {
         schedule ? (
           <Page
             title={schedule.sourceName}
-            above={<Trail />}
+            above={<Trail links={[[w.sources, "/sources"]]} />}
             description={
               nameIn(w.kinds, schedule.kind) + (schedule.name === schedule.kind ? "" : ` · ${schedule.name}`)
             }
             actions={<Actions schedule={schedule} />}
           >
             <Facts schedule={schedule} />
-            <Panel title={m.history} actions={filter} flush>
+            <Panel title={m.history} actions={filter} flush busy={pages.isPlaceholderData}>
               {items.length > 0 && <RunTable schedule={schedule} runs={items} />}
               {items.length === 0 && (
                 <Empty icon={History} title={state ? m.noMatch : m.never} hint={!state && m.neverHint} />

@@ -3,7 +3,12 @@ import { CalendarClock, Database, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 
-import { SourcesKnownDocument, type SourcesScheduleFragment, SourcesSchedulesDocument } from "@/api/generated";
+import {
+  SourcesKnownDocument,
+  SourcesOptionsDocument,
+  type SourcesScheduleFragment,
+  SourcesSchedulesDocument,
+} from "@/api/generated";
 import { useData, usePages } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Capped } from "@/ui/Capped";
@@ -39,7 +44,7 @@ const messages = defineMessages({
     noSourcesHint: "A source appears here once a run, a script or an event has stored something in it.",
   },
   zh: {
-    description: "数据目录所描述的各个系统，以及让目录保持最新的采集计划。",
+    description: "数据目录所描述的各个系统，以及使其保持最新的采集计划。",
     schedules: "采集计划",
     source: "数据源",
     collects: "采集对象",
@@ -49,7 +54,7 @@ const messages = defineMessages({
     never: "从未运行",
     noSchedules: "还没有采集计划",
     noSchedulesHint: "添加数据源后，服务器会自动读取其中的表、字段和视图。",
-    known: "目录中的数据源",
+    known: "数据目录中的数据源",
     platform: "平台",
     aliases: "别名",
     collection: "采集",
@@ -158,12 +163,7 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
                         </Text>
                       </Table.Td>
                       <Table.Td>
-                        <Anchor
-                          component={Link}
-                          to={`${paths.newSource}?${new URLSearchParams({ source: name, kind: platform }).toString()}`}
-                        >
-                          {m.schedule}
-                        </Anchor>
+                        <AddSchedule source={name} platform={platform} />
                       </Table.Td>
                     </Table.Tr>
                   ))}
@@ -174,5 +174,20 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
         }
       </Loaded>
     </Panel>
+  );
+}
+
+/** Offered only for a platform that a collector reads. */
+function AddSchedule({ source, platform }: { source: string; platform: string }): ReactNode {
+  const m = useMessages(messages);
+  const kind = useData(SourcesOptionsDocument, {}).data?.scheduleOptions.kinds.find(
+    ({ name, schemes, readsLogs }) => !readsLogs && [name, ...schemes].includes(platform),
+  );
+  return kind ? (
+    <Anchor component={Link} to={`${paths.newSource}?${new URLSearchParams({ source, kind: kind.name }).toString()}`}>
+      {m.schedule}
+    </Anchor>
+  ) : (
+    <Text c="dimmed">–</Text>
   );
 }

@@ -15,7 +15,7 @@ const messages = defineMessages({
       withheld: (count: string) => `${count} missing but kept`,
       unreadable: (count: string) => `${count} unreadable`,
       unchanged: (count: string) => `${count} unchanged`,
-      statements: (count: string) => `${count} statements read`,
+      statements: (count: string) => `${count} ${count === "1" ? "statement" : "statements"} read`,
     },
     nothing: "Nothing new",
     full: "It listed the whole source.",

@@ -1,11 +1,11 @@
-import { Group, NativeSelect, Switch, TagsInput, TextInput } from "@mantine/core";
-import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
-import { NavigationType, useNavigationType, useSearchParams } from "react-router";
+import { Group, NativeSelect, Switch, TagsInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useSearchParams } from "react-router";
 
 import { TaskOwnerChoicesDocument } from "@/api/generated";
 import { useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { FilterBox } from "@/ui/FilterBox";
 
 import { type Filter, readFilter, writeFilter } from "./filter";
 
@@ -43,23 +43,14 @@ export function Filters({ namespaces }: { namespaces: string[] }): ReactNode {
     setParameters(writeFilter({ ...filter, ...part }), { replace });
   const owners = useData(TaskOwnerChoicesDocument, {}).data?.owners.nodes.map(({ name }) => name);
 
-  // The address lags behind typing, which replaces it. So the box follows only other moves, such as Back.
-  const nameBox = useRef<HTMLInputElement>(null);
-  const typed = useNavigationType() === NavigationType.Replace;
-  useEffect(() => {
-    if (!typed && nameBox.current) nameBox.current.value = filter.name;
-  }, [typed, filter.name]);
-
   const choices = { flex: "1 1 180px", miw: 0, limit: 50, splitChars: [] };
   return (
     <Group gap="sm" align="flex-start">
-      <TextInput
-        ref={nameBox}
+      <FilterBox
         label={m.name}
         placeholder={m.part}
-        leftSection={<Search size={14} />}
-        defaultValue={filter.name}
-        onChange={(event) => set({ name: event.currentTarget.value }, true)}
+        value={filter.name}
+        onChange={(name) => set({ name }, true)}
         flex="2 1 200px"
       />
       <TagsInput

@@ -7,17 +7,15 @@ import { usePages } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Capped } from "@/ui/Capped";
 import { DatasetBadges, DatasetLink } from "@/ui/Dataset";
-import { Diagnostics } from "@/ui/Diagnostics";
 import { Empty } from "@/ui/Empty";
 import { Loaded, More } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
-import { Sql } from "@/ui/Sql";
 import { dialects } from "@/ui/sqlSyntax";
+import { StatementText } from "@/ui/Statement";
 
 const messages = defineMessages({
   en: {
     statement: (number: number) => `Statement ${number}`,
-    noText: "The engine reported this step without its SQL.",
     reads: "Reads",
     writes: "Writes",
     nothing: "No dataset",
@@ -27,7 +25,6 @@ const messages = defineMessages({
   },
   zh: {
     statement: (number) => `语句 ${number}`,
-    noText: "引擎上报此步骤时未附带 SQL。",
     reads: "读取",
     writes: "写入",
     nothing: "无数据集",
@@ -60,17 +57,12 @@ export function Statements({ task }: { task: string }): ReactNode {
 
 function Statement({ number, statement }: { number: number; statement: TaskStatementFragment }): ReactNode {
   const m = useMessages(messages);
-  const { sql, dialect, diagnostics, inputs, outputs } = statement;
+  const { dialect, diagnostics, inputs, outputs } = statement;
   const nothing = diagnostics.length > 0 ? m.notKnown : m.nothing;
   return (
     <Panel title={m.statement(number)} actions={dialect && <Badge color="gray">{dialects[dialect].name}</Badge>}>
       <Flex gap="md" direction={{ base: "column", md: "row" }}>
-        <Stack gap="xs" flex={1} miw={0}>
-          <Capped items={diagnostics} first={10}>
-            {(shown) => <Diagnostics diagnostics={shown} />}
-          </Capped>
-          {sql ? <Sql sql={sql} dialect={dialect} /> : <Text c="dimmed">{m.noText}</Text>}
-        </Stack>
+        <StatementText statement={statement} />
         <Stack gap="sm" w={{ md: 280 }}>
           <Datasets label={m.reads} datasets={inputs} nothing={nothing} />
           <Datasets label={m.writes} datasets={outputs} nothing={nothing} />

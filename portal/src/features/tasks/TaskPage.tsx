@@ -1,6 +1,6 @@
 import { Alert, Anchor, Badge, DataList, Group, Paper, Spoiler, Tabs, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Link, useNavigate, useParams } from "react-router";
+import { Link, useParams } from "react-router";
 
 import { TaskAboutDocument, type TaskAboutFragment } from "@/api/generated";
 import { useData } from "@/api/hooks";
@@ -9,9 +9,12 @@ import { defineMessages, useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 import { Capped } from "@/ui/Capped";
 import { NotFound } from "@/ui/Empty";
+import { LinkTab } from "@/ui/LinkTab";
 import { Loaded } from "@/ui/Loaded";
+import { OwnerNames } from "@/ui/OwnerNames";
 import { Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
+import { Trail } from "@/ui/Trail";
 
 import { KindBadge } from "./Badges";
 import { listPath } from "./filter";
@@ -28,7 +31,6 @@ const messages = defineMessages({
     more: "Show all",
     less: "Show less",
     owners: "Owners",
-    noOwner: "No owner",
     tags: "Tags",
     statements: "Statements",
     runs: "Runs",
@@ -42,7 +44,6 @@ const messages = defineMessages({
     more: "展开",
     less: "收起",
     owners: "负责人",
-    noOwner: "无负责人",
     tags: "标签",
     statements: "语句",
     runs: "运行记录",
@@ -62,40 +63,32 @@ export default function TaskPage(): ReactNode {
 function Task({ task, tab }: { task: TaskAboutFragment; tab?: string }): ReactNode {
   const m = useMessages(messages);
   const format = useFormat();
-  const navigate = useNavigate();
   const { statements, runs } = task;
   const firstWithContent = statements.totalCount === 0 && runs.totalCount > 0 ? "runs" : "statements";
-  const link = { component: Link, inherit: true, underline: "always", c: "dimmed" } as const;
   const above = (
-    <Text c="dimmed" size="xs" lineClamp={1}>
-      <Anchor {...link} to="/tasks">
-        {m.tasks}
-      </Anchor>
-      {" / "}
-      <Anchor {...link} to={listPath({ namespaces: [task.namespace] })}>
-        {task.namespace}
-      </Anchor>
-    </Text>
+    <Trail
+      links={[
+        [m.tasks, "/tasks"],
+        [task.namespace, listPath({ namespaces: [task.namespace] })],
+      ]}
+    />
   );
 
   return (
     <Page title={task.name} above={above}>
       {task.retiredAt && <Alert color="orange">{m.retired(format.time(task.retiredAt))}</Alert>}
       <About task={task} />
-      <Tabs
-        value={tab === "runs" || tab === "statements" ? tab : firstWithContent}
-        onChange={(next) => void navigate(`${paths.task(task.id)}/${next ?? ""}`, { preventScrollReset: true })}
-        keepMounted={false}
-      >
+      <Tabs value={tab === "runs" || tab === "statements" ? tab : firstWithContent} keepMounted={false}>
         <Tabs.List mb="md">
           {(["statements", "runs"] as const).map((name) => (
-            <Tabs.Tab
+            <LinkTab
+              to={`${paths.task(task.id)}/${name}`}
               key={name}
               value={name}
               rightSection={<Badge color="gray">{format.number(task[name].totalCount)}</Badge>}
             >
               {m[name]}
-            </Tabs.Tab>
+            </LinkTab>
           ))}
         </Tabs.List>
         <Tabs.Panel value="statements">
@@ -131,16 +124,18 @@ function About({ task: { kind, description, owners, tags } }: { task: TaskAboutF
           )}
         {fact(
           m.owners,
-          owners.length === 0
-            ? m.noOwner
-            : owners.map(({ owner, role }) => (
-                <Group key={owner.id + role} gap="xs">
-                  <Anchor component={Link} to={listPath({ owners: [owner.name] })} fw={500}>
-                    {owner.displayName}
-                  </Anchor>
-                  <Text c="dimmed">{[t.ownerRole[role], owner.email].filter(Boolean).join(" · ")}</Text>
-                </Group>
-              )),
+          owners.length === 0 ? (
+            <OwnerNames owners={owners} />
+          ) : (
+            owners.map(({ owner, role }) => (
+              <Group key={owner.id + role} gap="xs">
+                <Anchor component={Link} to={listPath({ owners: [owner.name] })} fw={500}>
+                  {owner.displayName}
+                </Anchor>
+                <Text c="dimmed">{[t.ownerRole[role], owner.email].filter(Boolean).join(" · ")}</Text>
+              </Group>
+            ))
+          ),
         )}
         {tags.length > 0 &&
           fact(
@@ -149,7 +144,7 @@ function About({ task: { kind, description, owners, tags } }: { task: TaskAboutF
               <Capped items={tags} first={20}>
                 {(shown) =>
                   shown.map((tag) => (
-                    <Badge key={tag} color="gray" maw={240} title={tag}>
+                    <Badge key={tag} maw={240} title={tag}>
                       {tag}
                     </Badge>
                   ))

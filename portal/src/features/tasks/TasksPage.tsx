@@ -76,7 +76,7 @@ export default function TasksPage(): ReactNode {
       <Filters namespaces={[...new Set(pages.data?.items.map(({ namespace }) => namespace))].sort()} />
       <Loaded query={pages}>
         {({ first, items }) => (
-          <Panel title={m.count(first.tasks.totalCount)} flush>
+          <Panel title={m.count(first.tasks.totalCount)} flush busy={pages.isPlaceholderData}>
             {items.length === 0 ? (
               nothing
             ) : (
