@@ -11,10 +11,18 @@ test("a suggestion is reached by keyboard alone", async ({ page }) => {
   await audit(page, "suggestions");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("mart.daily_revenue");
+  await expect(page.getByRole("main")).toBeFocused();
 
+  // Suggestions arrive after a line was chosen, and push it down.
+  const chosen = Promise.withResolvers<undefined>();
+  await page.route("**/graphql", (route) => chosen.promise.then(() => route.continue()));
   await page.keyboard.press("/");
   await page.keyboard.type("门店");
+  await page.keyboard.press("ArrowDown");
+  chosen.resolve(undefined);
+  await expect(page.getByRole("option", { name: "mart.门店月报" })).toBeVisible();
   await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Results for “门店”");
   await expect(page.getByRole("link", { name: "mart.门店月报" })).toBeVisible();
 });
 
@@ -44,6 +52,13 @@ test("results say what matched, and facets narrow them", async ({ page }) => {
   await expect(names).toHaveText(["shop.customers"]);
   await page.goBack();
   await expect(page.getByRole("link", { name: "dim.customer" })).toBeVisible();
+
+  // The results come, and their counts do not.
+  await page.route("**/graphql", (route) =>
+    route.request().postData()?.includes("SearchCounts") ? route.abort() : route.continue(),
+  );
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("The server cannot be reached");
 });
 
 test("the data map leads from a source to a table", async ({ page }) => {
@@ -58,6 +73,11 @@ test("the data map leads from a source to a table", async ({ page }) => {
   await audit(page, "map");
   await dim.getByRole("link", { name: "dim.store" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("dim.store");
+
+  await page.setViewportSize({ width: 420, height: 800 });
+  await expect(page.getByRole("link", { name: "Data map" })).toBeHidden();
+  await page.getByRole("button", { name: "Menu" }).click();
+  await expect(page.getByRole("link", { name: "Data map" })).toBeInViewport();
 });
 
 test("an empty catalog says how to fill it, and odd or many names stay usable", async ({ page, startServer }) => {
@@ -79,6 +99,10 @@ test("an empty catalog says how to fill it, and odd or many names stay usable", 
   await page.goto(`${server.url}/search?q=onerror&kinds=nonsense`);
   await expect(page.getByRole("listitem").getByText(markup, { exact: true })).toBeVisible();
   await audit(page, "search-odd");
+
+  await page.goto(`${server.url}/search`);
+  await page.getByRole("button", { name: "95 more" }).click();
+  await expect(page.getByRole("group", { name: "Database" })).toContainText("Only the most frequent are listed");
 
   await page.goto(`${server.url}/map`);
   const databases = page.getByRole("region", { name: "Databases" });

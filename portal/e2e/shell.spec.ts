@@ -33,6 +33,8 @@ test("a page outlives its server and its token", async ({ page, startServer }) =
   await signIn(page, server.token);
   const heading = page.getByRole("heading", { name: "shop.orders" });
   await expect(heading).toBeVisible();
+  await page.getByRole("button", { name: "Edit the description" }).click();
+  await page.keyboard.type("Half a tho");
   await page.waitForLoadState("networkidle");
 
   await server.stop();
@@ -47,7 +49,19 @@ test("a page outlives its server and its token", async ({ page, startServer }) =
   await expect(page.getByText("Your token is no longer valid")).toBeVisible();
   await signIn(page, server.token);
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await expect(heading).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Description" })).toHaveValue("Half a tho");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("paragraph").filter({ hasText: "Half a tho" })).toBeVisible();
+});
+
+test("a page whose script could not be fetched waits for the server", async ({ page, context }) => {
+  await page.goto("/nowhere");
+  await context.setOffline(true);
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await expect(page.getByRole("alert")).toContainText("The server cannot be reached");
+  await expect(page.getByRole("button", { name: "Load it again" })).toHaveCount(0);
+  await context.setOffline(false);
+  await expect(page.getByRole("heading", { name: "Tasks", exact: true })).toBeVisible();
 });
 
 test("an address that leads nowhere says so", async ({ page }) => {

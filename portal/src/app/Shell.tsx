@@ -1,7 +1,7 @@
 import { AppShell, Burger, Button, NavLink as MenuLink, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import type { ReactNode } from "react";
-import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+import { type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
 
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { useLanguage } from "@/i18n/language";
@@ -20,6 +20,7 @@ const messages = defineMessages({
 export function Shell(): ReactNode {
   const m = useMessages(messages);
   const [opened, { toggle, close }] = useDisclosure();
+  const content = useFocusOnNewPage();
   return (
     <AppShell header={{ height: 52 }} navbar={{ width: 208, breakpoint: "md", collapsed: { mobile: !opened } }}>
       <AppShell.Header className={classes.header}>
@@ -41,18 +42,31 @@ export function Shell(): ReactNode {
         <LagNotice />
         <Preferences />
       </AppShell.Header>
-      <AppShell.Navbar className={classes.menu} aria-label={m.menu}>
+      <AppShell.Navbar className={classes.menu} aria-label={m.menu} mod={{ opened }}>
         {Object.entries(m.sections).map(([section, title]) => (
           <MenuSection key={section} section={section} title={title} onLeave={close} />
         ))}
       </AppShell.Navbar>
-      <AppShell.Main id="content" tabIndex={-1} className={classes.main}>
+      <AppShell.Main ref={content} id="content" tabIndex={-1} className={classes.main}>
         <Outlet />
       </AppShell.Main>
       <SignInWhenRefused />
       <ScrollRestoration />
     </AppShell>
   );
+}
+
+/** The keyboard goes on in a new page's content, and not from the top of the menu. */
+function useFocusOnNewPage(): RefObject<HTMLElement | null> {
+  const content = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  const last = useRef(pathname);
+  useEffect(() => {
+    const placed = document.activeElement?.closest("main, [role=dialog]");
+    if (pathname !== last.current && !placed) content.current?.focus({ preventScroll: true });
+    last.current = pathname;
+  }, [pathname]);
+  return content;
 }
 
 function MenuSection({ section, title, onLeave }: { section: string; title: string; onLeave: () => void }): ReactNode {

@@ -10,11 +10,17 @@ import { terms } from "@/i18n/terms";
 import { chosenValues, fieldNames, fields, type FilterField, toggled, valueName } from "./filter";
 
 const messages = defineMessages({
-  en: { more: (count: number) => `${count} more`, fewer: "Fewer" },
-  zh: { more: (count) => `另有 ${count} 项`, fewer: "收起" },
+  en: {
+    more: (count: number) => `${count} more`,
+    fewer: "Fewer",
+    cut: "Only the most frequent are listed. Narrow the search to see others.",
+  },
+  zh: { more: (count) => `还有 ${count} 项`, fewer: "收起", cut: "仅列出最常见的值。缩小搜索范围可查看其他值。" },
 });
 
 const shownAtFirst = 5;
+/** The API counts no more values than this. */
+const mostCounted = 100;
 
 type Facet = SearchCountsQuery["search"]["facets"][number];
 
@@ -62,6 +68,11 @@ function FacetChoices({ field, counts }: { field: FilterField; counts: Facet["va
           </Text>
         </Group>
       ))}
+      {unfolded && counts.length >= mostCounted && (
+        <Text size="xs" c="dimmed">
+          {m.cut}
+        </Text>
+      )}
       {all.length > few.length && (
         <Anchor component="button" size="xs" ta="left" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
           {unfolded ? m.fewer : m.more(all.length - few.length)}

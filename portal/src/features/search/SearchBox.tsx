@@ -2,7 +2,7 @@ import { Combobox, Group, Kbd, Loader, Stack, Text, TextInput, useCombobox } fro
 import { useDebouncedValue, useHotkeys } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useLocation, useNavigate, useSearchParams } from "react-router";
 
 import { SearchSuggestionsDocument, type SearchSuggestionsQuery } from "@/api/generated";
@@ -58,6 +58,12 @@ export function SearchBox({ large = false }: { large?: boolean }): ReactNode {
     { query },
     { enabled: combobox.dropdownOpened && query !== "", placeholderData: keepPreviousData },
   );
+  // Suggestions that arrive move the highlighted line, and Enter must go where that is.
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const lines = [...(list.current?.children ?? [])];
+    combobox.updateSelectedOptionIndex(lines.findIndex((line) => line.hasAttribute("data-combobox-selected")));
+  });
 
   const next = new URLSearchParams(pathname === "/search" ? params : undefined); // A new query keeps the filter.
   next.set("q", text.trim());
@@ -99,7 +105,7 @@ export function SearchBox({ large = false }: { large?: boolean }): ReactNode {
         />
       </Combobox.Target>
       <Combobox.Dropdown>
-        <Combobox.Options aria-label={m.suggestions}>
+        <Combobox.Options ref={list} aria-label={m.suggestions}>
           {query !== "" &&
             suggestions.data?.search.edges.map((hit) => <Suggestion key={hit.node.id} query={query} hit={hit} />)}
           <Combobox.Option value={resultsPath}>

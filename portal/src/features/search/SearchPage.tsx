@@ -10,6 +10,7 @@ import { useData, usePages } from "@/api/hooks";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { DatasetList, DatasetRow, NoDatasets } from "@/ui/DatasetList";
 import { Empty } from "@/ui/Empty";
+import { Failure } from "@/ui/Failure";
 import { Loaded, More } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 import { paths } from "@/ui/paths";
@@ -35,7 +36,7 @@ const messages = defineMessages({
     results: (query) => `“${query}”的搜索结果`,
     total: (count) => `共 ${count.toLocaleString("zh")} 个数据集`,
     filters: "筛选",
-    clear: "清除筛选",
+    clear: "清除筛选条件",
     nothing: "没有匹配的数据集",
     advice: "每个词都必须匹配。请减少关键词，或只输入名称的开头。",
     browse: "浏览数据地图",
@@ -50,7 +51,8 @@ export default function SearchPage(): ReactNode {
   const [filtersOpened, { toggle }] = useDisclosure();
   const query = params.get("q") ?? "";
   const variables = { query, filter: filterOf(params) };
-  const counts = useData(SearchCountsDocument, variables, { placeholderData: keepPreviousData }).data?.search;
+  const counting = useData(SearchCountsDocument, variables, { placeholderData: keepPreviousData });
+  const counts = counting.data?.search;
   const hits = usePages(SearchHitsDocument, variables, ({ search }) => ({ ...search, nodes: search.edges }), {
     keepPrevious: true,
   });
@@ -87,6 +89,7 @@ export default function SearchPage(): ReactNode {
         </>
       }
     >
+      {!hits.error && <Failure error={counting.error} onRetry={counting.refetch} />}
       <div className={classes.results}>
         <Stack component="aside" aria-label={m.filters} gap="lg" visibleFrom={filtersOpened ? undefined : "sm"}>
           <Facets facets={counts?.facets ?? []} />

@@ -17,8 +17,8 @@ export const fields: Record<FilterField, Field> = {
   kinds: { title: { en: "Kind", zh: "类型" }, term: "datasetKind" },
   owners: { title: { en: "Owner", zh: "负责人" } },
   tags: { title: { en: "Tag", zh: "标签" } },
-  classifications: { title: { en: "Classification", zh: "数据分类" } },
-  securityLevels: { title: { en: "Security level", zh: "安全级别" }, term: "securityLevel" },
+  classifications: { title: { en: "Classification", zh: "分类" } },
+  securityLevels: { title: { en: "Security level", zh: "密级" }, term: "securityLevel" },
   stages: { title: { en: "Lifecycle", zh: "生命周期" }, term: "stage" },
   presences: { title: { en: "Presence", zh: "存在状态" }, term: "presence" },
 };
