@@ -115,6 +115,7 @@ test("the graph is drawn truthfully, grows in place, and goes back in time", asy
       "s.m.x → s.n.x (Copied)",
       "s.n → s.late (columns not fully known)",
     ]);
+    await expect(page.getByRole("group", { name: "Traced back to" }).getByRole("link")).toHaveText(["s.a.x"]);
     expect(await edges(page, "[data-mark=rows]")).toEqual(["s.a.f → s.b (Filter)"]);
     await page.getByRole("button", { name: "Clear the path" }).click();
     await expect.poll(() => edges(page)).toEqual(near);

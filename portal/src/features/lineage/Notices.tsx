@@ -4,9 +4,11 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import { useMessages } from "@/i18n/messages";
+import { Capped } from "@/ui/Capped";
 import { paths } from "@/ui/paths";
 
 import { messages } from "./messages";
+import type { Origin } from "./path";
 import type { Picture } from "./picture";
 import type { ChangeView } from "./useView";
 
@@ -34,6 +36,7 @@ export function Notices({ picture, change }: { picture: Picture; change: ChangeV
               {m.impact}
             </Anchor>
           </Group>
+          {path.origins.length > 0 && <Origins key={`${path.dataset} ${path.column}`} origins={path.origins} />}
           {path.hops.length === 0 && !path.cut && <Warning>{m.pathEmpty}</Warning>}
           {path.cut && <Warning>{m.pathCut}</Warning>}
           {path.doubtful && <Warning>{m.pathDoubtful}</Warning>}
@@ -47,6 +50,27 @@ export function Notices({ picture, change }: { picture: Picture; change: ChangeV
       {picture.cut && <Notice icon={<TriangleAlert size={15} color="var(--doubt)" />}>{m.cut}</Notice>}
       {alone && <Notice icon={<Info size={15} />}>{scope.asOf ? m.noneThen : m.none}</Notice>}
     </>
+  );
+}
+
+/** The far ends of a long path are out of sight, and they are what the reader came for. */
+function Origins({ origins }: { origins: Origin[] }): ReactNode {
+  const m = useMessages(messages);
+  return (
+    <Group role="group" aria-label={m.origins} gap="0 10px" mah={96} style={{ overflowY: "auto" }}>
+      <Text size="xs" c="dimmed">
+        {m.origins}
+      </Text>
+      <Capped items={origins} first={4}>
+        {(shown) =>
+          shown.map(({ dataset, column }, index) => (
+            <Anchor key={index} component={Link} to={paths.column(dataset.id, column)} size="xs" lineClamp={1}>
+              {`${dataset.name}.${column}`}
+            </Anchor>
+          ))
+        }
+      </Capped>
+    </Group>
   );
 }
 

@@ -45,3 +45,20 @@ export function pathOf(trace: Trace, admits: (far: string, fromHub: boolean) => 
   }
   return path;
 }
+
+export interface Origin {
+  dataset: { id: string; name: string };
+  column: string;
+}
+
+/** The columns upstream that give the traced one its values, and that no other fills. A trace that is cut short has none. */
+export function originsOf({ up }: Trace): Origin[] {
+  const keyOf = (dataset: { id: string }, column: { name: string }): string => `${dataset.id} ${column.name}`;
+  const fills = (up.truncated ? [] : up.edges).flatMap(({ edge, from, to }) =>
+    to ? { from: keyOf(edge.from, from), to: keyOf(edge.to, to), dataset: edge.from, column: from.name } : [],
+  );
+  const others = fills.filter(({ from, to }) => from !== to);
+  const origins = new Map(others.map(({ from, dataset, column }) => [from, { dataset, column }]));
+  others.forEach(({ to }) => origins.delete(to));
+  return [...origins.values()];
+}

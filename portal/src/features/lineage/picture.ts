@@ -9,7 +9,7 @@ import {
 } from "@/api/generated";
 import { dataQuery, queryClient } from "@/api/hooks";
 
-import { type Path, pathOf, type Trace } from "./path";
+import { type Origin, originsOf, type Path, pathOf, type Trace } from "./path";
 import { type FindNeighbors, limits, reachOf } from "./reach";
 import { instantOf, sideKey, type View, ways } from "./view";
 
@@ -19,6 +19,7 @@ export type Scope = Omit<View, "columns" | "show">;
 export interface LitPath extends Path {
   dataset: string;
   column: string;
+  origins: Origin[];
   /** Whether known parts of it are not drawn. */
   cut: boolean;
   /** The drawn edges with incomplete columns along which it may go on. */
@@ -85,6 +86,7 @@ function light(trace: Trace, { datasets, links }: Picture, doubtful: boolean): L
     ...path,
     dataset: trace.dataset,
     column: trace.column,
+    origins: originsOf(trace),
     cut:
       trace.up.truncated || trace.down.truncated || path.hops.length < trace.up.edges.length + trace.down.edges.length,
     doubts: new Set(doubts.map(({ id }) => id)),
