@@ -52,7 +52,7 @@ export const terms = defineMessages({
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
     ownerKind: { PERSON: "个人", TEAM: "团队" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
-    edgeOrigin: { DECLARED: "来自定义", OBSERVED: "来自运行", MANUAL: "手工添加" },
+    edgeOrigin: { DECLARED: "来自声明", OBSERVED: "来自运行", MANUAL: "手工添加" },
     columnEdgeKind: {
       IDENTITY: "直接复制",
       TRANSFORMATION: "计算",
