@@ -1,6 +1,6 @@
 import { Box } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useDeferredValue, useEffect } from "react";
 
 import type { DatasetTabProps } from "@/app/feature";
 import { prepareLayout } from "@/graph/layouter";
@@ -22,12 +22,13 @@ export default function LineageTab({ dataset }: DatasetTabProps): ReactNode {
     placeholderData: keepPreviousData,
     structuralSharing: false,
   });
+  const data = useDeferredValue(query.data); // React then renders a large picture in slices.
   useEffect(prepareLayout, []);
 
   return (
     <>
-      <Toolbar view={view} change={change} picture={query.data} />
-      <Loaded query={query}>
+      <Toolbar view={view} change={change} picture={data} />
+      <Loaded query={{ data, error: query.error, refetch: query.refetch }}>
         {(picture) => (
           <Box className={classes.stage}>
             <Explorer
@@ -35,7 +36,7 @@ export default function LineageTab({ dataset }: DatasetTabProps): ReactNode {
               picture={picture}
               open={columns}
               selected={show}
-              busy={query.isPlaceholderData}
+              busy={query.isPlaceholderData || data !== query.data}
               change={change}
             />
             <Details view={view} picture={picture} change={change} />
