@@ -64,11 +64,11 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
   operation: Operation<Data, Variables>,
   variables: NoInfer<Omit<Variables, "after">>,
   pageOf: (data: Data) => Page<Item> | null | undefined,
-  options?: { enabled?: boolean; keepPrevious?: boolean; refetchInterval?: number },
+  { keepPrevious = false, enabled = true } = {},
 ): Pages<Data, Item> {
-  const { keepPrevious, ...rest } = options ?? {};
   return useInfiniteQuery({
     queryKey: [operation.toString(), variables, "pages"],
+    enabled,
     initialPageParam: null as string | null,
     queryFn: ({ signal, pageParam }) => request(operation, { ...variables, after: pageParam } as Variables, { signal }),
     getNextPageParam: (last) => {
@@ -77,7 +77,6 @@ export function usePages<Data, Variables extends { after?: string | null }, Item
     },
     select: ({ pages }) => ({ first: pages[0] as Data, items: pages.flatMap((page) => pageOf(page)?.nodes ?? []) }),
     placeholderData: (previous) => (keepPrevious ? previous : undefined),
-    ...rest,
   });
 }
 
