@@ -1092,7 +1092,7 @@ type SearchFilter struct {
 	Owners []string `json:"owners"`
 	// Tags, collected or added.
 	Tags []string `json:"tags"`
-	// Names of classifications on the dataset or any of its columns.
+	// Names of classifications on the dataset or any of its columns. Each stands for all below it too.
 	Classifications []string `json:"classifications"`
 	// Values of `Dataset.securityLevel`.
 	SecurityLevels []SecurityLevel `json:"securityLevels"`
