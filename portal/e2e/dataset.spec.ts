@@ -44,6 +44,8 @@ test("the overview says whether to trust a table, and leads on from a column", a
 
   // Tabs are links, and the arrow keys only go from one to the next.
   await page.getByRole("tab", { name: "Impact" }).press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Labels" })).toBeFocused();
+  await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Usage" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(":focus")).toHaveAttribute("href", /\/partitions$/);
