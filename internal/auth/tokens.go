@@ -29,6 +29,9 @@ type Token struct {
 	ExpiresAt  *time.Time
 	RevokedAt  *time.Time
 	LastUsedAt *time.Time
+	// Makers names every user who has seen the secret of this token, or of one that it was made with: any of them may
+	// be the one who uses it.
+	Makers []string
 }
 
 // TokenKind says how a token was made.
@@ -94,7 +97,7 @@ func (s *Service) CreateToken(ctx context.Context, holder catalog.UserID, reques
 			return catalog.Conflict("%q is disabled", user.Name)
 		}
 		token = newToken(user, APIToken, request.Name, caller.Name)
-		token.ExpiresAt = &end
+		token.ExpiresAt, token.Makers = &end, lo.Union(caller.Token.Makers, []string{caller.Name})
 		if token.Scopes, err = s.scopes(ctx, user, request.Scopes); err != nil {
 			return err
 		}

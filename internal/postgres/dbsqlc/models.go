@@ -187,6 +187,7 @@ type Token struct {
 	Kind       string
 	Scopes     []string
 	CreatedBy  string
+	Makers     []string
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
 	RevokedAt  *time.Time

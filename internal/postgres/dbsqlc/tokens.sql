@@ -1,7 +1,7 @@
 -- TokenSave leaves a token alone whose secret is the same, so a restart keeps the admin token's history.
 -- name: TokenSave :exec
-INSERT INTO tokens (tenant, id, hash, user_id, name, kind, scopes, created_by, created_at, expires_at)
-VALUES (@tenant, @id, @hash, @user_id, @name, @kind, @scopes, @created_by, @created_at, @expires_at)
+INSERT INTO tokens (tenant, id, hash, user_id, name, kind, scopes, created_by, makers, created_at, expires_at)
+VALUES (@tenant, @id, @hash, @user_id, @name, @kind, @scopes, @created_by, @makers, @created_at, @expires_at)
 ON CONFLICT (tenant, id) DO UPDATE
 SET hash = excluded.hash, created_by = excluded.created_by, created_at = excluded.created_at, last_used_at = NULL
 WHERE tokens.hash <> excluded.hash;

@@ -28,7 +28,7 @@ func (q *Queries) SessionsTrim(ctx context.Context, tenant catalog.Tenant, userI
 }
 
 const tokenByHash = `-- name: TokenByHash :one
-SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.tenant, u.id, u.name, u.display_name, u.kind, u.roles, u.owner_ids, u.disabled, u.created_at, u.issuer, u.subject, u.provider_roles, u.vouched_at FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id WHERE t.hash = $1
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.makers, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.tenant, u.id, u.name, u.display_name, u.kind, u.roles, u.owner_ids, u.disabled, u.created_at, u.issuer, u.subject, u.provider_roles, u.vouched_at FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id WHERE t.hash = $1
 `
 
 type TokenByHashRow struct {
@@ -48,6 +48,7 @@ func (q *Queries) TokenByHash(ctx context.Context, hash []byte) (TokenByHashRow,
 		&i.Token.Kind,
 		&i.Token.Scopes,
 		&i.Token.CreatedBy,
+		&i.Token.Makers,
 		&i.Token.CreatedAt,
 		&i.Token.ExpiresAt,
 		&i.Token.RevokedAt,
@@ -70,7 +71,7 @@ func (q *Queries) TokenByHash(ctx context.Context, hash []byte) (TokenByHashRow,
 }
 
 const tokenByID = `-- name: TokenByID :one
-SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.makers, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
 WHERE t.tenant = $1 AND t.id = $2
 `
 
@@ -91,6 +92,7 @@ func (q *Queries) TokenByID(ctx context.Context, tenant catalog.Tenant, iD catal
 		&i.Token.Kind,
 		&i.Token.Scopes,
 		&i.Token.CreatedBy,
+		&i.Token.Makers,
 		&i.Token.CreatedAt,
 		&i.Token.ExpiresAt,
 		&i.Token.RevokedAt,
@@ -114,7 +116,7 @@ func (q *Queries) TokenCount(ctx context.Context, tenant catalog.Tenant, userID 
 }
 
 const tokenPage = `-- name: TokenPage :many
-SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
+SELECT t.tenant, t.id, t.hash, t.user_id, t.name, t.kind, t.scopes, t.created_by, t.makers, t.created_at, t.expires_at, t.revoked_at, t.last_used_at, u.name AS holder FROM tokens t JOIN users u ON u.tenant = t.tenant AND u.id = t.user_id
 WHERE t.tenant = $1 AND ($2::user_id IS NULL OR t.user_id = $2::user_id)
     AND (NOT $3::boolean OR t.revoked_at IS NULL AND coalesce(t.expires_at > now(), true))
     AND ($4::timestamptz IS NULL OR (t.created_at, t.id) < ($4::timestamptz, $5::token_id))
@@ -161,6 +163,7 @@ func (q *Queries) TokenPage(ctx context.Context, arg TokenPageParams) ([]TokenPa
 			&i.Token.Kind,
 			&i.Token.Scopes,
 			&i.Token.CreatedBy,
+			&i.Token.Makers,
 			&i.Token.CreatedAt,
 			&i.Token.ExpiresAt,
 			&i.Token.RevokedAt,
@@ -187,8 +190,8 @@ func (q *Queries) TokenRevoke(ctx context.Context, at time.Time, tenant catalog.
 }
 
 const tokenSave = `-- name: TokenSave :exec
-INSERT INTO tokens (tenant, id, hash, user_id, name, kind, scopes, created_by, created_at, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO tokens (tenant, id, hash, user_id, name, kind, scopes, created_by, makers, created_at, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 ON CONFLICT (tenant, id) DO UPDATE
 SET hash = excluded.hash, created_by = excluded.created_by, created_at = excluded.created_at, last_used_at = NULL
 WHERE tokens.hash <> excluded.hash
@@ -203,6 +206,7 @@ type TokenSaveParams struct {
 	Kind      string
 	Scopes    []string
 	CreatedBy string
+	Makers    []string
 	CreatedAt time.Time
 	ExpiresAt *time.Time
 }
@@ -218,6 +222,7 @@ func (q *Queries) TokenSave(ctx context.Context, arg TokenSaveParams) error {
 		arg.Kind,
 		arg.Scopes,
 		arg.CreatedBy,
+		arg.Makers,
 		arg.CreatedAt,
 		arg.ExpiresAt,
 	)

@@ -37,6 +37,7 @@ CREATE TABLE tokens (
     kind         text        NOT NULL,
     scopes       text[]      NOT NULL, -- Only those of an API token count.
     created_by   text        NOT NULL,
+    makers       text[]      NOT NULL, -- See auth.Token.
     created_at   timestamptz NOT NULL,
     expires_at   timestamptz,
     revoked_at   timestamptz,

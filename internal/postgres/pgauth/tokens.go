@@ -50,7 +50,8 @@ func (t tables) Token(ctx context.Context, tenant catalog.Tenant, id catalog.Tok
 func (t tables) SaveToken(ctx context.Context, tenant catalog.Tenant, token auth.Token, hash auth.Hash) error {
 	return t.queries.TokenSave(ctx, dbsqlc.TokenSaveParams{
 		Tenant: tenant, ID: token.ID, Hash: hash[:], UserID: token.HolderID, Name: token.Name, Kind: string(token.Kind),
-		Scopes: words[string](token.Scopes), CreatedBy: token.CreatedBy, CreatedAt: token.CreatedAt, ExpiresAt: token.ExpiresAt,
+		Scopes: words[string](token.Scopes), CreatedBy: token.CreatedBy, Makers: words[string](token.Makers),
+		CreatedAt: token.CreatedAt, ExpiresAt: token.ExpiresAt,
 	})
 }
 
@@ -65,6 +66,6 @@ func (t tables) TrimSessions(ctx context.Context, tenant catalog.Tenant, user ca
 func tokenOf(row dbsqlc.Token, holder string) auth.Token {
 	return auth.Token{
 		ID: row.ID, HolderID: row.UserID, Holder: holder, Name: row.Name, Kind: auth.TokenKind(row.Kind), Scopes: words[auth.Permission](row.Scopes),
-		CreatedBy: row.CreatedBy, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, RevokedAt: row.RevokedAt, LastUsedAt: row.LastUsedAt,
+		CreatedBy: row.CreatedBy, Makers: row.Makers, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, RevokedAt: row.RevokedAt, LastUsedAt: row.LastUsedAt,
 	}
 }
