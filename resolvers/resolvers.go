@@ -7,6 +7,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
@@ -21,6 +22,7 @@ import (
 type Services struct {
 	Version    string
 	Auth       *auth.Service
+	Trail      *audit.Trail
 	Reads      loaders.Stores
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service

@@ -14,20 +14,20 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// authenticate returns ctx with the principal that makes the request.
-func (s *server) authenticate(ctx context.Context, r *http.Request) (context.Context, error) {
+// authenticate returns the principal that makes the request.
+func (s *server) authenticate(ctx context.Context, r *http.Request) (auth.Principal, error) {
 	if s.DemoTenant != "" {
-		return auth.WithPrincipal(ctx, auth.BuiltInAdmin(s.DemoTenant)), nil
+		return auth.BuiltInAdmin(s.DemoTenant), nil
 	}
 	words := strings.Fields(r.Header.Get("Authorization"))
 	if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-		return nil, withStatus(http.StatusUnauthorized, catalog.Forbidden("the request has no token: send the header Authorization: Bearer TOKEN"))
+		return auth.Principal{}, withStatus(http.StatusUnauthorized, catalog.Forbidden("the request has no token: send the header Authorization: Bearer TOKEN"))
 	}
 	principal, err := s.Services.Auth.Authenticate(ctx, words[1])
 	if errors.Is(err, auth.ErrInvalidToken) {
-		return nil, withStatus(http.StatusUnauthorized, catalog.Forbidden("%v", err))
+		err = withStatus(http.StatusUnauthorized, &catalog.Error{Code: catalog.CodeForbidden, Message: err.Error(), Cause: err})
 	}
-	return auth.WithPrincipal(ctx, principal), err
+	return principal, err
 }
 
 // requiring lets only those with a permission reach a route that the schema's rules do not cover.

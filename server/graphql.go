@@ -38,9 +38,10 @@ func (s *server) newGraphQL() graphQL {
 	schema := graph.NewExecutableSchema(graph.Config{Schema: graph.Schema(), Resolvers: resolvers.New(s.Services)})
 	exec := executor.New(schema)
 	exec.SetQueryCache(queryCache{lru.New[*ast.QueryDocument](cachedQueries)})
-	exec.SetErrorPresenter(presentFieldError)
 	exec.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause, debug.Stack()) })
-	return graphQL{server: s, schema: schema.Schema(), guard: guard.New(schema.Schema(), s.Services.Auth.Authorize), executor: exec}
+	g := graphQL{server: s, schema: schema.Schema(), guard: guard.New(schema.Schema(), s.Services.Auth.Authorize), executor: exec}
+	exec.SetErrorPresenter(g.recordDenials(presentFieldError))
+	return g
 }
 
 func (g graphQL) post(w http.ResponseWriter, r *http.Request) error {
@@ -130,7 +131,11 @@ func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContex
 	ctx, board := notice.Collect(ctx)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	operation.ResolverMiddleware = g.guard.Before(limits.Budget(stop))
+	resolve := limits.Budget(stop)
+	if operation.Operation.Operation == ast.Mutation {
+		resolve = g.recordMutations(resolve)
+	}
+	operation.ResolverMiddleware = g.guard.Before(resolve)
 	operation.DisableIntrospection = false
 
 	next, operationCtx := g.executor.DispatchOperation(ctx, operation)

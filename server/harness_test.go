@@ -19,6 +19,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
@@ -93,6 +94,7 @@ func newAPI(t testing.TB) api {
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Trail:    audit.NewTrail(db, log),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/resolvers"
@@ -71,8 +72,8 @@ func (s *server) routes() http.Handler {
 	api("POST /graphql", http.StatusTooManyRequests, graphQL.post)
 	api("GET /graphql", http.StatusTooManyRequests, graphQL.get)
 	// OpenLineage's clients drop an event on 429, and send it again on 503.
-	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.postEvent))
-	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.postEvents))
+	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvent)))
+	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvents)))
 	s.routeSignIn(mux)
 
 	mux.Handle("GET /", portal.Handler(portal.Built()))
@@ -103,14 +104,15 @@ func (s *server) serveAPI(tooFast int, handle apiHandler) http.Handler {
 			}
 		}()
 
-		authenticated, err := s.authenticate(ctx, r)
+		caller, err := s.authenticate(ctx, r)
 		if err == nil {
-			err = s.limits.admit(auth.PrincipalOf(authenticated), tooFast)
+			err = s.limits.admit(caller, tooFast)
 		}
 		if err == nil {
-			err = handle(w, r.WithContext(authenticated))
+			err = handle(w, r.WithContext(audit.WithActor(auth.WithPrincipal(ctx, caller), actorOf(r, caller))))
 		}
 		if err != nil {
+			s.recordRefusal(r, caller, err)
 			s.refuse(ctx, w, cmp.Or(context.Cause(ctx), err))
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/auth/oidc"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -63,7 +64,7 @@ func (s *server) beginSignIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) finishSignIn(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), s.Timeout)
+	ctx, cancel := context.WithTimeout(audit.WithActor(r.Context(), actorOf(r, auth.Principal{})), s.Timeout)
 	defer cancel()
 	kept, answer := s.SignIn.take(w, r, attemptCookie), r.URL.Query()
 	attempt := oidc.Attempt{State: kept.Get("state"), Nonce: kept.Get("nonce"), Verifier: kept.Get("verifier")}
@@ -95,6 +96,9 @@ func (s *server) finishSignIn(w http.ResponseWriter, r *http.Request) {
 
 func (s *server) failSignIn(w http.ResponseWriter, r *http.Request, next, failure string, cause error) {
 	s.Logger.WarnContext(r.Context(), "a sign-in failed", "error", detail(cause))
+	if failure == failureRefused {
+		s.recordRefusal(r, auth.Principal{}, catalog.Forbidden("the sign-in was refused"))
+	}
 	s.SignIn.end(w, r, next, url.Values{"failure": {failure}})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -59,6 +60,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Services: resolvers.Services{
 			Version: version,
 			Auth:    auth.New(identities, provider, log),
+			Trail:   audit.NewTrail(s.db, log),
 			Reads: loaders.Stores{
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities,

@@ -19,6 +19,20 @@ const (
 // ErrInvalidToken is the one answer to a token that is unknown, expired, revoked or a disabled user's.
 var ErrInvalidToken = errors.New("the token is not valid")
 
+// EndedTokenError is ErrInvalidToken for a token that once was valid. Only the audit log is told more.
+type EndedTokenError struct {
+	Holder Principal // Without any permission.
+	Reason string
+}
+
+func (*EndedTokenError) Error() string { return ErrInvalidToken.Error() }
+
+func (*EndedTokenError) Unwrap() error { return ErrInvalidToken }
+
+func ended(user *User, token *Token, reason string) error {
+	return &EndedTokenError{Principal{Tenant: user.Tenant, Name: user.Name, Token: *token}, reason}
+}
+
 // Hash is all that is stored of a token. Tokens are long and random, so a fast hash is enough.
 type Hash [sha256.Size]byte
 
@@ -59,8 +73,14 @@ func (s *Service) identify(ctx context.Context, secret string, hash Hash) (Princ
 	case token == nil:
 		return s.identifyByProvider(ctx, secret)
 	// Anybody on its machine can make tokens in a demo, which may share a record with real catalogs.
-	case !token.activeAt(at), user.Disabled, user.Tenant == DemoTenant:
+	case user.Tenant == DemoTenant:
 		return Principal{}, ErrInvalidToken
+	case token.RevokedAt != nil:
+		return Principal{}, ended(user, token, "the token was revoked")
+	case !token.activeAt(at):
+		return Principal{}, ended(user, token, "the token has expired")
+	case user.Disabled:
+		return Principal{}, ended(user, token, "the user is disabled")
 	}
 	if token.LastUsedAt == nil || at.Sub(*token.LastUsedAt) >= touchEvery {
 		// Reads must go on while the record takes no writes.

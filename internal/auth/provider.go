@@ -3,11 +3,13 @@ package auth
 import (
 	"context"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -49,6 +51,9 @@ func (s *Service) SignIn(ctx context.Context, identity Identity) (string, error)
 	}
 	token, secret := newToken(user, SessionToken, "sign-in", user.Name), NewSecret()
 	token.ExpiresAt = new(token.CreatedAt.Add(SessionLife))
+	actor := audit.ActorOf(ctx)
+	actor.Name, actor.Token = user.Name, token.ID.String()
+	ctx = audit.Intend(ctx, user.Tenant, audit.Event{Kind: audit.SignIn, Action: "signIn", Actor: actor})
 	return secret, s.change(ctx, user.Tenant, func(tx Tx) error {
 		if err := tx.TrimSessions(ctx, user.Tenant, user.ID, maxSessions-1); err != nil {
 			return err
@@ -79,6 +84,11 @@ func (s *Service) admit(ctx context.Context, identity Identity) (User, error) {
 	identity.Roles = tidyRoles(identity.Roles)
 	user, err := s.store.UserBySubject(ctx, identity.Tenant, identity.Issuer, identity.Subject)
 	if err == nil && (user == nil || identity.supersedes(user.Account)) {
+		if user == nil || !slices.Equal(user.Account.Roles, identity.Roles) {
+			ctx = audit.Intend(ctx, identity.Tenant, audit.Event{Kind: audit.Mutation, Action: "admitUser", Details: map[string]string{
+				"name": identity.Name, "subject": identity.Subject, "roles": fmt.Sprint(identity.Roles),
+			}})
+		}
 		err = s.change(ctx, identity.Tenant, func(tx Tx) (err error) {
 			user, err = s.saveIdentity(ctx, tx, identity)
 			return err

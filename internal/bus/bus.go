@@ -12,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/openlineage"
@@ -86,16 +87,22 @@ func (d *Dispatcher) dispatch(ctx context.Context, messages []Message) ([]error,
 			byKind[kind] = append(byKind[kind], p)
 		}
 	}
-	if err := d.storeSchemas(ctx, byKind[schemaKind]); err != nil {
+	if err := d.storeSchemas(d.intend(ctx, schemaKind), byKind[schemaKind]); err != nil {
 		return nil, err
 	}
-	if err := isolate(ctx, byKind[lineageKind], d.storeLineage); err != nil {
+	if err := isolate(d.intend(ctx, lineageKind), byKind[lineageKind], d.storeLineage); err != nil {
 		return nil, err
 	}
-	if err := isolate(ctx, byKind[auditKind], d.storeAudits); err != nil {
+	if err := isolate(d.intend(ctx, auditKind), byKind[auditKind], d.storeAudits); err != nil {
 		return nil, err
 	}
 	return lo.Map(parcels, func(p *parcel, _ int) error { return p.refusal }), nil
+}
+
+// intend has each transaction that stores messages of a kind leave its record.
+func (d *Dispatcher) intend(ctx context.Context, kind string) context.Context {
+	event := audit.Event{Kind: audit.Mutation, Action: "consumeMessages"}.With("kind", kind)
+	return audit.Intend(audit.WithActor(ctx, audit.Actor{Channel: audit.Kafka}), d.tenant, event)
 }
 
 func kindOf(value []byte) (string, error) {

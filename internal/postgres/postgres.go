@@ -67,7 +67,7 @@ func parseConfig(url string) (*pgxpool.Config, error) {
 	return config, nil
 }
 
-// AfterWrite has fn called after each commit of Write or WriteAlone. Set it before the first write.
+// AfterWrite has fn called after each commit of Write, WriteAlone or WriteUnlocked. Set it before the first write.
 func (db *DB) AfterWrite(fn func()) { db.afterWrite = fn }
 
 // Close waits for the connections in use and closes them all.

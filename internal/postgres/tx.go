@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 )
@@ -20,7 +21,7 @@ const patience = "50ms"
 // side by side. One that loses a race is rolled back and run again alone, where it has none to lose. So fn must have no
 // effect outside the transaction.
 func (db *DB) Write(ctx context.Context, tenant catalog.Tenant, fn func(*dbsqlc.Queries) error) error {
-	err := db.write(ctx, func(q *dbsqlc.Queries) error { return q.IdentityLockShared(ctx, patience, tenant) }, fn)
+	err := db.write(ctx, tenant, func(q *dbsqlc.Queries) error { return q.IdentityLockShared(ctx, patience, tenant) }, fn)
 	if lostRace(err) && ctx.Err() == nil {
 		return db.WriteAlone(ctx, tenant, fn)
 	}
@@ -29,7 +30,33 @@ func (db *DB) Write(ctx context.Context, tenant catalog.Tenant, fn func(*dbsqlc.
 
 // WriteAlone is Write for a transaction that changes what names stand for. No other write of the tenant runs beside it.
 func (db *DB) WriteAlone(ctx context.Context, tenant catalog.Tenant, fn func(*dbsqlc.Queries) error) error {
-	return Error(db.write(ctx, func(q *dbsqlc.Queries) error { return q.IdentityLockExclusive(ctx, tenant) }, fn))
+	return Error(db.write(ctx, tenant, func(q *dbsqlc.Queries) error { return q.IdentityLockExclusive(ctx, tenant) }, fn))
+}
+
+// WriteUnlocked is Write for a transaction that does not care what names stand for. It waits for no ingestion, and runs fn once.
+func (db *DB) WriteUnlocked(ctx context.Context, tenant catalog.Tenant, fn func(*dbsqlc.Queries) error) error {
+	return Error(db.write(ctx, tenant, func(*dbsqlc.Queries) error { return nil }, fn))
+}
+
+// Transact is the transaction beneath every write, for the few that need the driver's own. If ctx holds an audit.Intent,
+// its record commits with what fn did. Pass the error through Error.
+func (db *DB) Transact(ctx context.Context, tenant catalog.Tenant, fn func(pgx.Tx) error) error {
+	intent := audit.IntentOf(ctx)
+	err := pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
+		if err := fn(tx); err != nil || intent == nil {
+			return err
+		}
+		for log, event := range intent.Events(ctx, tenant) {
+			if err := Audit(ctx, dbsqlc.New(tx), log, event); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && intent != nil {
+		intent.Committed()
+	}
+	return err
 }
 
 // Snapshot runs fn in a read-only transaction whose queries all see the same moment.
@@ -38,8 +65,8 @@ func (db *DB) Snapshot(ctx context.Context, fn func(*dbsqlc.Queries) error) erro
 	return Error(pgx.BeginTxFunc(ctx, db.pool, options, func(tx pgx.Tx) error { return fn(dbsqlc.New(tx)) }))
 }
 
-func (db *DB) write(ctx context.Context, lock, fn func(*dbsqlc.Queries) error) error {
-	err := pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
+func (db *DB) write(ctx context.Context, tenant catalog.Tenant, lock, fn func(*dbsqlc.Queries) error) error {
+	err := db.Transact(ctx, tenant, func(tx pgx.Tx) error {
 		queries := dbsqlc.New(tx)
 		if err := lock(queries); err != nil {
 			return err

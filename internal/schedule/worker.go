@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -34,12 +35,16 @@ func (s *Service) Attempt(ctx context.Context, ticket Ticket) error {
 	if job == nil || err != nil {
 		return err
 	}
-	summary, failure := s.collectUnderLease(ctx, ticket, *job)
+	event := audit.Event{
+		Kind: audit.Mutation, Action: "scheduledPass", Actor: audit.Actor{Channel: audit.Schedule},
+		Details: map[string]string{"source": job.Source, "kind": job.Kind, "run": ticket.Run.String()},
+	}
+	summary, failure := s.collectUnderLease(audit.Intend(ctx, ticket.Tenant, event), ticket, *job)
 	interrupted := failure != nil && ctx.Err() != nil
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), giveUp)
 	defer cancel()
-	return s.store.Write(ctx, ticket.Tenant, func(tx Tx) error {
+	return s.store.Write(audit.Intend(ctx, ticket.Tenant, ending(event, failure)), ticket.Tenant, func(tx Tx) error {
 		run, schedule, err := openRun(ctx, tx, ticket.Run)
 		switch {
 		case err != nil || run == nil || run.State != Running || run.Attempts != ticket.Attempt:
@@ -52,6 +57,19 @@ func (s *Service) Attempt(ctx context.Context, ticket Ticket) error {
 			return s.fail(ctx, tx, ticket.Tenant, schedule, run, failure)
 		}
 	})
+}
+
+// ending returns the record of how a pass ended, from that of its batches.
+func ending(event audit.Event, failure error) audit.Event {
+	event.Action = "endScheduledPass"
+	if catalog.CodeOf(failure) == catalog.CodeForbidden {
+		event.Kind, event.Outcome = audit.Denial, audit.Denied
+		return event.With("reason", failure.Error())
+	}
+	if failure != nil {
+		event.Outcome = audit.Failed
+	}
+	return event
 }
 
 // begin returns nil for a ticket that is outdated.

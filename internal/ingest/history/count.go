@@ -23,7 +23,7 @@ func (r *recording) count(g *group, views views) {
 		}
 	}
 	for _, t := range r.touches(g.Reading.Uses, views) {
-		reads := map[*Counts]int64{}
+		reads := map[*Counts]burst{}
 		for _, e := range g.executions {
 			counts := r.countsOf(t.name, e.at, e.user)
 			if t.Written {
@@ -32,15 +32,16 @@ func (r *recording) count(g *group, views views) {
 			if !t.Read {
 				continue
 			}
-			reads[counts] += e.count
+			reads[counts] = reads[counts].plus(burst{e.user, e.count, e.at, e.at})
 			if oldest, bounded := g.Text.oldest(t.Use, e); bounded && !t.throughView {
 				counts.Ages[usage.Age(oldest, e.at)] += e.count
 			} else {
 				counts.Unbounded += e.count
 			}
 		}
-		for counts, n := range reads {
-			counts.read(n, t.Columns, t.Complete)
+		for counts, b := range reads {
+			counts.read(b.times, t.Columns, t.Complete)
+			r.noteReads(t, b)
 		}
 	}
 }
@@ -112,6 +113,7 @@ func (r *recording) countAccesses(views views) {
 			if t.Read {
 				counts.Unbounded += a.Reads
 				counts.read(a.Reads, t.Columns, t.Complete)
+				r.noteReads(t, burst{a.User, a.Reads, a.At, a.At})
 			}
 		}
 	}

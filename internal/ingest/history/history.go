@@ -47,6 +47,7 @@ type recording struct {
 	// accesses are those of all parts that count.
 	accesses []access
 	schemas  *schemas
+	reads    map[reader]*readSum
 	changes  Changes
 }
 
@@ -85,7 +86,7 @@ func (r Recorder) recordFeed(ctx context.Context, parts []*part) error {
 		return err
 	}
 
-	rec := &recording{Recorder: r, source: source, parts: parts, schemas: newSchemas(r.Registry)}
+	rec := &recording{Recorder: r, source: source, parts: parts, schemas: newSchemas(r.Registry), reads: map[reader]*readSum{}}
 	for _, p := range parts {
 		feed.Coverage, rec.changes.Moves = append(feed.Coverage, p.Covers...), append(rec.changes.Moves, p.Moves...)
 	}
@@ -148,7 +149,7 @@ func (r *recording) record(ctx context.Context) error {
 	}
 	r.countAccesses(views)
 	latest := lo.FromPtr(r.changes.Feed.LatestAt)
-	r.changes.IdleSince = latest.Add(-idleLimit)
+	r.changes.IdleSince, r.changes.Reads = latest.Add(-idleLimit), r.readEvents()
 	if err := r.Store.SaveUsage(ctx, r.changes); err != nil || latest.IsZero() {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/internal/usage/session"
@@ -92,4 +93,5 @@ type Changes struct {
 	Resolved, Seen []*Statement
 	Mentions       []Mention
 	Counts         map[Subject]*Counts
+	Reads          []audit.Event // For the audit log.
 }

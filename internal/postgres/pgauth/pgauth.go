@@ -31,13 +31,12 @@ func New(db *postgres.DB) *Store { return &Store{tables{db.Queries()}, db} }
 
 // Write implements auth.Store. It takes no lock of the catalog's, so a revocation never waits for a long ingestion.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, fn func(auth.Tx) error) error {
-	return postgres.Error(pgx.BeginFunc(ctx, s.db.Pool(), func(tx pgx.Tx) error {
-		queries := dbsqlc.New(tx)
+	return s.db.WriteUnlocked(ctx, tenant, func(queries *dbsqlc.Queries) error {
 		if err := queries.UsersLock(ctx, tenant); err != nil {
 			return err
 		}
 		return fn(tables{queries})
-	}))
+	})
 }
 
 func (t tables) Tenant(ctx context.Context, name catalog.Tenant) (*auth.Tenant, error) {

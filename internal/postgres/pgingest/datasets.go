@@ -56,6 +56,7 @@ func (t *tx) Inferences(ctx context.Context, from []catalog.DatasetID) (map[cata
 
 func (t *tx) SaveDatasets(ctx context.Context, c registry.Changes) error {
 	saved := convert(slices.Concat(c.NewDatasets, c.ChangedDatasets), func(d registry.Dataset) catalog.EntityID { return catalog.EntityID(d.ID) })
+	t.changed = append(t.changed, catalog.ConvertIDs[catalog.DatasetID](saved)...)
 	return saveAll(ctx,
 		copyIn(t.q.NamesInsert, c.NewNames, func(n registry.Name) dbsqlc.NamesInsertParams {
 			return dbsqlc.NamesInsertParams{

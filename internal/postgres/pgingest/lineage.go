@@ -16,6 +16,7 @@ func (t *tx) SaveLineage(ctx context.Context, c ledger.Changes) error {
 	removed := convert(c.RemovedEdges, func(e ledger.Edge) catalog.EdgeID { return e.ID })
 	touched := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.StatementID { return e.StatementID })
 	fed := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.DatasetID { return e.To })
+	t.changed = append(t.changed, fed...)
 	return saveAll(ctx,
 		each(t.q.TasksInsert, c.NewTasks, func(task ledger.Task) dbsqlc.TasksInsertParams {
 			return dbsqlc.TasksInsertParams{

@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/postgres"
@@ -27,13 +28,19 @@ func New(db *postgres.DB) *Store { return &Store{db: db} }
 // Write implements ingest.Store.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, alone bool, fn func(ingest.Tx) error) error {
 	write := lo.Ternary(alone, s.db.WriteAlone, s.db.Write)
-	return write(ctx, tenant, func(q *dbsqlc.Queries) error { return fn(&tx{q: q, tenant: tenant}) })
+	var attempt *tx
+	ctx = audit.Concerning(ctx, func() []catalog.DatasetID { return attempt.changed })
+	return write(ctx, tenant, func(q *dbsqlc.Queries) error {
+		attempt = &tx{q: q, tenant: tenant}
+		return fn(attempt)
+	})
 }
 
 // tx implements ingest.Tx.
 type tx struct {
-	q      *dbsqlc.Queries
-	tenant catalog.Tenant
+	q       *dbsqlc.Queries
+	tenant  catalog.Tenant
+	changed []catalog.DatasetID // Those that it saved, or whose inputs it changed.
 }
 
 // save is one step of saving changes. It costs one round trip for each pipeline, and none if it has nothing to save.

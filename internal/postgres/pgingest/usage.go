@@ -8,6 +8,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest/history"
+	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/internal/usage/session"
@@ -132,6 +133,7 @@ func (t *tx) SaveUsage(ctx context.Context, c history.Changes) error {
 			}
 		}),
 		unless(lo.Keys(c.Counts), func(ctx context.Context) error { return t.q.UsageDaysAdd(ctx, t.usageRows(feed, c.Counts)) }),
+		func(ctx context.Context) error { return postgres.Audit(ctx, t.q, t.tenant, c.Reads...) },
 	)
 }
 

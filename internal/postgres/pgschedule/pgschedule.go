@@ -29,7 +29,7 @@ func New(db *postgres.DB) *Store {
 
 // Write implements schedule.Store.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, fn func(schedule.Tx) error) error {
-	return postgres.Error(pgx.BeginFunc(ctx, s.db.Pool(), func(open pgx.Tx) error {
+	return postgres.Error(s.db.Transact(ctx, tenant, func(open pgx.Tx) error {
 		queries := dbsqlc.New(open)
 		now, err := queries.SchedulesLock(ctx, tenant)
 		if err != nil {

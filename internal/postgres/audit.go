@@ -1,0 +1,32 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+)
+
+// Audit records events in the transaction of q, so a rollback discards them. It takes no lock that another write needs.
+func Audit(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, events ...audit.Event) error {
+	for chunk := range slices.Chunk(events, PipelineLength) {
+		encoded, err := lo.MapErr(chunk, func(event audit.Event, _ int) ([]byte, error) { return json.Marshal(event.Complete(ctx)) })
+		if err != nil {
+			return err
+		}
+		if err := q.AuditInboxAdd(ctx, tenant, encoded); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Record implements audit.Recorder.
+func (db *DB) Record(ctx context.Context, tenant catalog.Tenant, events ...audit.Event) error {
+	return Error(Audit(ctx, db.Queries(), tenant, events...))
+}
