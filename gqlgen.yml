@@ -107,6 +107,8 @@ models:
   Address: &address { model: github.com/headwater-catalog/headwater/internal/schedule/address.Address }
   AddressInput: *address
   AddressForm: { model: github.com/headwater-catalog/headwater/internal/schedule/address.Via }
+  ConnectionUse: { model: github.com/headwater-catalog/headwater/internal/connection.Use }
+  SourceLink: { model: github.com/headwater-catalog/headwater/internal/connection.Connection }
   AttemptFailure: { model: github.com/headwater-catalog/headwater/internal/schedule.Failure }
   LogSettings: &logs { model: github.com/headwater-catalog/headwater/internal/schedule.LogSettings }
   LogSettingsInput: *logs

@@ -38,7 +38,7 @@ var allowed = []struct{ callers, fields string }{
 		confirmDetection rejectDetection stopLabel resumeLabel settleEdgeReview reopenEdgeReview`},
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
-		createUser updateUser createToken revokeToken`},
+		createUser updateUser createToken revokeToken setConnection removeConnection`},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 

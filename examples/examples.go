@@ -3,6 +3,7 @@
 // The scripts under warehouse/ are MySQL and those under lake/ are Hive. The files under events/ are OpenLineage events
 // for the part that runs from Kafka through the lake to dashboards. All can also be loaded with `headwater ingest`. Each
 // folder of earlier/ has scripts of the warehouse as they were from that day. Sizes and usage are made up from the date.
+// The scripts under crm/ make a small PostgreSQL database, in which the demo really previews, grants and cleans up.
 package examples
 
 import (
@@ -21,7 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed earlier warehouse lake events queries
+//go:embed crm earlier warehouse lake events queries
 var files embed.FS
 
 const (
@@ -47,6 +48,14 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		}
 	}
 	return nil
+}
+
+// LiveSource names the demo's one real source, and its database. Load works without it.
+const LiveSource = "crm"
+
+// LiveScript returns the SQL that fills that database.
+func LiveScript() string {
+	return strings.Join(lo.Map(glob("crm/*.sql"), func(name string, _ int) string { return string(read(name)) }), "\n")
 }
 
 // Query is an operation that works on the demo.

@@ -21,6 +21,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
@@ -86,6 +87,8 @@ type MutationResolver interface {
 	SettleEdgeReview(ctx context.Context, input model.SettleEdgeReviewInput) (*model.EdgeReviewPayload, error)
 	ReopenEdgeReview(ctx context.Context, input model.ReopenEdgeReviewInput) (*model.EdgeReviewPayload, error)
 	Collect(ctx context.Context, input collectors.Batch) (*collectors.Receipt, error)
+	SetConnection(ctx context.Context, input model.SetConnectionInput) (*model.SourcePayload, error)
+	RemoveConnection(ctx context.Context, input model.RemoveConnectionInput) (*model.SourcePayload, error)
 	Reindex(ctx context.Context, input model.ReindexInput) (*model.Progress, error)
 	SetDescription(ctx context.Context, input model.SetDescriptionInput) (*model.DatasetPayload, error)
 	AddTags(ctx context.Context, input model.TagsInput) (*model.DatasetPayload, error)
@@ -201,6 +204,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ReindexInput", ec.unmarshalInputReindexInput),
 			graphql.NewInputUnmarshaler("RejectDetectionInput", ec.unmarshalInputRejectDetectionInput),
 			graphql.NewInputUnmarshaler("RemoveClassificationInput", ec.unmarshalInputRemoveClassificationInput),
+			graphql.NewInputUnmarshaler("RemoveConnectionInput", ec.unmarshalInputRemoveConnectionInput),
 			graphql.NewInputUnmarshaler("RemoveDatasetsInput", ec.unmarshalInputRemoveDatasetsInput),
 			graphql.NewInputUnmarshaler("RemoveLineageEdgeInput", ec.unmarshalInputRemoveLineageEdgeInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
@@ -211,6 +215,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleTargetInput", ec.unmarshalInputScheduleTargetInput),
 			graphql.NewInputUnmarshaler("SearchFilter", ec.unmarshalInputSearchFilter),
+			graphql.NewInputUnmarshaler("SetConnectionInput", ec.unmarshalInputSetConnectionInput),
 			graphql.NewInputUnmarshaler("SetDescriptionInput", ec.unmarshalInputSetDescriptionInput),
 			graphql.NewInputUnmarshaler("SetLifecycleInput", ec.unmarshalInputSetLifecycleInput),
 			graphql.NewInputUnmarshaler("SettleEdgeReviewInput", ec.unmarshalInputSettleEdgeReviewInput),
@@ -299,7 +304,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
+//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1347,6 +1352,7 @@ type RemovedPayload {
 	{Name: "analysis.graphqls", Input: sourceData("analysis.graphqls"), BuiltIn: false},
 	{Name: "classification.graphqls", Input: sourceData("classification.graphqls"), BuiltIn: false},
 	{Name: "collection.graphqls", Input: sourceData("collection.graphqls"), BuiltIn: false},
+	{Name: "connections.graphqls", Input: sourceData("connections.graphqls"), BuiltIn: false},
 	{Name: "copies.graphqls", Input: sourceData("copies.graphqls"), BuiltIn: false},
 	{Name: "curation.graphqls", Input: sourceData("curation.graphqls"), BuiltIn: false},
 	{Name: "history.graphqls", Input: sourceData("history.graphqls"), BuiltIn: false},
@@ -3045,6 +3051,12 @@ func (ec *executionContext) childFields_Source(ctx context.Context, field graphq
 		return ec.fieldContext_Source_platform(ctx, field)
 	case "aliases":
 		return ec.fieldContext_Source_aliases(ctx, field)
+	case "connectableFor":
+		return ec.fieldContext_Source_connectableFor(ctx, field)
+	case "connectedFor":
+		return ec.fieldContext_Source_connectedFor(ctx, field)
+	case "connections":
+		return ec.fieldContext_Source_connections(ctx, field)
 	case "datasetCount":
 		return ec.fieldContext_Source_datasetCount(ctx, field)
 	case "databases":
@@ -3053,6 +3065,20 @@ func (ec *executionContext) childFields_Source(ctx context.Context, field graphq
 		return ec.fieldContext_Source_feeds(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Source", field.Name)
+}
+
+func (ec *executionContext) childFields_SourceLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "use":
+		return ec.fieldContext_SourceLink_use(ctx, field)
+	case "address":
+		return ec.fieldContext_SourceLink_address(ctx, field)
+	case "setBy":
+		return ec.fieldContext_SourceLink_setBy(ctx, field)
+	case "setAt":
+		return ec.fieldContext_SourceLink_setAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SourceLink", field.Name)
 }
 
 func (ec *executionContext) childFields_SourcePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4359,6 +4385,20 @@ func (ec *executionContext) field_Mutation_removeClassification_args(ctx context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_removeConnection_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RemoveConnectionInput, error) {
+			return ec.unmarshalNRemoveConnectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveConnectionInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_removeDatasetAlias_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4561,6 +4601,20 @@ func (ec *executionContext) field_Mutation_runSchedule_args(ctx context.Context,
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RunScheduleInput, error) {
 			return ec.unmarshalNRunScheduleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunScheduleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setConnection_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetConnectionInput, error) {
+			return ec.unmarshalNSetConnectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetConnectionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -14556,6 +14610,94 @@ func (ec *executionContext) fieldContext_Mutation_collect(ctx context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_setConnection(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setConnection(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetConnection(ctx, fc.Args["input"].(model.SetConnectionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SourcePayload) graphql.Marshaler {
+			return ec.marshalNSourcePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSourcePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setConnection(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SourcePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setConnection_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeConnection(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeConnection(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveConnection(ctx, fc.Args["input"].(model.RemoveConnectionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SourcePayload) graphql.Marshaler {
+			return ec.marshalNSourcePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSourcePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeConnection(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SourcePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeConnection_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_reindex(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -21881,6 +22023,84 @@ func (ec *executionContext) fieldContext_Source_aliases(_ context.Context, field
 	return graphql.NewScalarFieldContext("Source", field, false, false, "String")
 }
 
+func (ec *executionContext) _Source_connectableFor(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Source_connectableFor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ConnectableFor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []connection.Use) graphql.Marshaler {
+			return ec.marshalNConnectionUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUseᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Source_connectableFor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Source", field, true, false, "ConnectionUse")
+}
+
+func (ec *executionContext) _Source_connectedFor(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Source_connectedFor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ConnectedFor(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []connection.Use) graphql.Marshaler {
+			return ec.marshalNConnectionUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUseᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Source_connectedFor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Source", field, true, false, "ConnectionUse")
+}
+
+func (ec *executionContext) _Source_connections(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Source_connections(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Connections(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []connection.Connection) graphql.Marshaler {
+			return ec.marshalOSourceLink2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐConnectionᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Source_connections(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Source",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SourceLink(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Source_datasetCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -21990,6 +22210,107 @@ func (ec *executionContext) fieldContext_Source_feeds(ctx context.Context, field
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _SourceLink_use(ctx context.Context, field graphql.CollectedField, obj *connection.Connection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceLink_use(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Use, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v connection.Use) graphql.Marshaler {
+			return ec.marshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceLink_use(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SourceLink", field, false, false, "ConnectionUse")
+}
+
+func (ec *executionContext) _SourceLink_address(ctx context.Context, field graphql.CollectedField, obj *connection.Connection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceLink_address(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Address, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v address.Address) graphql.Marshaler {
+			return ec.marshalNAddress2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋscheduleᚋaddressᚐAddress(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceLink_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SourceLink",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Address(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SourceLink_setBy(ctx context.Context, field graphql.CollectedField, obj *connection.Connection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceLink_setBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceLink_setBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SourceLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _SourceLink_setAt(ctx context.Context, field graphql.CollectedField, obj *connection.Connection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceLink_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceLink_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SourceLink", field, false, false, "Time")
 }
 
 func (ec *executionContext) _SourcePayload_source(ctx context.Context, field graphql.CollectedField, obj *model.SourcePayload) (ret graphql.Marshaler) {
@@ -29333,6 +29654,55 @@ func UnmarshalRemoveClassificationInput(ctx context.Context, raw any) (model.Rem
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRemoveConnectionInput(ctx context.Context, obj any) (model.RemoveConnectionInput, error) {
+	var it model.RemoveConnectionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "use"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "use":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("use"))
+			data, err := ec.unmarshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Use = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRemoveConnectionInput unmarshals raw into the RemoveConnectionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRemoveConnectionInput(ctx context.Context, raw any) (model.RemoveConnectionInput, error) {
+	var out model.RemoveConnectionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveConnectionInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRemoveDatasetsInput(ctx context.Context, obj any) (model.RemoveDatasetsInput, error) {
 	var it model.RemoveDatasetsInput
 	if obj == nil {
@@ -29984,6 +30354,62 @@ func (ec *executionContext) unmarshalInputSearchFilter(ctx context.Context, obj 
 func UnmarshalSearchFilter(ctx context.Context, raw any) (discovery.Filter, error) {
 	var out discovery.Filter
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SearchFilter", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetConnectionInput(ctx context.Context, obj any) (model.SetConnectionInput, error) {
+	var it model.SetConnectionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "use", "address"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "use":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("use"))
+			data, err := ec.unmarshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Use = data
+		case "address":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("address"))
+			data, err := ec.unmarshalNAddressInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋscheduleᚋaddressᚐAddress(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Address = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetConnectionInput unmarshals raw into the SetConnectionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetConnectionInput(ctx context.Context, raw any) (model.SetConnectionInput, error) {
+	var out model.SetConnectionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetConnectionInput", raw, &out)
 	return out, err
 }
 
@@ -34532,6 +34958,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "setConnection":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setConnection(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeConnection":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeConnection(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "reindex":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_reindex(ctx, field)
@@ -37272,6 +37712,23 @@ func (ec *executionContext) _Source(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "connectableFor":
+			out.Values[i] = ec._Source_connectableFor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "connectedFor":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Source_connectedFor(ctx, field, obj)
+				})
+		case "connections":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Source_connections(ctx, field, obj)
+				})
 		case "datasetCount":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -37290,6 +37747,54 @@ func (ec *executionContext) _Source(ctx context.Context, sel ast.SelectionSet, o
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Source_feeds(ctx, field, obj)
 				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var sourceLinkImplementors = []string{"SourceLink"}
+
+func (ec *executionContext) _SourceLink(ctx context.Context, sel ast.SelectionSet, obj *connection.Connection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sourceLinkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SourceLink")
+		case "use":
+			out.Values[i] = ec._SourceLink_use(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "address":
+			out.Values[i] = ec._SourceLink_address(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setBy":
+			out.Values[i] = ec._SourceLink_setBy(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setAt":
+			out.Values[i] = ec._SourceLink_setAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -39841,6 +40346,51 @@ func (ec *executionContext) marshalNColumnLineage2ᚖgithubᚗcomᚋheadwaterᚑ
 	return ec._ColumnLineage(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx context.Context, v any) (connection.Use, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := connection.Use(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx context.Context, sel ast.SelectionSet, v connection.Use) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ConnectionUse!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNConnectionUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUseᚄ(ctx context.Context, v any) ([]connection.Use, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]connection.Use, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNConnectionUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUseᚄ(ctx context.Context, sel ast.SelectionSet, v []connection.Use) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNConnectionUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐUse(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNCopy2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCopyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Copy) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -41535,6 +42085,11 @@ func (ec *executionContext) unmarshalNRemoveClassificationInput2githubᚗcomᚋh
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNRemoveConnectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveConnectionInput(ctx context.Context, v any) (model.RemoveConnectionInput, error) {
+	res, err := ec.unmarshalInputRemoveConnectionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRemoveDatasetsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveDatasetsInput(ctx context.Context, v any) (model.RemoveDatasetsInput, error) {
 	res, err := ec.unmarshalInputRemoveDatasetsInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -42067,6 +42622,11 @@ func (ec *executionContext) marshalNSecurityLevelsPayload2ᚖgithubᚗcomᚋhead
 	return ec._SecurityLevelsPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNSetConnectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetConnectionInput(ctx context.Context, v any) (model.SetConnectionInput, error) {
+	res, err := ec.unmarshalInputSetConnectionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSetDescriptionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetDescriptionInput(ctx context.Context, v any) (model.SetDescriptionInput, error) {
 	res, err := ec.unmarshalInputSetDescriptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -42124,6 +42684,10 @@ func (ec *executionContext) marshalNSource2ᚖgithubᚗcomᚋheadwaterᚑcatalog
 func (ec *executionContext) unmarshalNSourceAliasInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSourceAliasInput(ctx context.Context, v any) (model.SourceAliasInput, error) {
 	res, err := ec.unmarshalInputSourceAliasInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSourceLink2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐConnection(ctx context.Context, sel ast.SelectionSet, v connection.Connection) graphql.Marshaler {
+	return ec._SourceLink(ctx, sel, &v)
 }
 
 func (ec *executionContext) marshalNSourcePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSourcePayload(ctx context.Context, sel ast.SelectionSet, v *model.SourcePayload) graphql.Marshaler {
@@ -43849,6 +44413,25 @@ func (ec *executionContext) marshalOSource2ᚖgithubᚗcomᚋheadwaterᚑcatalog
 		return graphql.Null
 	}
 	return ec._Source(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOSourceLink2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐConnectionᚄ(ctx context.Context, sel ast.SelectionSet, v []connection.Connection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSourceLink2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋconnectionᚐConnection(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOSqlDialect2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDialect(ctx context.Context, v any) (*loaders.Dialect, error) {

@@ -18,6 +18,8 @@ type Stores struct {
 	Usage      UsageStore
 	Schedules  ScheduleStore
 	Identity   IdentityStore
+
+	Connections ConnectionStore
 }
 
 // Loader reads one tenant's entities.

@@ -23,6 +23,10 @@ func (m mutation) editSourceAlias(
 	if err != nil {
 		return nil, err
 	}
+	return m.writtenSource(ctx, id)
+}
+
+func (m mutation) writtenSource(ctx context.Context, id catalog.SourceID) (*model.SourcePayload, error) {
 	source, err := written(ctx, m, id, m.load(ctx).Sources)
 	return &model.SourcePayload{Source: source}, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
@@ -30,6 +31,8 @@ type Services struct {
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service
+
+	Connections *connection.Service
 }
 
 // New returns the schema's resolvers. Their requests must be authenticated (see auth.WithPrincipal).

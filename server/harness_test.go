@@ -22,6 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
@@ -29,6 +30,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
@@ -90,6 +92,9 @@ func newAPI(t testing.TB) api {
 	schedules := pgschedule.New(db)
 	scheduled := []schedule.Kind{schedule.SchemaKind("postgres", address.Reach{Schemes: kinds.Schemes("postgres")}, kinds.Open, writer.Catalog)}
 
+	policies := address.Policies{acme: {Variables: []string{"SOURCE_*"}}}
+	connections := connection.New(pgconnection.New(db), pgcatalog.New(db), policies)
+
 	a.config = server.Config{
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
@@ -98,9 +103,12 @@ func newAPI(t testing.TB) api {
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
-				Identity: pgauth.New(db),
+				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 			},
-			Schedules: schedule.New(schedules, scheduled, address.Policies{acme: {Variables: []string{"SOURCE_*"}}}, slog.Default()),
+			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
+
+			Connections: connections,
+
 			Search: discovery.New(searchRecord, projector.Failover[discovery.Store]{
 				Postgres: searchStore, PostgresGate: copies.Gate(projector.PostgresSearch),
 			}),

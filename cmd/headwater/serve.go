@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/chore"
 	"github.com/headwater-catalog/headwater/server"
 )
 
@@ -106,6 +107,7 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	projector := config.Services.Projector
 	defer inBackground(ctx, projector.Run)()
 	projector.AwaitStart(ctx)
+	defer inBackground(ctx, func(ctx context.Context) { chore.Run(ctx, log, chores(settings, config.Services)...) })()
 	if cluster != nil {
 		defer inBackground(ctx, stores.consumer(cluster, settings.kafka.subscription, &config, log).Run)()
 	}
@@ -122,7 +124,7 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	group.Go(func() error { return runSchedules(running, settings, config.Services.Schedules, stores.schedules, log) })
 	group.Go(func() error {
 		if settings.demo {
-			if err := loadDemo(running, address, self, projector, log); err != nil {
+			if err := loadDemo(running, settings, address, self, projector, log); err != nil {
 				return unlessStopped(ctx, err)
 			}
 			loadingDemo.Store(false)

@@ -17,11 +17,16 @@ import (
 const demoPatience = time.Minute
 
 // loadDemo loads the demo through the server at address, and waits for the copies that are up to hold it.
-func loadDemo(ctx context.Context, address string, self *http.Client, copies *projector.Projector, log *slog.Logger) error {
+func loadDemo(ctx context.Context, settings *serveSettings, address string, self *http.Client, copies *projector.Projector, log *slog.Logger) error {
 	log.InfoContext(ctx, "loading the demo")
 	api, err := client.New(address, client.Options{HTTPClient: self})
 	if err != nil {
 		return err
+	}
+	if settings.hasDemoSource() {
+		if err := connectDemoSource(ctx, api); err != nil {
+			return err
+		}
 	}
 	if err := examples.Load(ctx, api, time.Now()); err != nil {
 		return err

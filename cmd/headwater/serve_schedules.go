@@ -36,11 +36,11 @@ type scheduleSettings struct {
 }
 
 func (s *scheduleSettings) declare(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&s.allowed.Variables, "allow-env", nil, "let schedules take URLs from these `variables`; SOURCE_* is all that start so, and TENANT= before an entry of any --allow flag gives it to another tenant than default")
-	flags.StringSliceVar(&s.allowed.SecretFolders, "allow-secrets", nil, "let schedules take URLs from files below these `folders`")
-	flags.StringSliceVar(&s.allowed.Hosts, "allow-host", nil, "let schedules name these `hosts`, each with its port, in URLs without a password")
+	flags.StringSliceVar(&s.allowed.Variables, "allow-env", nil, "let schedules and connections take URLs from these `variables`; SOURCE_* is all that start so, and TENANT= before an entry of any --allow flag gives it to another tenant than default")
+	flags.StringSliceVar(&s.allowed.SecretFolders, "allow-secrets", nil, "let schedules and connections take URLs from files below these `folders`")
+	flags.StringSliceVar(&s.allowed.Hosts, "allow-host", nil, "let schedules and connections name these `hosts`, each with its port, in URLs without a password")
 	flags.StringSliceVar(&s.allowed.DataFolders, "allow-files", nil, "let schedules collect from files below these `folders`")
-	flags.IntVar(&s.workers, "schedule-workers", 2, "the `number` of scheduled passes that this replica runs at once; 0 leaves them to others")
+	flags.IntVar(&s.workers, "schedule-workers", 2, "the `number` of scheduled passes that this replica runs at once; 0 leaves them, and all background work in sources, to others")
 }
 
 func (s *scheduleSettings) check() error {

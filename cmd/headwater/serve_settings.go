@@ -11,6 +11,9 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/spf13/pflag"
+
+	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
 
 const (
@@ -85,10 +88,22 @@ func (s *serveSettings) check() error {
 	case s.lapseDays < 1 || s.lapseDays > maxLapseDays:
 		return usageErrorf("--lapse-days must be between 1 and %d", maxLapseDays)
 	case s.demo:
-		// The demo asks for no token, so it reaches no source. Nor does it take on the work of a catalog in the same record.
+		// The demo asks for no token, so it reaches no source but its own. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
 	return cmp.Or(s.security.check(s.demo), s.schedules.check())
+}
+
+// hasDemoSource reports whether the demo has a real source, which it makes only in a PostgreSQL of its own.
+func (s *serveSettings) hasDemoSource() bool { return s.demo && s.postgresURL == "" }
+
+func (s *serveSettings) actsInSources() bool { return s.schedules.workers > 0 || s.hasDemoSource() }
+
+func (s *serveSettings) connectionPolicies() address.Policies {
+	if s.hasDemoSource() {
+		return address.Policies{auth.DemoTenant: {Variables: []string{demoSourceVariable}}}
+	}
+	return s.schedules.policies
 }
 
 // postgresDir keeps the demo's embedded database apart from the real one.

@@ -38,6 +38,11 @@ func (s *stores) open(ctx context.Context, settings *serveSettings, log *slog.Lo
 		s.closers = append(s.closers, server.Stop)
 		url, s.embeddedExit = server.URL(), server.Done()
 	}
+	if settings.hasDemoSource() {
+		if err := createDemoSource(ctx, url); err != nil {
+			return fmt.Errorf("make the demo's source: %w", err)
+		}
+	}
 	if s.db, err = postgres.Open(ctx, url); err != nil {
 		return err
 	}

@@ -9,12 +9,14 @@ import (
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
@@ -54,6 +56,8 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Postgres: index, PostgresGate: copies.Gate(projector.PostgresSearch),
 		Copy: s.openSearch, CopyGate: copies.Gate(projector.OpenSearch),
 	})
+	addresses := pgconnection.New(s.db)
+	connections := connection.New(addresses, collected, settings.connectionPolicies())
 	identities := pgauth.New(s.db)
 	provider, signIn := settings.security.openProvider(log)
 	return server.Config{
@@ -63,7 +67,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Trail:   audit.NewTrail(s.db, log),
 			Reads: loaders.Stores{
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
-				Identity: identities,
+				Identity: identities, Connections: addresses,
 			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
@@ -71,6 +75,8 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Search:     search,
 			Projector:  copies,
 			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),
+
+			Connections: connections,
 		},
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,

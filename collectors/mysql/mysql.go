@@ -6,13 +6,11 @@ package mysql
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 
-	driver "github.com/go-sql-driver/mysql"
-
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
 // platform is MariaDB's too: the two fold names alike, and OpenLineage calls both mysql.
@@ -22,12 +20,12 @@ var systemDatabases = []string{"information_schema", "mysql", "performance_schem
 
 // Source is one server, or one database of it.
 type Source struct {
-	settings settings
+	settings mysqlsource.Settings
 }
 
 // Open checks a mysql:// or mariadb:// URL. Each listing makes a connection of its own, and closes it.
 func Open(_ context.Context, url string) (collectors.Source, error) {
-	settings, err := parseURL(url)
+	settings, err := mysqlsource.Parse(url)
 	if err != nil {
 		return nil, err
 	}
@@ -36,15 +34,14 @@ func Open(_ context.Context, url string) (collectors.Source, error) {
 
 // List implements [collectors.Source]. It makes a fixed number of queries for each database, and holds one in memory.
 func (s *Source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
-	connector, err := driver.NewConnector(s.settings.driver)
+	pool, err := s.settings.Pool()
 	if err != nil {
 		return collectors.Outcome{}, err
 	}
-	pool := sql.OpenDB(connector)
 	defer pool.Close()
 	session, err := connect(ctx, pool, s.settings)
 	if err != nil {
-		return collectors.Outcome{}, fmt.Errorf("connect to %s: %w", s.settings.driver.Addr, err)
+		return collectors.Outcome{}, fmt.Errorf("connect to %s: %w", s.settings.Driver.Addr, err)
 	}
 	defer session.conn.Close()
 
@@ -70,7 +67,7 @@ func (s *Source) databases(ctx context.Context, session *session) ([]string, err
 	if err != nil {
 		return nil, fmt.Errorf("list the databases: %w", err)
 	}
-	if named := s.settings.database; named != "" {
+	if named := s.settings.Database; named != "" {
 		if !slices.Contains(visible, named) {
 			return nil, fmt.Errorf("there is no database %q, or %s has no rights on it", named, session.account)
 		}
@@ -86,14 +83,14 @@ func (s *Source) databases(ctx context.Context, session *session) ([]string, err
 func listDatabase(ctx context.Context, session *session, name string, out collectors.Listing) error {
 	database, err := readDatabase(ctx, session, name)
 	if err != nil {
-		return fmt.Errorf("read the database %s: %w", quote(name), err)
+		return fmt.Errorf("read the database %s: %w", mysqlsource.Quote(name), err)
 	}
 	// Rights that were revoked during the read have cut it short. Nothing of it has been given out yet.
 	if err := session.requireSelect(ctx, name); err != nil {
 		return err
 	}
 	if view := database.hiddenView(); view != "" {
-		return fmt.Errorf("%s may not see the definition of the view %s: GRANT SHOW VIEW ON %s.*", session.account, view, quote(name))
+		return fmt.Errorf("%s may not see the definition of the view %s: GRANT SHOW VIEW ON %s.*", session.account, view, mysqlsource.Quote(name))
 	}
 	return database.list(out)
 }

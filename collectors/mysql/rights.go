@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	driver "github.com/go-sql-driver/mysql"
+
+	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
 // maxNamed is how many databases an error names.
@@ -53,10 +55,10 @@ func (s *session) requireSelect(ctx context.Context, databases ...string) error 
 	for _, database := range databases {
 		allowed, err := s.maySelectAll(ctx, database)
 		if err != nil {
-			return fmt.Errorf("check the rights on the database %s: %w", quote(database), err)
+			return fmt.Errorf("check the rights on the database %s: %w", mysqlsource.Quote(database), err)
 		}
 		if !allowed {
-			denied = append(denied, quote(database)+".*")
+			denied = append(denied, mysqlsource.Quote(database)+".*")
 		}
 	}
 	if len(denied) == 0 {
@@ -73,7 +75,7 @@ func (s *session) requireSelect(ctx context.Context, databases ...string) error 
 // is missing only to an account that could read any table there. So roles, patterns in grants and
 // partial revokes count just as the server counts them, and grants on tables and columns never do.
 func (s *session) maySelectAll(ctx context.Context, database string) (bool, error) {
-	_, err := s.texts(ctx, "SELECT 1 FROM "+quote(database)+".headwater_probe_"+rand.Text()+" LIMIT 0")
+	_, err := s.texts(ctx, "SELECT 1 FROM "+mysqlsource.Quote(database)+".headwater_probe_"+rand.Text()+" LIMIT 0")
 	if refusal, ok := errors.AsType[*driver.MySQLError](err); ok {
 		switch refusal.Number {
 		case errNoSuchTable, errBadDatabase:

@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
 var sampleReasons = map[uint16]string{
@@ -30,19 +31,19 @@ type sampler struct {
 
 // OpenSampler connects to the server at a URL such as Open takes.
 func OpenSampler(ctx context.Context, url string, limits collectors.SampleLimits) (collectors.Sampler, error) {
-	settings, err := parseURL(url)
+	settings, err := mysqlsource.Parse(url)
 	if err != nil {
 		return nil, err
 	}
-	connector, err := driver.NewConnector(settings.driver)
+	pool, err := settings.Pool()
 	if err != nil {
 		return nil, err
 	}
-	s := &sampler{pool: sql.OpenDB(connector), database: settings.database, limits: limits}
+	s := &sampler{pool: pool, database: settings.Database, limits: limits}
 	// The server's limit is a second more than this. Here it must strike first, as giving up ends the connection.
-	settings.queryTimeout = limits.Time - time.Second
+	settings.QueryTimeout = limits.Time - time.Second
 	if s.session, err = connect(ctx, s.pool, settings); err != nil {
-		return nil, errors.Join(fmt.Errorf("connect to %s: %w", settings.driver.Addr, err), s.pool.Close())
+		return nil, errors.Join(fmt.Errorf("connect to %s: %w", settings.Driver.Addr, err), s.pool.Close())
 	}
 	s.session.timeout = 3 * limits.Time
 	for _, setting := range []string{"TRANSACTION READ ONLY", fmt.Sprintf("lock_wait_timeout = %.0f", limits.Time.Seconds())} {
@@ -62,8 +63,10 @@ func (s *sampler) Reaches(table []string) bool {
 }
 
 func (s *sampler) Sample(ctx context.Context, table, columns []string, value func(int, string)) error {
-	selected := lo.Map(columns, func(name string, _ int) string { return fmt.Sprintf("LEFT(%s, %d)", quote(name), s.limits.Characters) })
-	query := fmt.Sprintf("SELECT %s FROM %s.%s LIMIT %d", strings.Join(selected, ", "), quote(table[0]), quote(table[1]), s.limits.Rows)
+	selected := lo.Map(columns, func(name string, _ int) string {
+		return fmt.Sprintf("LEFT(%s, %d)", mysqlsource.Quote(name), s.limits.Characters)
+	})
+	query := fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(selected, ", "), mysqlsource.Quote(table...), s.limits.Rows)
 	cells := make([]sql.NullString, len(columns))
 	err := s.session.query(ctx, query, nil, lo.Times(len(cells), func(i int) any { return &cells[i] }), func() {
 		for i, cell := range cells {

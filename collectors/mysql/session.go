@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
 // The server's error numbers.
@@ -33,15 +35,15 @@ type session struct {
 	timeout time.Duration
 }
 
-func connect(ctx context.Context, pool *sql.DB, settings settings) (_ *session, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, settings.connectTimeout,
-		fmt.Errorf("no answer within the connect-timeout of %s", settings.connectTimeout))
+func connect(ctx context.Context, pool *sql.DB, settings mysqlsource.Settings) (_ *session, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, settings.ConnectTimeout,
+		fmt.Errorf("no answer within the connect-timeout of %s", settings.ConnectTimeout))
 	defer cancel()
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, causeOf(ctx, err)
 	}
-	s := &session{conn: conn, timeout: settings.queryTimeout}
+	s := &session{conn: conn, timeout: settings.QueryTimeout}
 	if err := s.configure(ctx); err != nil {
 		conn.Close()
 		return nil, causeOf(ctx, err)
@@ -125,5 +127,3 @@ func causeOf(ctx context.Context, err error) error {
 	}
 	return err
 }
-
-func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

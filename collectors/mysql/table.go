@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
 // table is what has been read of one table or view.
@@ -28,7 +29,7 @@ type table struct {
 	queryHidden    bool
 }
 
-func (t *table) quotedName() string { return quote(t.database) + "." + quote(t.name) }
+func (t *table) quotedName() string { return mysqlsource.Quote(t.database, t.name) }
 
 // key returns the key of that name, which is added if it is new.
 func (t *table) key(kind collectors.KeyKind, name string) *collectors.Key {
@@ -78,7 +79,7 @@ func (t *table) column(name string) int {
 func (t *table) definition() *collectors.Definition {
 	names := make([]string, len(t.columns))
 	for i, column := range t.columns {
-		names[i] = quote(column.Name)
+		names[i] = mysqlsource.Quote(column.Name)
 	}
 	return &collectors.Definition{
 		SQL:     fmt.Sprintf("CREATE VIEW %s (%s) AS %s", t.quotedName(), strings.Join(names, ", "), t.query),

@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
 	"github.com/headwater-catalog/headwater/internal/projector"
@@ -531,6 +532,14 @@ type RemoveClassificationInput struct {
 	Classification string `json:"classification"`
 }
 
+// One use of a source.
+type RemoveConnectionInput struct {
+	// The source's name, or an alias of it.
+	Source string `json:"source"`
+	// What to switch off.
+	Use connection.Use `json:"use"`
+}
+
 // What `removeDatasets` takes.
 type RemoveDatasetsInput struct {
 	// One unknown id rejects the whole call.
@@ -669,6 +678,16 @@ type ScheduleTargetInput struct {
 type SecurityLevelsPayload struct {
 	// All five, as they are now.
 	SecurityLevels []*loaders.SecurityLevelName `json:"securityLevels"`
+}
+
+// An address for one use of a source.
+type SetConnectionInput struct {
+	// The name of a source that the catalog has, or an alias of it.
+	Source string `json:"source"`
+	// One of its `connectableFor`.
+	Use connection.Use `json:"use"`
+	// As for a schedule, but no PATH.
+	Address *address.Address `json:"address"`
 }
 
 // What `setDescription` takes.

@@ -1,4 +1,4 @@
-// Package pgsource connects to a PostgreSQL that is read as a source. Its errors hold no credentials.
+// Package pgsource connects to a PostgreSQL that is a source. Its errors hold no credentials.
 package pgsource
 
 import (
@@ -29,6 +29,18 @@ func Parse(url string) (*pgx.ConnConfig, error) {
 	// Named statements would outlive the transaction, which a connection pooler may not allow.
 	config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
 	return config, nil
+}
+
+// Open connects to one database of the server at a URL. A URL that names a database reaches no other, and "" is its own.
+func Open(ctx context.Context, url, database string) (*pgx.Conn, error) {
+	config, err := Parse(url)
+	if err != nil {
+		return nil, err
+	}
+	if config.Database = cmp.Or(config.Database, database); database != "" && config.Database != database {
+		return nil, fmt.Errorf("the connection is for the database %q, and does not reach %q", config.Database, database)
+	}
+	return Connect(ctx, config)
 }
 
 // Connect opens a connection, or says in one line why it cannot.

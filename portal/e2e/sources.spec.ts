@@ -215,3 +215,26 @@ test("failures and problems can be read, and an edit loses no setting", async ({
   await expect(page.getByLabel("Log line prefix")).toHaveValue("%m [%p] %u@%d ");
   await expect(page.getByLabel("The log holds every read")).toHaveValue("false");
 });
+
+test("an admin switches a use of a source on and off", async ({ page, startServer }) => {
+  const server = await startServer({ HEADWATER_ALLOW_ENV: "SOURCE_*" });
+  await server.query(`mutation { submitSql(input: {
+    source: "shop", dialect: MYSQL, task: "tables", sql: "CREATE TABLE shop.orders (id INT)"}) { __typename } }`);
+  await page.goto(`${server.url}/sources`);
+  await signIn(page, server.token);
+  await page.getByRole("link", { name: "0 of 4 on" }).click();
+
+  const reading = page.getByRole("row", { name: "Read rows" });
+  await reading.getByRole("button", { name: "Switch on" }).click();
+  await page.getByLabel("Variable's name").fill("HOME");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("alert")).toContainText("--allow-env");
+  await page.getByLabel("Variable's name").fill("SOURCE_SHOP");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(reading).toContainText("SOURCE_SHOP");
+  await audit(page, "connections");
+
+  await reading.getByRole("button", { name: "Switch off" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Switch off" }).click();
+  await expect(reading.getByRole("button", { name: "Switch on" })).toBeVisible();
+});

@@ -9,6 +9,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/schedule"
+	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
 
 type Claim struct {
@@ -157,6 +158,15 @@ type ScheduleRun struct {
 	LeaseUntil      *time.Time
 	Summary         *schedule.Summary
 	Failures        []schedule.Failure
+}
+
+type SourceConnection struct {
+	Tenant   catalog.Tenant
+	SourceID catalog.SourceID
+	Use      string
+	Address  address.Address
+	SetBy    string
+	SetAt    time.Time
 }
 
 type Task struct {

@@ -42,6 +42,8 @@ sql:
           - { db_type: schedule_id, go_type: { import: *catalog, type: ScheduleID } }
           - { db_type: schedule_run_id, go_type: { import: *catalog, type: ScheduleRunID } }
           - { column: schedules.settings, go_type: { import: &schedule github.com/headwater-catalog/headwater/internal/schedule, type: Settings } }
+          - { column: connections.address, go_type: &address { import: github.com/headwater-catalog/headwater/internal/schedule/address, type: Address } }
+          - { column: source_connections.address, go_type: *address }
           - { column: schedule_runs.request, go_type: { import: *schedule, type: Request } }
           - { column: schedule_runs.summary, go_type: { import: *schedule, type: Summary, pointer: true } }
           - { column: schedule_runs.failures, go_type: { import: *schedule, type: Failure, slice: true } }

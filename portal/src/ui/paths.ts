@@ -11,6 +11,7 @@ export const paths = {
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   account: "/account",
   newSource: "/sources/new",
+  connections: (source: string): string => withQuery("/sources/connections", { source }),
 };
 
 function withQuery(path: string, values: Record<string, string | undefined>): string {

@@ -6,12 +6,13 @@ import { type ReactNode, useState } from "react";
 import { AccessCreateTenantDocument, AccessReplaceAdminTokenDocument, AccessTenantsDocument } from "@/api/generated";
 import { useChange, usePages } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { FormDialog } from "@/ui/Dialog";
 import { Loaded, More } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 import { Rows } from "@/ui/Rows";
 import { Ago } from "@/ui/Time";
 
-import { FormDialog, SecretDialog } from "./dialogs";
+import { SecretDialog } from "./SecretDialog";
 import { wording } from "./wording";
 
 const messages = defineMessages({

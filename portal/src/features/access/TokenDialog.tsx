@@ -5,8 +5,9 @@ import { AccessCreateMyTokenDocument, AccessCreateTokenDocument, type Permission
 import { useChange } from "@/api/hooks";
 import { useViewer } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { FormDialog } from "@/ui/Dialog";
 
-import { FormDialog, SecretDialog } from "./dialogs";
+import { SecretDialog } from "./SecretDialog";
 import { wording } from "./wording";
 
 const messages = defineMessages({

@@ -12,9 +12,9 @@ import {
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { FormDialog } from "@/ui/Dialog";
 import { Failure } from "@/ui/Failure";
 
-import { FormDialog } from "./dialogs";
 import { wording } from "./wording";
 
 const messages = defineMessages({

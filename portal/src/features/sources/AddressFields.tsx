@@ -1,4 +1,3 @@
-import { Code, Radio, SimpleGrid, TextInput } from "@mantine/core";
 import type { UseFormReturnType } from "@mantine/form";
 import type { ReactNode } from "react";
 
@@ -6,38 +5,11 @@ import type { SourcesKindFragment } from "@/api/generated";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Panel } from "@/ui/Page";
 
+import { AddressChoice } from "./AddressChoice";
 import type { Settings } from "./settings";
 import { isOpen, sampleAddress, type Way } from "./ways";
-import { wording } from "./wording";
 
-const messages = defineMessages({
-  en: {
-    title: "Where it is",
-    way: "Give its address as",
-    hints: {
-      VARIABLE: "A variable on the server that holds the whole URL, password included.",
-      SECRET_FILE: "A file on the server that holds the whole URL, password included.",
-      URL: "The URL itself, with its port and without a password.",
-      PATH: "A file or a folder on the server.",
-    },
-    closed: "Not allowed. The server needs ",
-    labels: { VARIABLE: "Variable's name", SECRET_FILE: "Path of the secret file", URL: "Source's URL", PATH: "Path" },
-    allowed: (list: string) => `This server allows: ${list}`,
-  },
-  zh: {
-    title: "位置",
-    way: "地址的提供方式",
-    hints: {
-      VARIABLE: "服务器上的一个环境变量，保存含密码的完整 URL。",
-      SECRET_FILE: "服务器上的一个文件，保存含密码的完整 URL。",
-      URL: "直接填写 URL，须带端口，不能含密码。",
-      PATH: "服务器上的文件或目录。",
-    },
-    closed: "未开放。服务器需加上参数 ",
-    labels: { VARIABLE: "变量名", SECRET_FILE: "密钥文件路径", URL: "数据源 URL", PATH: "路径" },
-    allowed: (list) => `本服务器允许：${list}`,
-  },
-});
+const messages = defineMessages({ en: { title: "Where it is" }, zh: { title: "位置" } });
 
 interface AddressFieldsProps {
   form: UseFormReturnType<Settings>;
@@ -47,37 +19,15 @@ interface AddressFieldsProps {
 
 export function AddressFields({ form, kind, ways }: AddressFieldsProps): ReactNode {
   const m = useMessages(messages);
-  const w = useMessages(wording);
   const chosen = ways.find((way) => way.via === form.values.via && isOpen(way));
-  const closed = ({ flag }: Way): ReactNode => (
-    <>
-      {m.closed}
-      <Code display="inline-block">{flag}</Code>
-    </>
-  );
   return (
     <Panel title={m.title}>
-      <Radio.Group label={m.way} {...form.getInputProps("via")}>
-        <SimpleGrid cols={{ base: 1, sm: Math.min(ways.length, 3) }} mt="xs">
-          {ways.map((way) => (
-            <Radio
-              key={way.via}
-              value={way.via}
-              label={w.ways[way.via]}
-              description={isOpen(way) ? m.hints[way.via] : closed(way)}
-              disabled={!isOpen(way)}
-            />
-          ))}
-        </SimpleGrid>
-      </Radio.Group>
-      <TextInput
-        label={m.labels[form.values.via]}
-        description={chosen && m.allowed(chosen.allowed.join(", "))}
-        placeholder={chosen && sampleAddress(chosen, kind)}
-        required
-        autoComplete="off"
-        spellCheck={false}
-        {...form.getInputProps("address")}
+      <AddressChoice
+        ways={ways}
+        via={form.values.via}
+        onVia={(via) => form.setFieldValue("via", via)}
+        input={{ placeholder: chosen && sampleAddress(chosen, kind), ...form.getInputProps("address") }}
+        columns={Math.min(ways.length, 3)}
       />
     </Panel>
   );

@@ -40,6 +40,8 @@ const messages = defineMessages({
     platform: "Platform",
     aliases: "Also known as",
     collection: "Collection",
+    connections: "Connections",
+    connected: (on: number, all: number) => `${on} of ${all} on`,
     schedule: "Add a schedule",
     noSources: "The catalog is empty",
     noSourcesHint: "A source appears here once a run, a script or an event has stored something in it.",
@@ -59,6 +61,8 @@ const messages = defineMessages({
     platform: "平台",
     aliases: "别名",
     collection: "采集",
+    connections: "连接",
+    connected: (on, all) => `已开启 ${on}/${all}`,
     schedule: "添加采集计划",
     noSources: "数据目录为空",
     noSourcesHint: "当采集、脚本或事件写入内容后，数据源会显示在这里。",
@@ -145,7 +149,9 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
   const administers = useMay("ADMINISTER");
   const known = useData(SourcesKnownDocument, {}, { staleTime: 0 });
   useLive(known.refetch, active);
-  const scheduling: [string, string] = [m.collection, "20%"];
+  const audits = useMay("AUDIT");
+  const connections: [string, string][] = audits ? [[m.connections, "15%"]] : [];
+  const scheduling: [string, string][] = administers ? [[m.collection, "20%"]] : [];
   return (
     <Panel title={m.known} flush>
       <Loaded query={known}>
@@ -155,8 +161,8 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
           ) : (
             <Capped items={sources} first={50} p="md">
               {(shown) => (
-                <Rows columns={[[m.source], [m.platform, "20%"], [m.aliases], ...(administers ? [scheduling] : [])]}>
-                  {shown.map(({ id, name, platform, aliases }) => (
+                <Rows columns={[[m.source], [m.platform, "15%"], [m.aliases], ...connections, ...scheduling]}>
+                  {shown.map(({ id, name, platform, aliases, connectableFor, connectedFor }) => (
                     <Table.Tr key={id}>
                       <Table.Td>
                         <Anchor component={Link} to={paths.browse(name)} fw={500} lineClamp={2} title={name}>
@@ -169,6 +175,17 @@ function KnownSources({ active }: { active: boolean }): ReactNode {
                           {aliases.join(", ") || "–"}
                         </Text>
                       </Table.Td>
+                      {audits && (
+                        <Table.Td c="dimmed">
+                          {connectableFor.length > 0 ? (
+                            <Anchor component={Link} to={paths.connections(name)}>
+                              {m.connected(connectedFor.length, connectableFor.length)}
+                            </Anchor>
+                          ) : (
+                            "–"
+                          )}
+                        </Table.Td>
+                      )}
                       {administers && (
                         <Table.Td>
                           <AddSchedule source={name} platform={platform} />

@@ -7,6 +7,7 @@ export default {
   pages: [
     { path: "/sources", load: () => import("./SourcesPage") },
     { path: paths.newSource, needs: "ADMINISTER", load: () => import("./AddPage") },
+    { path: "/sources/connections", needs: "AUDIT", load: () => import("./ConnectionsPage") },
     { path: "/sources/:id", needs: "AUDIT", load: () => import("./SchedulePage") },
     { path: "/sources/:id/edit", needs: "ADMINISTER", load: () => import("./EditPage") },
   ],

@@ -12,12 +12,15 @@ export interface Way {
 /** The ways that a kind of collector can take, open or not, the most usual first. */
 export function waysOf(kind: SourcesKindFragment, options: SourcesOptionsFragment): Way[] {
   const byPath: Way[] = [{ via: "PATH", allowed: options.dataFolders, flag: "--allow-files /srv/data" }];
-  const byUrl: Way[] = [
+  return [...(kind.readsFiles ? byPath : []), ...(kind.schemes.length > 0 ? waysByUrl(options) : [])];
+}
+
+export function waysByUrl(options: SourcesOptionsFragment): Way[] {
+  return [
     { via: "VARIABLE", allowed: options.variables, flag: "--allow-env 'SOURCE_*'" },
     { via: "SECRET_FILE", allowed: options.secretFolders, flag: "--allow-secrets /run/secrets" },
     { via: "URL", allowed: options.hosts, flag: "--allow-host HOST:PORT" },
   ];
-  return [...(kind.readsFiles ? byPath : []), ...(kind.schemes.length > 0 ? byUrl : [])];
 }
 
 /** Whether a kind reads values to detect sensitive columns. Only the server can do that. */

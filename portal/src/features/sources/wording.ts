@@ -1,3 +1,4 @@
+import type { ConnectionUse } from "@/api/generated";
 import { defineMessages } from "@/i18n/messages";
 
 /** What several of these pages say. */
@@ -32,6 +33,12 @@ export const wording = defineMessages({
       "0 2 * * 1": "Every Monday at 02:00",
     },
     ways: { VARIABLE: "Environment variable", SECRET_FILE: "Secret file", URL: "URL", PATH: "File or folder" },
+    uses: {
+      READ: ["Read rows", "Previews and masked exports"],
+      WRITE: ["Write", "Masked views and copies"],
+      GRANT: ["Grant access", "Giving and taking access, and listing who has it"],
+      CLEAN_UP: ["Clean up", "Quarantining, restoring and purging"],
+    } satisfies Record<ConnectionUse, [name: string, hint: string]>,
     states: {
       QUEUED: "Queued",
       RUNNING: "Running",
@@ -71,6 +78,12 @@ export const wording = defineMessages({
       "0 2 * * 1": "每周一 02:00",
     },
     ways: { VARIABLE: "环境变量", SECRET_FILE: "密钥文件", URL: "URL", PATH: "文件或目录" },
+    uses: {
+      READ: ["读取数据", "数据预览与脱敏导出"],
+      WRITE: ["写入", "脱敏视图与脱敏副本"],
+      GRANT: ["授权", "授予和收回权限，并列出现有权限"],
+      CLEAN_UP: ["清理", "隔离、恢复与彻底删除"],
+    },
     states: {
       QUEUED: "排队中",
       RUNNING: "运行中",

@@ -1,19 +1,11 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Modal, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { defineMessages, useMessages } from "@/i18n/messages";
-import { Copyable } from "@/ui/Copyable";
-import { Failure } from "@/ui/Failure";
 
-const messages = defineMessages({
-  en: {
-    cancel: "Cancel",
-    secret: "Copy the token now",
-    once: "The server keeps only its hash, so it cannot be shown again.",
-    done: "Done",
-  },
-  zh: { cancel: "取消", secret: "请立即复制令牌", once: "服务器只保存其哈希值，之后无法再次查看。", done: "完成" },
-});
+import { Failure } from "./Failure";
+
+const messages = defineMessages({ en: { cancel: "Cancel" }, zh: { cancel: "取消" } });
 
 interface DialogProps {
   title: string;
@@ -22,7 +14,7 @@ interface DialogProps {
 }
 
 /** A stray click beside it must not lose what was typed, or a token that is shown once. */
-function Dialog({ title, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   return (
     <Modal
       opened
@@ -70,21 +62,6 @@ export function FormDialog({ title, action, onSubmit, change, onClose, children 
           </Group>
         </Stack>
       </form>
-    </Dialog>
-  );
-}
-
-export function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void }): ReactNode {
-  const m = useMessages(messages);
-  return (
-    <Dialog title={m.secret} onClose={onClose}>
-      <Stack>
-        <Text>{m.once}</Text>
-        <Copyable text={secret} />
-        <Button ml="auto" onClick={onClose}>
-          {m.done}
-        </Button>
-      </Stack>
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-package mysql
+package mysqlsource
 
 import (
 	"cmp"
@@ -20,42 +20,43 @@ import (
 // options are all that a URL may set. None is passed on to the driver, some of whose own let a server read local files.
 var options = []string{"ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "connect-timeout", "query-timeout"}
 
-type settings struct {
-	driver *driver.Config
-	// database is the only one to list, or empty for all.
-	database       string
-	connectTimeout time.Duration
-	queryTimeout   time.Duration
+// Settings are what a URL says.
+type Settings struct {
+	Driver *driver.Config
+	// Database is the only one to list, or empty for all.
+	Database       string
+	ConnectTimeout time.Duration
+	QueryTimeout   time.Duration
 }
 
-// parseURL never quotes the URL in an error: where a password has an unescaped character, any part may hold some of it.
-func parseURL(text string) (settings, error) {
+// Parse never quotes the URL in an error: where a password has an unescaped character, any part may hold some of it.
+func Parse(text string) (Settings, error) {
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "mysql" && address.Scheme != "mariadb" || address.Hostname() == "" ||
 		address.User.Username() == "" || address.Fragment != "" || strings.Contains(address.EscapedPath(), "@") {
-		return settings{}, errors.New("the URL must be mysql://USER:PASSWORD@HOST:PORT/DATABASE, where the password, port and " +
+		return Settings{}, errors.New("the URL must be mysql://USER:PASSWORD@HOST:PORT/DATABASE, where the password, port and " +
 			"database are optional, and characters such as / ? # % in the password are percent-encoded")
 	}
 	query, err := url.ParseQuery(address.RawQuery)
 	if err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(query)), func(name string) bool { return !slices.Contains(options, name) }) {
-		return settings{}, fmt.Errorf("the URL has an option that is not one of %s", strings.Join(options, ", "))
+		return Settings{}, fmt.Errorf("the URL has an option that is not one of %s", strings.Join(options, ", "))
 	}
 
-	s := settings{driver: driver.NewConfig(), database: strings.Trim(address.Path, "/")}
-	s.driver.Net, s.driver.Addr = "tcp", net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "3306"))
-	s.driver.User = address.User.Username()
-	s.driver.Passwd, _ = address.User.Password()
+	s := Settings{Driver: driver.NewConfig(), Database: strings.Trim(address.Path, "/")}
+	s.Driver.Net, s.Driver.Addr = "tcp", net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "3306"))
+	s.Driver.User = address.User.Username()
+	s.Driver.Passwd, _ = address.User.Password()
 	// MariaDB opens only the tables of one database if it sees that name as a constant.
-	s.driver.InterpolateParams = true
-	s.driver.Logger = &driver.NopLogger{}
-	if s.connectTimeout, err = duration(query, "connect-timeout", 10*time.Second); err != nil {
-		return settings{}, err
+	s.Driver.InterpolateParams = true
+	s.Driver.Logger = &driver.NopLogger{}
+	if s.ConnectTimeout, err = duration(query, "connect-timeout", 10*time.Second); err != nil {
+		return Settings{}, err
 	}
-	if s.queryTimeout, err = duration(query, "query-timeout", 5*time.Minute); err != nil {
-		return settings{}, err
+	if s.QueryTimeout, err = duration(query, "query-timeout", 5*time.Minute); err != nil {
+		return Settings{}, err
 	}
-	if err := configureTLS(s.driver, address.Hostname(), query); err != nil {
-		return settings{}, err
+	if err := configureTLS(s.Driver, address.Hostname(), query); err != nil {
+		return Settings{}, err
 	}
 	return s, nil
 }

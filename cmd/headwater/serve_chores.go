@@ -1,0 +1,14 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/headwater-catalog/headwater/internal/chore"
+	"github.com/headwater-catalog/headwater/resolvers"
+)
+
+// chores returns the background work that this replica does.
+func chores(settings *serveSettings, services resolvers.Services) []chore.Chore {
+	all := slices.Concat[[]chore.Chore]()
+	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })
+}
