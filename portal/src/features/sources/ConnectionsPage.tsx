@@ -38,7 +38,8 @@ const messages = defineMessages({
     on: "Switch on",
     change: "Change",
     remove: "Switch off",
-    consequence: "What the server has done in the source stays. Work that needs this connection fails until it is back.",
+    consequence:
+      "What the server has done in the source stays. Work that needs this connection fails until it is back.",
   },
   zh: {
     title: (source) => `${source} 的连接`,
