@@ -7,6 +7,9 @@ PKG ?= ./...
 export HEADWATER_TEST_RUN := $(value RUN)
 unexport RUN
 
+# One way of compiling for every target, so that they share the build cache.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+
 # Tells the embedded profile where PostgreSQL is, so that it never has to download one itself.
 FIND_POSTGRES = HEADWATER_POSTGRES_BIN=$$(scripts/install postgres) && export HEADWATER_POSTGRES_BIN
 
@@ -30,7 +33,7 @@ $(PORTAL): $(PORTAL_SOURCES)
 	scripts/portal build --logLevel warn
 
 build: $(PORTAL) ## Build bin/headwater, with the portal inside
-	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/headwater ./cmd/headwater
+	go build -ldflags '-X main.version=$(VERSION)' -o bin/headwater ./cmd/headwater
 
 hbase-hook: ## Build bin/headwater-hbase.jar, the coprocessors for HBase
 	@jar=$$(scripts/build-hbase-hook) && mkdir -p bin && cp "$$jar" bin/
@@ -41,9 +44,10 @@ run: build ## Serve the demo on an embedded PostgreSQL; ARGS adds flags
 run-full: build ## Serve the demo on PostgreSQL, Neo4j and OpenSearch; ARGS adds flags
 	@exec scripts/with-stores full HEADWATER bin/headwater serve --demo $(ARGS)
 
+# Three at once keep two cores busy, and stay within the connections that the shared stores take.
 test: ## Run all tests on real stores; RUN=REGEXP and PKG=./PATH narrow them to some Go tests
 	@$(FIND_POSTGRES) && exec scripts/with-stores test-$$$$ HEADWATER_TEST \
-		go test -count=1 -timeout=25m -run="$$HEADWATER_TEST_RUN" $(ARGS) $(PKG)
+		go test -count=1 -parallel=3 -timeout=25m -run="$$HEADWATER_TEST_RUN" $(ARGS) $(PKG)
 	@[ -n "$$HEADWATER_TEST_RUN" ] || [ '$(PKG)' != ./... ] || $(MAKE) --no-print-directory test-portal ARGS=
 
 test-portal: build ## Run the portal's tests, in Chromium against bin/headwater; ARGS goes to Playwright

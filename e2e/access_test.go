@@ -43,6 +43,7 @@ var allowed = []struct{ callers, fields string }{
 }
 
 func TestEveryRootFieldAsEveryCaller(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded, append(furnishedFlags, "--allow-env", "next-door=sample")...)
 	ids := s.furnish()
 	callers := map[string]*server{
@@ -101,6 +102,7 @@ var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|hw_\w+|token_\w+|
 
 // A tenant gets the same answers beside a full catalog, whose ids and names it asks for, as beside an empty one.
 func TestNothingOfAnotherTenantShows(t *testing.T) {
+	t.Parallel()
 	for name, stores := range map[string]profile{"embedded": embedded, "full": full} {
 		t.Run(name, func(t *testing.T) {
 			crowded, alone := startServer(t, stores, furnishedFlags...), startServer(t, stores)
@@ -155,6 +157,7 @@ func (s *server) transcript(calls []rootCall) []string {
 }
 
 func TestSchedulesReachOnlyWhatTheirTenantIsAllowed(t *testing.T) {
+	t.Parallel()
 	mine, theirs := t.TempDir(), t.TempDir()
 	s := startServer(t, embedded, "--allow-env", "SHOP_*,guest=GUEST_*", "--allow-secrets", mine, "--allow-files", "guest="+theirs,
 		"--allow-host", "db.invalid:5432,guest=db.invalid:5432")

@@ -9,6 +9,7 @@ import (
 // Airflow 2.11.0 wrote the events, with provider 2.20.3, for one run of a DAG with one SQLExecuteQueryOperator on
 // PostgreSQL. Only the database's address and the DAG's path were changed.
 func TestAirflowsEventsMeetAScriptsTables(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	s.declare("shop", "POSTGRES", "bakery.public", "CREATE TABLE orders (id int, cents int, day date, note text); CREATE TABLE daily (day date, total bigint)")
 	s.mustCLI("ingest", "openlineage", "testdata/airflow.jsonl")

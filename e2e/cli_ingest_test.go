@@ -15,6 +15,7 @@ import (
 )
 
 func TestIngestCommands(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		for name, test := range map[string]func(*testing.T, *server){
 			"sql": ingestsSQL, "prune": prunesScripts, "openlineage": ingestsEvents, "token": explainsTokens,
@@ -141,6 +142,7 @@ func explainsTokens(t *testing.T, s *server) {
 }
 
 func TestACommandSaysThatNoServerAnswers(t *testing.T) {
+	t.Parallel()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer listener.Close()

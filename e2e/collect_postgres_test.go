@@ -19,6 +19,7 @@ import (
 )
 
 func TestCollectPostgres(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	for name, test := range map[string]func(*testing.T, postgresSource){
 		"history": followsPostgresDDL, "details": describesPostgres, "rights": survivesRevokedRights, "guard": asksBeforeRemoving,

@@ -70,6 +70,7 @@ func (s *server) assertReaders(n int) []string {
 }
 
 func TestAnswerAfterAMutationShowsItOrSaysSo(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		s.settle()
 		for n := 1; n <= 10; n++ {
@@ -84,6 +85,7 @@ func TestAnswerAfterAMutationShowsItOrSaysSo(t *testing.T) {
 }
 
 func TestCopiesCatchUpAfterAnOutage(t *testing.T) {
+	t.Parallel()
 	stores := testenv.PrivateStores(t, testenv.Neo4j, testenv.OpenSearch)
 	s := startServer(t, func(t *testing.T) []string {
 		return append(external(t),
@@ -199,6 +201,7 @@ func (v vandal) openSearch(method, path, body string) string {
 }
 
 func TestReindexMendsWhatVerifyFinds(t *testing.T) {
+	t.Parallel()
 	const readers = 5
 	s := startServer(t, full)
 	for n := range readers {
@@ -243,6 +246,7 @@ func TestReindexMendsWhatVerifyFinds(t *testing.T) {
 }
 
 func TestWipedCopiesFillThemselves(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, full)
 	s.addReader(1)
 	s.settle()

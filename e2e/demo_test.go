@@ -18,6 +18,7 @@ import (
 )
 
 func TestTheDemoAndTheCommandsThatReadIt(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		c, err := client.New(s.url, client.Options{Token: s.token})
 		require.NoError(t, err)
@@ -58,6 +59,7 @@ func TestTheDemoAndTheCommandsThatReadIt(t *testing.T) {
 }
 
 func TestTheDemoCatchesUpWithTheClock(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	c, err := client.New(s.url, client.Options{Token: s.token})
 	require.NoError(t, err)
@@ -85,6 +87,7 @@ func TestTheDemoCatchesUpWithTheClock(t *testing.T) {
 }
 
 func TestImpactFollowsEveryPage(t *testing.T) {
+	t.Parallel()
 	const readers = 520
 	var events strings.Builder
 	for i := range readers {

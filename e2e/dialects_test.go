@@ -16,6 +16,7 @@ import (
 )
 
 func TestDialects(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		for name, test := range map[string]func(*testing.T, *server){
 			"each": takesEachDialect, "hive": ingestsHive, "postgres": ingestsPostgres, "pg_dump": ingestsDump,

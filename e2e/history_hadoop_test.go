@@ -15,6 +15,7 @@ import (
 var loggedDay = time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC)
 
 func TestHistoryOfEngines(t *testing.T) {
+	t.Parallel()
 	s := startHistoryServer(t)
 
 	t.Run("spark", func(t *testing.T) {

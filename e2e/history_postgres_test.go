@@ -87,6 +87,7 @@ func (p *loggingPostgres) logs(s *server) map[string][]byte {
 }
 
 func TestHistoryOfPostgres(t *testing.T) {
+	t.Parallel()
 	secrets := t.TempDir()
 	p, s := startLoggingPostgres(t), startHistoryServer(t, "--allow-secrets", secrets)
 	etl, bi := p.connect(p.urlOf("etl", "shop")), p.connect(p.urlOf("bi", "shop"))
@@ -189,6 +190,7 @@ func TestHistoryOfPostgres(t *testing.T) {
 }
 
 func TestALogCoversOnlyTheTimeInWhichEveryReadWasLogged(t *testing.T) {
+	t.Parallel()
 	const (
 		read       = "bi@shop LOG:  statement: SELECT id FROM orders"
 		checkpoint = "LOG:  checkpoint starting: time"

@@ -181,6 +181,7 @@ func readFile(t *testing.T, path string) []byte {
 }
 
 func TestHistoryOfMySQL(t *testing.T) {
+	t.Parallel()
 	source := testenv.PrivateMySQL(t)
 	const ddl = `CREATE TABLE orders (id int, total int, email text); CREATE TABLE daily (total int); CREATE TABLE idle (id int)`
 	source.Database(t, "shop", ddl)
@@ -234,6 +235,7 @@ func TestHistoryOfMySQL(t *testing.T) {
 
 // The lines are as MariaDB 10.11 writes them after FLUSH LOGS: without a time until the next second.
 func TestHistoryOfMariaDBJustAfterARotation(t *testing.T) {
+	t.Parallel()
 	const text = "/usr/sbin/mariadbd, Version: 10.11.19-MariaDB-0+deb12u1 (Debian 12). started with:\n" +
 		"Tcp port: 3306  Unix socket: /run/mysqld/mysqld.sock\nTime\t\t    Id Command\tArgument\n" +
 		"\t\t    19 Connect\tbi@127.0.0.1 on shop using TCP/IP\n\t\t    19 Query\tselect id from orders where id=2\n" +

@@ -13,6 +13,7 @@ import (
 )
 
 func TestMetastoreChangesShowAfterEachPass(t *testing.T) {
+	t.Parallel()
 	folder, stores := testenv.OpenFolder(t), testenv.PrivateStores(t, testenv.Metastore)
 	url := stores.URL(testenv.Metastore)
 	hive := testenv.StartHive(t, url)
@@ -87,6 +88,7 @@ func TestMetastoreChangesShowAfterEachPass(t *testing.T) {
 
 // The event was written after the source of OpenLineage's Hive hook, not made by it.
 func TestAnEventLikeTheHiveHooksMeetsAScriptsTable(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	s.mustCLI("ingest", "openlineage", "testdata/hive_hook.jsonl")
 	s.query(`mutation { submitSql(input: {source: "thrift://metastore", dialect: HIVE, task: "ddl",

@@ -22,6 +22,7 @@ import (
 )
 
 func TestAnOperatorGetsStarted(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	admin := s.as(strings.TrimSpace(s.mustCLI("tenant", "create", "retail")))
 	admin.mustCLI("user", "create", "airflow", "--service", "--role", "ingester")
@@ -42,6 +43,7 @@ func TestAnOperatorGetsStarted(t *testing.T) {
 }
 
 func TestUnsafeSecuritySettingsAreRefused(t *testing.T) {
+	t.Parallel()
 	const issuer = "--oidc-issuer https://id.invalid "
 	for flags, cause := range map[string]string{
 		"--tls-cert cert.pem": "go together",
@@ -73,6 +75,7 @@ func selfSigned(t *testing.T) (certificate, key []byte) {
 }
 
 func TestTheDemoOverTLSWhoseCertificateIsRenewed(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	write := func(name string, content []byte) string {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))

@@ -35,6 +35,7 @@ func (s *server) downstream(name string, asOf *time.Time) []string {
 }
 
 func TestLineagePassesThroughStatementsNotTasks(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		s.submitSQL("A", "INSERT INTO b (x) SELECT x FROM a; INSERT INTO d (y) SELECT y FROM c")
 		s.submitSQL("B", "INSERT INTO b (x) SELECT x FROM a")
@@ -53,6 +54,7 @@ func TestLineagePassesThroughStatementsNotTasks(t *testing.T) {
 }
 
 func TestImpactIsHonestUntilTheSchemasArrive(t *testing.T) {
+	t.Parallel()
 	const impact = `{ dataset(name: "a") { impact(columns: ["x"]) {
 		datasets { nodes { dataset { name } effect columns { name } } } complete gaps { code } } } }`
 	forEachProfile(t, func(t *testing.T, s *server) {

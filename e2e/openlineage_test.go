@@ -20,6 +20,7 @@ import (
 )
 
 func TestEventsInAnyOrderGiveOneCatalog(t *testing.T) {
+	t.Parallel()
 	want, err := os.ReadFile("testdata/awkward.txt")
 	require.NoError(t, err)
 	for _, got := range catalogsInBothOrders(t, "testdata/awkward.jsonl") {
@@ -30,6 +31,7 @@ func TestEventsInAnyOrderGiveOneCatalog(t *testing.T) {
 // HEADWATER_TEST_EVENTS names a folder of *.jsonl files, such as events captured from real producers.
 // Run with -v to see the catalog that they give.
 func TestCapturedEventsInAnyOrderGiveOneCatalog(t *testing.T) {
+	t.Parallel()
 	folder := os.Getenv("HEADWATER_TEST_EVENTS")
 	if folder == "" {
 		t.Skip("HEADWATER_TEST_EVENTS is not set")
@@ -77,6 +79,7 @@ func catalogsInBothOrders(t *testing.T, files ...string) (catalogs []string) {
 }
 
 func TestThePythonClientSendsEvents(t *testing.T) {
+	t.Parallel()
 	python := testenv.Python(t)
 	forEachProfile(t, func(t *testing.T, s *server) {
 		emit := func(args ...string) (string, error) {

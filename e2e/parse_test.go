@@ -27,6 +27,7 @@ type labelledCase struct {
 // A suite is a folder with schema.sql and cases.jsonl. Those of the library are labelled by engines, and the one here is
 // model-labelled. HEADWATER_TEST_SUITES lists others.
 func TestParseIsExactOnLabelledSuites(t *testing.T) {
+	t.Parallel()
 	suites, err := filepath.Glob("../sqllineage/testdata/suites/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, suites)

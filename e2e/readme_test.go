@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheReadmeWorksOnTheDemo(t *testing.T) {
+	t.Parallel()
 	readme, err := os.ReadFile("../README.md")
 	require.NoError(t, err)
 	firstScreen, _, _ := strings.Cut(string(readme), "\n## ")

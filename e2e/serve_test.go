@@ -31,6 +31,7 @@ func (s *server) statusWith(header http.Header) int {
 func bearer(token string) http.Header { return http.Header{"Authorization": {"Bearer " + token}} }
 
 func TestAdminTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, external)
 	s.token = ""
 	s.start()
@@ -63,6 +64,7 @@ func TestAdminTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 }
 
 func TestAcknowledgedWritesOutliveStopAndKill(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		s.submitSQL("first", "INSERT INTO db.b (x) SELECT x FROM db.a")
 		s.stop()
@@ -79,6 +81,7 @@ func TestAcknowledgedWritesOutliveStopAndKill(t *testing.T) {
 }
 
 func TestSecondServerOnOneFolderIsRefused(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 
 	second := run(t, s.env, "serve", "--listen", "127.0.0.1:0", "--data-dir", s.dataDir)
@@ -89,6 +92,7 @@ func TestSecondServerOnOneFolderIsRefused(t *testing.T) {
 }
 
 func TestServerOutlastsAnOutageOfTheRecord(t *testing.T) {
+	t.Parallel()
 	stores := testenv.PrivateStores(t, testenv.Postgres)
 	s := startServer(t, func(*testing.T) []string { return []string{"HEADWATER_POSTGRES_URL=" + stores.URL(testenv.Postgres)} })
 	s.addReader(1)
@@ -108,6 +112,7 @@ func TestServerOutlastsAnOutageOfTheRecord(t *testing.T) {
 }
 
 func TestServerFailsWithItsEmbeddedPostgres(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	text, err := os.ReadFile(filepath.Join(s.dataDir, "postgres", "data", "postmaster.pid"))
 	require.NoError(t, err)
@@ -122,6 +127,7 @@ func TestServerFailsWithItsEmbeddedPostgres(t *testing.T) {
 }
 
 func TestWrongSettingsAreNamed(t *testing.T) {
+	t.Parallel()
 	for want, c := range map[string]struct{ env, flags []string }{
 		"listens on loopback only":   {flags: []string{"--demo", "--listen", "0.0.0.0:0"}},
 		`not on ":0"`:                {flags: []string{"--demo", "--listen", ":0"}},
@@ -137,6 +143,7 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 }
 
 func TestHelpShowsNoSecret(t *testing.T) {
+	t.Parallel()
 	result := run(t, []string{"HEADWATER_ADMIN_TOKEN=hunter2", "HEADWATER_POSTGRES_URL=postgres://u:hunter2@h/db"}, "serve", "--help")
 
 	assert.Contains(t, result.stdout, "--admin-token")
@@ -144,6 +151,7 @@ func TestHelpShowsNoSecret(t *testing.T) {
 }
 
 func TestDemoIsLoadedWhenReadyAndKeepsToItself(t *testing.T) {
+	t.Parallel()
 	forEachProfile(t, func(t *testing.T, s *server) {
 		token := s.token
 		s.token = ""

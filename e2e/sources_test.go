@@ -70,6 +70,7 @@ func (s *server) valueSources(source, dataset, column string) []string {
 }
 
 func TestMySQLChangesShowAfterEachPass(t *testing.T) {
+	t.Parallel()
 	secrets := t.TempDir()
 	db, s := testenv.PrivateMySQL(t), startServer(t, embedded, "--allow-secrets", secrets)
 	db.Database(t, "crm", "CREATE TABLE leads (id int)")
@@ -112,6 +113,7 @@ func TestMySQLChangesShowAfterEachPass(t *testing.T) {
 }
 
 func TestBadLineOfAFileRemovesNothing(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	for name, c := range map[string]struct{ whole, bad, shorter string }{
 		"erp.csv": {
@@ -170,6 +172,7 @@ func (s *server) requireBakeryLineage(source, database string) {
 }
 
 func TestDBTLeavesTheWarehouseItsViewsAndOwners(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, embedded)
 	view := filepath.Join(t.TempDir(), "warehouse.jsonl")
 	require.NoError(t, os.WriteFile(view, []byte(`{"name": "bakery.dw.revenue", "platform": "postgres", "owners": [{"name": "etl"}], `+
@@ -187,6 +190,7 @@ func TestDBTLeavesTheWarehouseItsViewsAndOwners(t *testing.T) {
 }
 
 func TestDBTArtifactsGiveColumnLineage(t *testing.T) {
+	t.Parallel()
 	target, err := filepath.Abs("../collectors/dbt/testdata")
 	require.NoError(t, err)
 	s := startServer(t, embedded, "--allow-files", target)

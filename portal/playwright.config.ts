@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1, // Each starts a server of its own.
+  workers: 2, // Each starts a demo of its own.
   forbidOnly: true,
   timeout: 180_000,
   expect: { timeout: 30_000 },
