@@ -104,6 +104,8 @@ linters:
           files:
             - ${base-path}/{client,graph,loaders,resolvers,server,sqllineage}/**
             - ${base-path}/internal/{analysis,audit,bus,catalog,chore,connection,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
+            - ${base-path}/internal/security/masking/*.go
+            - ${base-path}/internal/security/masking/{keyring,mask,viewsql}/**
             - ${base-path}/collectors/*.go
             - "!**/internal/querylog/pgstat/**" # The adapter of pg_stat_statements.
             - "!**/*test/**"
@@ -123,6 +125,7 @@ linters:
         below-the-api:
           files:
             - ${base-path}/internal/{analysis,audit,bus,catalog,chore,connection,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
+            - ${base-path}/internal/security/masking/**
             - ${base-path}/internal/{embedded,kafka,neo4j,opensearch,postgres}/**
           deny:
             - { pkg: github.com/99designs/gqlgen, desc: &api only the API layer knows the transport }

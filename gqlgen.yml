@@ -124,6 +124,15 @@ models:
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }
   UserKind: { model: github.com/headwater-catalog/headwater/internal/auth.UserKind }
 
+  Generalization: { model: github.com/headwater-catalog/headwater/internal/security/masking/mask.Generalization }
+  KeyPurpose: { model: github.com/headwater-catalog/headwater/internal/security/masking.Purpose }
+  MaskedOutputKind: { model: github.com/headwater-catalog/headwater/internal/security/masking.OutputKind }
+  MaskedOutputState: { model: github.com/headwater-catalog/headwater/internal/security/masking.State }
+  MaskingKey: { model: github.com/headwater-catalog/headwater/internal/security/masking.KeyInfo }
+  MaskingMethod: { model: github.com/headwater-catalog/headwater/internal/security/masking/mask.Method }
+  MaskingReason: { model: github.com/headwater-catalog/headwater/internal/security/masking.Reason }
+  RowAudience: { model: github.com/headwater-catalog/headwater/internal/security/masking.Audience }
+
   # Where null differs from a field that is left out.
   ClassificationInput:
     fields: { description: &omittable { omittable: true }, parent: *omittable, detector: *omittable, namePattern: *omittable, valuePattern: *omittable }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -35,7 +36,7 @@ type server struct {
 func startServer(ctx context.Context, binary string, p profile) (*server, error) {
 	s := &server{profile: p, token: rand.Text()}
 	s.process = exec.CommandContext(context.WithoutCancel(ctx), binary, "serve", "--listen=127.0.0.1:0")
-	s.process.Env = append(p.environment(), "HEADWATER_ADMIN_TOKEN="+s.token)
+	s.process.Env = slices.Concat(p.environment(), p.exportEnvironment(), []string{"HEADWATER_ADMIN_TOKEN=" + s.token})
 	s.process.Stderr = &s.log
 	stdout, err := s.process.StdoutPipe()
 	if err != nil {

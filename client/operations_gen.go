@@ -756,6 +756,214 @@ func (v *LineageNode) GetDepth() int { return v.Depth }
 // GetHasMore returns LineageNode.HasMore, and is useful for accessing the field via an interface.
 func (v *LineageNode) GetHasMore() bool { return v.HasMore }
 
+// Mask includes the requested fields of the GraphQL type Mask.
+// The GraphQL type's documentation follows.
+//
+// A method with its settings.
+type Mask struct {
+	// The method.
+	Method MaskingMethod `json:"method"`
+}
+
+// GetMethod returns Mask.Method, and is useful for accessing the field via an interface.
+func (v *Mask) GetMethod() MaskingMethod { return v.Method }
+
+// MaskedColumn includes the GraphQL fields of MaskedColumn requested by the fragment MaskedColumn.
+// The GraphQL type's documentation follows.
+//
+// What is done to one column, and why.
+type MaskedColumn struct {
+	// The column's name.
+	Name string `json:"name"`
+	// What is done to it.
+	Mask Mask `json:"mask"`
+	// Why.
+	Reason MaskingReason `json:"reason"`
+}
+
+// GetName returns MaskedColumn.Name, and is useful for accessing the field via an interface.
+func (v *MaskedColumn) GetName() string { return v.Name }
+
+// GetMask returns MaskedColumn.Mask, and is useful for accessing the field via an interface.
+func (v *MaskedColumn) GetMask() Mask { return v.Mask }
+
+// GetReason returns MaskedColumn.Reason, and is useful for accessing the field via an interface.
+func (v *MaskedColumn) GetReason() MaskingReason { return v.Reason }
+
+// MaskedInput includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type MaskedInput struct {
+	// Qualified within the source, as OpenLineage names it: `dw.orders` in Hive, `shop.public.orders` in PostgreSQL.
+	Name string `json:"name"`
+}
+
+// GetName returns MaskedInput.Name, and is useful for accessing the field via an interface.
+func (v *MaskedInput) GetName() string { return v.Name }
+
+// MaskedOutput includes the GraphQL fields of MaskedOutput requested by the fragment MaskedOutput.
+// The GraphQL type's documentation follows.
+//
+// A masked view or copy of a dataset.
+type MaskedOutput struct {
+	// Its id.
+	Id string `json:"id"`
+	// Which of the two it is.
+	Kind MaskedOutputKind `json:"kind"`
+	// Its full name there.
+	Name string `json:"name"`
+	// How far it is.
+	State MaskedOutputState `json:"state"`
+	// Why the last attempt failed. What an earlier one made is still there.
+	Error string `json:"error"`
+	// The statement that makes a view.
+	Sql string `json:"sql"`
+	// How many rows a copy has.
+	Rows int64 `json:"rows"`
+	// The columns that would be masked otherwise today, or that its input has gained or lost. Refresh it if there are any.
+	OutdatedColumns []string `json:"outdatedColumns"`
+	// The dataset whose rows it shows.
+	Input MaskedInput `json:"input"`
+	// Its columns as they were made.
+	Columns []MaskedColumn `json:"columns"`
+}
+
+// GetId returns MaskedOutput.Id, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetId() string { return v.Id }
+
+// GetKind returns MaskedOutput.Kind, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetKind() MaskedOutputKind { return v.Kind }
+
+// GetName returns MaskedOutput.Name, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetName() string { return v.Name }
+
+// GetState returns MaskedOutput.State, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetState() MaskedOutputState { return v.State }
+
+// GetError returns MaskedOutput.Error, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetError() string { return v.Error }
+
+// GetSql returns MaskedOutput.Sql, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetSql() string { return v.Sql }
+
+// GetRows returns MaskedOutput.Rows, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetRows() int64 { return v.Rows }
+
+// GetOutdatedColumns returns MaskedOutput.OutdatedColumns, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetOutdatedColumns() []string { return v.OutdatedColumns }
+
+// GetInput returns MaskedOutput.Input, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetInput() MaskedInput { return v.Input }
+
+// GetColumns returns MaskedOutput.Columns, and is useful for accessing the field via an interface.
+func (v *MaskedOutput) GetColumns() []MaskedColumn { return v.Columns }
+
+// What a masked output is.
+type MaskedOutputKind string
+
+const (
+	// A view, which the source masks as it is read.
+	MaskedOutputKindView MaskedOutputKind = "VIEW"
+	// A table of rows that were masked once.
+	MaskedOutputKindCopy MaskedOutputKind = "COPY"
+)
+
+var AllMaskedOutputKind = []MaskedOutputKind{
+	MaskedOutputKindView,
+	MaskedOutputKindCopy,
+}
+
+// How far a masked output is.
+type MaskedOutputState string
+
+const (
+	// It waits for a server.
+	MaskedOutputStateQueued MaskedOutputState = "QUEUED"
+	// A server is making it.
+	MaskedOutputStateRunning MaskedOutputState = "RUNNING"
+	// It is in its source.
+	MaskedOutputStateReady MaskedOutputState = "READY"
+	// Its `sql` is for a person to apply.
+	MaskedOutputStateManual MaskedOutputState = "MANUAL"
+	// See its `error`.
+	MaskedOutputStateFailed MaskedOutputState = "FAILED"
+)
+
+var AllMaskedOutputState = []MaskedOutputState{
+	MaskedOutputStateQueued,
+	MaskedOutputStateRunning,
+	MaskedOutputStateReady,
+	MaskedOutputStateManual,
+	MaskedOutputStateFailed,
+}
+
+// A way to hide values. Null stays null under each.
+type MaskingMethod string
+
+const (
+	// Gives `****`.
+	MaskingMethodRedact MaskingMethod = "REDACT"
+	// Keeps some characters at each end. A value that is too short is redacted.
+	MaskingMethodPartial MaskingMethod = "PARTIAL"
+	// Gives 32 hexadecimal digits, which are the same for the same value in any table.
+	MaskingMethodHash MaskingMethod = "HASH"
+	// Keeps something coarser. A value that does not have the expected form is redacted.
+	MaskingMethodGeneralize MaskingMethod = "GENERALIZE"
+	// Gives null.
+	MaskingMethodNullify MaskingMethod = "NULLIFY"
+	// Gives a text that differs each time, and that `decryptValues` turns back.
+	MaskingMethodEncrypt MaskingMethod = "ENCRYPT"
+	// Hides nothing. As a classification's policy, it does not pass down to one of a higher level.
+	MaskingMethodClear MaskingMethod = "CLEAR"
+)
+
+var AllMaskingMethod = []MaskingMethod{
+	MaskingMethodRedact,
+	MaskingMethodPartial,
+	MaskingMethodHash,
+	MaskingMethodGeneralize,
+	MaskingMethodNullify,
+	MaskingMethodEncrypt,
+	MaskingMethodClear,
+}
+
+// Why a column has its mask.
+type MaskingReason string
+
+const (
+	// It has no label, or only public ones.
+	MaskingReasonNotSensitive MaskingReason = "NOT_SENSITIVE"
+	// The caller's approved access covers it.
+	MaskingReasonApproved MaskingReason = "APPROVED"
+	// It is the strictest of its labels' policies.
+	MaskingReasonPolicy MaskingReason = "POLICY"
+	// One of its labels has no policy.
+	MaskingReasonNoPolicy MaskingReason = "NO_POLICY"
+	// Its policy keeps a part of a value, which cannot be done for a binary, boolean or nested one.
+	MaskingReasonUnfitPolicy MaskingReason = "UNFIT_POLICY"
+	// The source has it and the catalog does not. Collect the source again.
+	MaskingReasonUnknownColumn MaskingReason = "UNKNOWN_COLUMN"
+	// An edge upstream waits for review, so it may hold anything. See `edgeReviews`.
+	MaskingReasonUnreviewedLineage MaskingReason = "UNREVIEWED_LINEAGE"
+	// The caller is let in by approved access alone, and that is for other columns.
+	MaskingReasonNotApproved MaskingReason = "NOT_APPROVED"
+	// Its policy needs a key, which a view never has.
+	MaskingReasonNeedsKey MaskingReason = "NEEDS_KEY"
+)
+
+var AllMaskingReason = []MaskingReason{
+	MaskingReasonNotSensitive,
+	MaskingReasonApproved,
+	MaskingReasonPolicy,
+	MaskingReasonNoPolicy,
+	MaskingReasonUnfitPolicy,
+	MaskingReasonUnknownColumn,
+	MaskingReasonUnreviewedLineage,
+	MaskingReasonNotApproved,
+	MaskingReasonNeedsKey,
+}
+
 // Match includes the requested fields of the GraphQL type SearchMatch.
 // The GraphQL type's documentation follows.
 //
@@ -924,6 +1132,8 @@ const (
 	PermissionIdentify Permission = "IDENTIFY"
 	// Read the catalog. Every role has it.
 	PermissionRead Permission = "READ"
+	// Preview, export and decrypt the rows that one is let in to. Viewers, editors and stewards have it.
+	PermissionReadData Permission = "READ_DATA"
 	// Make, list and revoke one's own tokens. Every role has it.
 	PermissionManageTokens Permission = "MANAGE_TOKENS"
 	// Look after what one owns. Every role has it, but nobody who has INGEST without GOVERN.
@@ -945,6 +1155,7 @@ const (
 var AllPermission = []Permission{
 	PermissionIdentify,
 	PermissionRead,
+	PermissionReadData,
 	PermissionManageTokens,
 	PermissionOwn,
 	PermissionEdit,
@@ -991,6 +1202,28 @@ var AllPresence = []Presence{
 	PresenceReferenced,
 	PresenceRemoved,
 }
+
+// Preview includes the requested fields of the GraphQL type Preview.
+// The GraphQL type's documentation follows.
+//
+// The first rows of a dataset.
+type Preview struct {
+	// In the order of each row's cells.
+	Columns []MaskedColumn `json:"columns"`
+	// Each cell as text, or null. One of more than 1,000 bytes is cut there, and ends in `…`.
+	Rows [][]*string `json:"rows"`
+	// Whether the dataset has more rows. A preview also ends once it has 4 MB.
+	Truncated bool `json:"truncated"`
+}
+
+// GetColumns returns Preview.Columns, and is useful for accessing the field via an interface.
+func (v *Preview) GetColumns() []MaskedColumn { return v.Columns }
+
+// GetRows returns Preview.Rows, and is useful for accessing the field via an interface.
+func (v *Preview) GetRows() [][]*string { return v.Rows }
+
+// GetTruncated returns Preview.Truncated, and is useful for accessing the field via an interface.
+func (v *Preview) GetTruncated() bool { return v.Truncated }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
 type RecordUsageInput struct {
@@ -1584,6 +1817,38 @@ func (v *__columnLineageInput) GetMax() int { return v.Max }
 // GetAsOf returns __columnLineageInput.AsOf, and is useful for accessing the field via an interface.
 func (v *__columnLineageInput) GetAsOf() *time.Time { return v.AsOf }
 
+// __createMaskedCopyInput is used internally by genqlient
+type __createMaskedCopyInput struct {
+	Dataset        string `json:"dataset"`
+	Name           string `json:"name"`
+	Source         string `json:"source,omitempty"`
+	HashKeyVersion int    `json:"hashKeyVersion,omitempty"`
+}
+
+// GetDataset returns __createMaskedCopyInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__createMaskedCopyInput) GetDataset() string { return v.Dataset }
+
+// GetName returns __createMaskedCopyInput.Name, and is useful for accessing the field via an interface.
+func (v *__createMaskedCopyInput) GetName() string { return v.Name }
+
+// GetSource returns __createMaskedCopyInput.Source, and is useful for accessing the field via an interface.
+func (v *__createMaskedCopyInput) GetSource() string { return v.Source }
+
+// GetHashKeyVersion returns __createMaskedCopyInput.HashKeyVersion, and is useful for accessing the field via an interface.
+func (v *__createMaskedCopyInput) GetHashKeyVersion() int { return v.HashKeyVersion }
+
+// __createMaskedViewInput is used internally by genqlient
+type __createMaskedViewInput struct {
+	Dataset string `json:"dataset"`
+	Name    string `json:"name"`
+}
+
+// GetDataset returns __createMaskedViewInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__createMaskedViewInput) GetDataset() string { return v.Dataset }
+
+// GetName returns __createMaskedViewInput.Name, and is useful for accessing the field via an interface.
+func (v *__createMaskedViewInput) GetName() string { return v.Name }
+
 // __createTenantInput is used internally by genqlient
 type __createTenantInput struct {
 	Name string `json:"name"`
@@ -1627,6 +1892,26 @@ func (v *__createUserInput) GetKind() UserKind { return v.Kind }
 
 // GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
 func (v *__createUserInput) GetRoles() []Role { return v.Roles }
+
+// __decryptValuesInput is used internally by genqlient
+type __decryptValuesInput struct {
+	Dataset string   `json:"dataset"`
+	Column  string   `json:"column"`
+	Values  []string `json:"values"`
+	Reason  string   `json:"reason"`
+}
+
+// GetDataset returns __decryptValuesInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__decryptValuesInput) GetDataset() string { return v.Dataset }
+
+// GetColumn returns __decryptValuesInput.Column, and is useful for accessing the field via an interface.
+func (v *__decryptValuesInput) GetColumn() string { return v.Column }
+
+// GetValues returns __decryptValuesInput.Values, and is useful for accessing the field via an interface.
+func (v *__decryptValuesInput) GetValues() []string { return v.Values }
+
+// GetReason returns __decryptValuesInput.Reason, and is useful for accessing the field via an interface.
+func (v *__decryptValuesInput) GetReason() string { return v.Reason }
 
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
@@ -1727,6 +2012,38 @@ func (v *__lineageInput) GetMax() int { return v.Max }
 
 // GetAsOf returns __lineageInput.AsOf, and is useful for accessing the field via an interface.
 func (v *__lineageInput) GetAsOf() *time.Time { return v.AsOf }
+
+// __maskedOutputInput is used internally by genqlient
+type __maskedOutputInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __maskedOutputInput.Id, and is useful for accessing the field via an interface.
+func (v *__maskedOutputInput) GetId() string { return v.Id }
+
+// __maskedOutputsInput is used internally by genqlient
+type __maskedOutputsInput struct {
+	After string `json:"after,omitempty"`
+}
+
+// GetAfter returns __maskedOutputsInput.After, and is useful for accessing the field via an interface.
+func (v *__maskedOutputsInput) GetAfter() string { return v.After }
+
+// __previewInput is used internally by genqlient
+type __previewInput struct {
+	Dataset string   `json:"dataset"`
+	Columns []string `json:"columns"`
+	Rows    int      `json:"rows"`
+}
+
+// GetDataset returns __previewInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__previewInput) GetDataset() string { return v.Dataset }
+
+// GetColumns returns __previewInput.Columns, and is useful for accessing the field via an interface.
+func (v *__previewInput) GetColumns() []string { return v.Columns }
+
+// GetRows returns __previewInput.Rows, and is useful for accessing the field via an interface.
+func (v *__previewInput) GetRows() int { return v.Rows }
 
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
@@ -1965,6 +2282,57 @@ type columnLineageResponse struct {
 // GetDataset returns columnLineageResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *columnLineageResponse) GetDataset() *columnLineageDataset { return v.Dataset }
 
+// createMaskedCopyCreateMaskedCopyMaskedOutputPayload includes the requested fields of the GraphQL type MaskedOutputPayload.
+// The GraphQL type's documentation follows.
+//
+// A masked view or copy after a change.
+type createMaskedCopyCreateMaskedCopyMaskedOutputPayload struct {
+	// As it is now.
+	Output MaskedOutput `json:"output"`
+}
+
+// GetOutput returns createMaskedCopyCreateMaskedCopyMaskedOutputPayload.Output, and is useful for accessing the field via an interface.
+func (v *createMaskedCopyCreateMaskedCopyMaskedOutputPayload) GetOutput() MaskedOutput {
+	return v.Output
+}
+
+// createMaskedCopyResponse is returned by createMaskedCopy on success.
+type createMaskedCopyResponse struct {
+	// Queues a masked copy of a dataset into a new table. The table appears whole or not at all.
+	CreateMaskedCopy createMaskedCopyCreateMaskedCopyMaskedOutputPayload `json:"createMaskedCopy"`
+}
+
+// GetCreateMaskedCopy returns createMaskedCopyResponse.CreateMaskedCopy, and is useful for accessing the field via an interface.
+func (v *createMaskedCopyResponse) GetCreateMaskedCopy() createMaskedCopyCreateMaskedCopyMaskedOutputPayload {
+	return v.CreateMaskedCopy
+}
+
+// createMaskedViewCreateMaskedViewMaskedOutputPayload includes the requested fields of the GraphQL type MaskedOutputPayload.
+// The GraphQL type's documentation follows.
+//
+// A masked view or copy after a change.
+type createMaskedViewCreateMaskedViewMaskedOutputPayload struct {
+	// As it is now.
+	Output MaskedOutput `json:"output"`
+}
+
+// GetOutput returns createMaskedViewCreateMaskedViewMaskedOutputPayload.Output, and is useful for accessing the field via an interface.
+func (v *createMaskedViewCreateMaskedViewMaskedOutputPayload) GetOutput() MaskedOutput {
+	return v.Output
+}
+
+// createMaskedViewResponse is returned by createMaskedView on success.
+type createMaskedViewResponse struct {
+	// Makes a masked view in a dataset's source, or for Hive its statement. A name that is taken by anything but the same
+	// view is a CONFLICT.
+	CreateMaskedView createMaskedViewCreateMaskedViewMaskedOutputPayload `json:"createMaskedView"`
+}
+
+// GetCreateMaskedView returns createMaskedViewResponse.CreateMaskedView, and is useful for accessing the field via an interface.
+func (v *createMaskedViewResponse) GetCreateMaskedView() createMaskedViewCreateMaskedViewMaskedOutputPayload {
+	return v.CreateMaskedView
+}
+
 // createTenantCreateTenantTenantPayload includes the requested fields of the GraphQL type TenantPayload.
 // The GraphQL type's documentation follows.
 //
@@ -2017,6 +2385,29 @@ type createUserResponse struct {
 
 // GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
 func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
+
+// decryptValuesDecryptValuesDecryptValuesPayload includes the requested fields of the GraphQL type DecryptValuesPayload.
+// The GraphQL type's documentation follows.
+//
+// What `decryptValues` found.
+type decryptValuesDecryptValuesDecryptValuesPayload struct {
+	// In the order in which they were given.
+	Values []string `json:"values"`
+}
+
+// GetValues returns decryptValuesDecryptValuesDecryptValuesPayload.Values, and is useful for accessing the field via an interface.
+func (v *decryptValuesDecryptValuesDecryptValuesPayload) GetValues() []string { return v.Values }
+
+// decryptValuesResponse is returned by decryptValues on success.
+type decryptValuesResponse struct {
+	// Decrypts values of one column, for an admin or for a caller whose approved access covers that column.
+	DecryptValues decryptValuesDecryptValuesDecryptValuesPayload `json:"decryptValues"`
+}
+
+// GetDecryptValues returns decryptValuesResponse.DecryptValues, and is useful for accessing the field via an interface.
+func (v *decryptValuesResponse) GetDecryptValues() decryptValuesDecryptValuesDecryptValuesPayload {
+	return v.DecryptValues
+}
 
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
 // The GraphQL type's documentation follows.
@@ -2251,6 +2642,66 @@ type lineageResponse struct {
 // GetDataset returns lineageResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *lineageResponse) GetDataset() *lineageDataset { return v.Dataset }
 
+// maskedOutputResponse is returned by maskedOutput on success.
+type maskedOutputResponse struct {
+	// One masked view or copy.
+	MaskedOutput MaskedOutput `json:"maskedOutput"`
+}
+
+// GetMaskedOutput returns maskedOutputResponse.MaskedOutput, and is useful for accessing the field via an interface.
+func (v *maskedOutputResponse) GetMaskedOutput() MaskedOutput { return v.MaskedOutput }
+
+// maskedOutputsMaskedOutputsMaskedOutputConnection includes the requested fields of the GraphQL type MaskedOutputConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of masked views and copies.
+type maskedOutputsMaskedOutputsMaskedOutputConnection struct {
+	// The views and copies.
+	Nodes []MaskedOutput `json:"nodes"`
+	// Where this page lies.
+	PageInfo maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns maskedOutputsMaskedOutputsMaskedOutputConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *maskedOutputsMaskedOutputsMaskedOutputConnection) GetNodes() []MaskedOutput { return v.Nodes }
+
+// GetPageInfo returns maskedOutputsMaskedOutputsMaskedOutputConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *maskedOutputsMaskedOutputsMaskedOutputConnection) GetPageInfo() maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo {
+	return v.PageInfo
+}
+
+// maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
+// The GraphQL type's documentation follows.
+//
+// Where a page lies in its list. To go on, pass `endCursor` as `after`, with the other arguments unchanged.
+type maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo struct {
+	// True when more follows.
+	HasNextPage bool `json:"hasNextPage"`
+	// The cursor of the last item. Null on an empty page.
+	EndCursor string `json:"endCursor"`
+}
+
+// GetHasNextPage returns maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
+func (v *maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo) GetHasNextPage() bool {
+	return v.HasNextPage
+}
+
+// GetEndCursor returns maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
+func (v *maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo) GetEndCursor() string {
+	return v.EndCursor
+}
+
+// maskedOutputsResponse is returned by maskedOutputs on success.
+type maskedOutputsResponse struct {
+	// The masked views and copies, of one dataset or of all, by name.
+	MaskedOutputs maskedOutputsMaskedOutputsMaskedOutputConnection `json:"maskedOutputs"`
+}
+
+// GetMaskedOutputs returns maskedOutputsResponse.MaskedOutputs, and is useful for accessing the field via an interface.
+func (v *maskedOutputsResponse) GetMaskedOutputs() maskedOutputsMaskedOutputsMaskedOutputConnection {
+	return v.MaskedOutputs
+}
+
 // pageInfo includes the GraphQL fields of PageInfo requested by the fragment pageInfo.
 // The GraphQL type's documentation follows.
 //
@@ -2267,6 +2718,16 @@ func (v *pageInfo) GetHasNextPage() bool { return v.HasNextPage }
 
 // GetEndCursor returns pageInfo.EndCursor, and is useful for accessing the field via an interface.
 func (v *pageInfo) GetEndCursor() string { return v.EndCursor }
+
+// previewResponse is returned by preview on success.
+type previewResponse struct {
+	// The first rows of a table or view in PostgreSQL or MySQL, masked for the caller. It is for stewards, the dataset's owners,
+	// those with approved access to it, and its `RowAudience`. Only approved access shows a sensitive column in the clear.
+	Preview Preview `json:"preview"`
+}
+
+// GetPreview returns previewResponse.Preview, and is useful for accessing the field via an interface.
+func (v *previewResponse) GetPreview() Preview { return v.Preview }
 
 // progress includes the GraphQL fields of Progress requested by the fragment progress.
 // The GraphQL type's documentation follows.
@@ -2765,6 +3226,132 @@ func columnLineage(
 	return data_, err_
 }
 
+// The mutation executed by createMaskedCopy.
+const createMaskedCopy_Operation = `
+mutation createMaskedCopy ($dataset: ID!, $name: String!, $source: String, $hashKeyVersion: Int) {
+	createMaskedCopy(input: {dataset:$dataset,name:$name,source:$source,hashKeyVersion:$hashKeyVersion}) {
+		output {
+			... MaskedOutput
+		}
+	}
+}
+fragment MaskedOutput on MaskedOutput {
+	id
+	kind
+	name
+	state
+	error
+	sql
+	rows
+	outdatedColumns
+	input {
+		name
+	}
+	columns {
+		... MaskedColumn
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func createMaskedCopy(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	name string,
+	source string,
+	hashKeyVersion int,
+) (data_ *createMaskedCopyResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "createMaskedCopy",
+		Query:  createMaskedCopy_Operation,
+		Variables: &__createMaskedCopyInput{
+			Dataset:        dataset,
+			Name:           name,
+			Source:         source,
+			HashKeyVersion: hashKeyVersion,
+		},
+	}
+
+	data_ = &createMaskedCopyResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by createMaskedView.
+const createMaskedView_Operation = `
+mutation createMaskedView ($dataset: ID!, $name: String!) {
+	createMaskedView(input: {dataset:$dataset,name:$name}) {
+		output {
+			... MaskedOutput
+		}
+	}
+}
+fragment MaskedOutput on MaskedOutput {
+	id
+	kind
+	name
+	state
+	error
+	sql
+	rows
+	outdatedColumns
+	input {
+		name
+	}
+	columns {
+		... MaskedColumn
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func createMaskedView(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	name string,
+) (data_ *createMaskedViewResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "createMaskedView",
+		Query:  createMaskedView_Operation,
+		Variables: &__createMaskedViewInput{
+			Dataset: dataset,
+			Name:    name,
+		},
+	}
+
+	data_ = &createMaskedViewResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by createTenant.
 const createTenant_Operation = `
 mutation createTenant ($name: String!) {
@@ -2876,6 +3463,46 @@ func createUser(
 	}
 
 	data_ = &createUserResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by decryptValues.
+const decryptValues_Operation = `
+mutation decryptValues ($dataset: ID!, $column: String!, $values: [String!]!, $reason: String!) {
+	decryptValues(input: {dataset:$dataset,column:$column,values:$values,reason:$reason}) {
+		values
+	}
+}
+`
+
+func decryptValues(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	column string,
+	values []string,
+	reason string,
+) (data_ *decryptValuesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "decryptValues",
+		Query:  decryptValues_Operation,
+		Variables: &__decryptValuesInput{
+			Dataset: dataset,
+			Column:  column,
+			Values:  values,
+			Reason:  reason,
+		},
+	}
+
+	data_ = &decryptValuesResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3245,6 +3872,175 @@ func lineage(
 	}
 
 	data_ = &lineageResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maskedOutput.
+const maskedOutput_Operation = `
+query maskedOutput ($id: ID!) {
+	maskedOutput(id: $id) {
+		... MaskedOutput
+	}
+}
+fragment MaskedOutput on MaskedOutput {
+	id
+	kind
+	name
+	state
+	error
+	sql
+	rows
+	outdatedColumns
+	input {
+		name
+	}
+	columns {
+		... MaskedColumn
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func maskedOutput(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *maskedOutputResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maskedOutput",
+		Query:  maskedOutput_Operation,
+		Variables: &__maskedOutputInput{
+			Id: id,
+		},
+	}
+
+	data_ = &maskedOutputResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maskedOutputs.
+const maskedOutputs_Operation = `
+query maskedOutputs ($after: String) {
+	maskedOutputs(after: $after) {
+		nodes {
+			... MaskedOutput
+		}
+		pageInfo {
+			hasNextPage
+			endCursor
+		}
+	}
+}
+fragment MaskedOutput on MaskedOutput {
+	id
+	kind
+	name
+	state
+	error
+	sql
+	rows
+	outdatedColumns
+	input {
+		name
+	}
+	columns {
+		... MaskedColumn
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func maskedOutputs(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	after string,
+) (data_ *maskedOutputsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maskedOutputs",
+		Query:  maskedOutputs_Operation,
+		Variables: &__maskedOutputsInput{
+			After: after,
+		},
+	}
+
+	data_ = &maskedOutputsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by preview.
+const preview_Operation = `
+query preview ($dataset: ID!, $columns: [String!], $rows: Int!) {
+	preview(dataset: $dataset, columns: $columns, rows: $rows) {
+		columns {
+			... MaskedColumn
+		}
+		rows
+		truncated
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func preview(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	columns []string,
+	rows int,
+) (data_ *previewResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "preview",
+		Query:  preview_Operation,
+		Variables: &__previewInput{
+			Dataset: dataset,
+			Columns: columns,
+			Rows:    rows,
+		},
+	}
+
+	data_ = &previewResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -39,6 +39,11 @@ var allowed = []struct{ callers, fields string }{
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken setConnection removeConnection`},
+	{readers, "maskingPolicies maskedOutputs maskedOutput"},
+	{"auditor neighbor", "maskingKeys"},
+	{"steward owner neighbor", "preview"},
+	{"steward neighbor", "setMaskingPolicy removeMaskingPolicy setRowAudience createMaskedView createMaskedCopy refreshMaskedOutput removeMaskedOutput"},
+	{"neighbor", "rotateMaskingKey decryptValues"},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 
@@ -85,6 +90,8 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 			want := lo.Ternary(slices.Contains([]string{"ingester", "admin", "neighbor"}, name), http.StatusBadRequest, http.StatusForbidden)
 			assert.Equal(t, want, callers[name].send(http.MethodPost, route, nil, []byte("no event")).status, "%s: %s", name, route)
 		}
+		exported := callers[name].send(http.MethodGet, "/api/v1/datasets/"+ids["dataset"]+"/export", nil, nil).status
+		assert.Equal(t, !slices.Contains(expected["preview"], name), exported == http.StatusForbidden, "%s: an export", name)
 		for _, id := range []string{ids["schedule"], ids["run"]} {
 			denied := slices.Contains(callers[name].graphql(fmt.Sprintf(`{ node(id: %q) { __typename } }`, id), nil).codes(), "FORBIDDEN")
 			assert.Equal(t, !slices.Contains(expected["schedule"], name), denied, "%s: %s", name, id)
@@ -98,7 +105,7 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 }
 
 // What differs between two servers that were told the same: the present time, and what is drawn at random.
-var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|hw_\w+|token_\w+|"\w*[cC]ursor":"[^"]*"`)
+var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|hw_\w+|token_\w+|"master":"\w+"|"\w*[cC]ursor":"[^"]*"`)
 
 // A tenant gets the same answers beside a full catalog, whose ids and names it asks for, as beside an empty one.
 func TestNothingOfAnotherTenantShows(t *testing.T) {

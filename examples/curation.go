@@ -70,6 +70,7 @@ func curate(ctx context.Context, c *client.Client) error {
 	}
 
 	cur.label(ctx)
+	cur.mask(ctx)
 
 	for _, name := range []string{"mart.daily_revenue", "dw.sales", "dim.customer"} {
 		cur.change(ctx, "addTags", "TagsInput", fields{"dataset": cur.dataset(ctx, name), "tags": []string{"certified"}})

@@ -30,6 +30,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 	"github.com/headwater-catalog/headwater/internal/schemadiff"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
+	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/loaders"
 	gqlparser "github.com/vektah/gqlparser/v2"
@@ -104,6 +106,15 @@ type MutationResolver interface {
 	RevokeToken(ctx context.Context, input model.RevokeTokenInput) (*model.TokenPayload, error)
 	CreateTenant(ctx context.Context, input model.TenantInput) (*model.TenantPayload, error)
 	ReplaceAdminToken(ctx context.Context, input model.TenantInput) (*model.TenantPayload, error)
+	SetMaskingPolicy(ctx context.Context, input model.SetMaskingPolicyInput) (*model.MaskingPoliciesPayload, error)
+	RemoveMaskingPolicy(ctx context.Context, input model.RemoveMaskingPolicyInput) (*model.MaskingPoliciesPayload, error)
+	SetRowAudience(ctx context.Context, input model.SetRowAudienceInput) (*model.DatasetPayload, error)
+	RotateMaskingKey(ctx context.Context, input model.RotateMaskingKeyInput) (*model.MaskingKeyPayload, error)
+	DecryptValues(ctx context.Context, input model.DecryptValuesInput) (*model.DecryptValuesPayload, error)
+	CreateMaskedView(ctx context.Context, input model.CreateMaskedViewInput) (*model.MaskedOutputPayload, error)
+	CreateMaskedCopy(ctx context.Context, input model.CreateMaskedCopyInput) (*model.MaskedOutputPayload, error)
+	RefreshMaskedOutput(ctx context.Context, input model.MaskedOutputInput) (*model.MaskedOutputPayload, error)
+	RemoveMaskedOutput(ctx context.Context, input model.MaskedOutputInput) (*model.RemovedPayload, error)
 	SetSchedule(ctx context.Context, input model.ScheduleInput) (*model.SchedulePayload, error)
 	PauseSchedule(ctx context.Context, input model.ScheduleTargetInput) (*model.SchedulePayload, error)
 	ResumeSchedule(ctx context.Context, input model.ScheduleTargetInput) (*model.SchedulePayload, error)
@@ -135,6 +146,11 @@ type QueryResolver interface {
 	Users(ctx context.Context, matching *string, first int, after *string) (*loaders.Connection[*loaders.User], error)
 	Tokens(ctx context.Context, user *string, active bool, first int, after *string) (*loaders.Connection[*loaders.Token], error)
 	Tenants(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.Tenant], error)
+	Preview(ctx context.Context, dataset string, columns []string, rows int) (*model.Preview, error)
+	MaskingPolicies(ctx context.Context) ([]*loaders.MaskingPolicy, error)
+	MaskingKeys(ctx context.Context) ([]*masking.KeyInfo, error)
+	MaskedOutputs(ctx context.Context, dataset *string, first int, after *string) (*loaders.Connection[*loaders.MaskedOutput], error)
+	MaskedOutput(ctx context.Context, id string) (*loaders.MaskedOutput, error)
 	Datasets(ctx context.Context, ids []string) ([]*loaders.Dataset, error)
 	EdgesAmong(ctx context.Context, datasets []string, maxEdges int, asOf *time.Time) (*loaders.EdgeSet, error)
 	Schedules(ctx context.Context, source *string, first int, after *string) (*loaders.Connection[*loaders.Schedule], error)
@@ -183,14 +199,19 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ColumnEdgeInput", ec.unmarshalInputColumnEdgeInput),
 			graphql.NewInputUnmarshaler("ColumnInput", ec.unmarshalInputColumnInput),
 			graphql.NewInputUnmarshaler("ColumnLabelInput", ec.unmarshalInputColumnLabelInput),
+			graphql.NewInputUnmarshaler("CreateMaskedCopyInput", ec.unmarshalInputCreateMaskedCopyInput),
+			graphql.NewInputUnmarshaler("CreateMaskedViewInput", ec.unmarshalInputCreateMaskedViewInput),
 			graphql.NewInputUnmarshaler("CreateUserInput", ec.unmarshalInputCreateUserInput),
 			graphql.NewInputUnmarshaler("DatasetAliasInput", ec.unmarshalInputDatasetAliasInput),
 			graphql.NewInputUnmarshaler("DatasetInput", ec.unmarshalInputDatasetInput),
+			graphql.NewInputUnmarshaler("DecryptValuesInput", ec.unmarshalInputDecryptValuesInput),
 			graphql.NewInputUnmarshaler("DefinitionInput", ec.unmarshalInputDefinitionInput),
 			graphql.NewInputUnmarshaler("ExecutionInput", ec.unmarshalInputExecutionInput),
 			graphql.NewInputUnmarshaler("FingerprintInput", ec.unmarshalInputFingerprintInput),
 			graphql.NewInputUnmarshaler("KeyInput", ec.unmarshalInputKeyInput),
 			graphql.NewInputUnmarshaler("LogSettingsInput", ec.unmarshalInputLogSettingsInput),
+			graphql.NewInputUnmarshaler("MaskInput", ec.unmarshalInputMaskInput),
+			graphql.NewInputUnmarshaler("MaskedOutputInput", ec.unmarshalInputMaskedOutputInput),
 			graphql.NewInputUnmarshaler("NameSecurityLevelInput", ec.unmarshalInputNameSecurityLevelInput),
 			graphql.NewInputUnmarshaler("NeighborFilter", ec.unmarshalInputNeighborFilter),
 			graphql.NewInputUnmarshaler("OperandInput", ec.unmarshalInputOperandInput),
@@ -207,10 +228,12 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RemoveConnectionInput", ec.unmarshalInputRemoveConnectionInput),
 			graphql.NewInputUnmarshaler("RemoveDatasetsInput", ec.unmarshalInputRemoveDatasetsInput),
 			graphql.NewInputUnmarshaler("RemoveLineageEdgeInput", ec.unmarshalInputRemoveLineageEdgeInput),
+			graphql.NewInputUnmarshaler("RemoveMaskingPolicyInput", ec.unmarshalInputRemoveMaskingPolicyInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
 			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
 			graphql.NewInputUnmarshaler("RetireTaskInput", ec.unmarshalInputRetireTaskInput),
 			graphql.NewInputUnmarshaler("RevokeTokenInput", ec.unmarshalInputRevokeTokenInput),
+			graphql.NewInputUnmarshaler("RotateMaskingKeyInput", ec.unmarshalInputRotateMaskingKeyInput),
 			graphql.NewInputUnmarshaler("RunScheduleInput", ec.unmarshalInputRunScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleTargetInput", ec.unmarshalInputScheduleTargetInput),
@@ -218,6 +241,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SetConnectionInput", ec.unmarshalInputSetConnectionInput),
 			graphql.NewInputUnmarshaler("SetDescriptionInput", ec.unmarshalInputSetDescriptionInput),
 			graphql.NewInputUnmarshaler("SetLifecycleInput", ec.unmarshalInputSetLifecycleInput),
+			graphql.NewInputUnmarshaler("SetMaskingPolicyInput", ec.unmarshalInputSetMaskingPolicyInput),
+			graphql.NewInputUnmarshaler("SetRowAudienceInput", ec.unmarshalInputSetRowAudienceInput),
 			graphql.NewInputUnmarshaler("SettleEdgeReviewInput", ec.unmarshalInputSettleEdgeReviewInput),
 			graphql.NewInputUnmarshaler("SourceAliasInput", ec.unmarshalInputSourceAliasInput),
 			graphql.NewInputUnmarshaler("StopLabelInput", ec.unmarshalInputStopLabelInput),
@@ -304,7 +329,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
+//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "masking.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1358,6 +1383,7 @@ type RemovedPayload {
 	{Name: "history.graphqls", Input: sourceData("history.graphqls"), BuiltIn: false},
 	{Name: "identity.graphqls", Input: sourceData("identity.graphqls"), BuiltIn: false},
 	{Name: "map.graphqls", Input: sourceData("map.graphqls"), BuiltIn: false},
+	{Name: "masking.graphqls", Input: sourceData("masking.graphqls"), BuiltIn: false},
 	{Name: "neighbors.graphqls", Input: sourceData("neighbors.graphqls"), BuiltIn: false},
 	{Name: "runs.graphqls", Input: sourceData("runs.graphqls"), BuiltIn: false},
 	{Name: "schedules.graphqls", Input: sourceData("schedules.graphqls"), BuiltIn: false},
@@ -1761,6 +1787,8 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_partitions(ctx, field)
 	case "schemaHistory":
 		return ec.fieldContext_Dataset_schemaHistory(ctx, field)
+	case "masking":
+		return ec.fieldContext_Dataset_masking(ctx, field)
 	case "neighbors":
 		return ec.fieldContext_Dataset_neighbors(ctx, field)
 	case "usage":
@@ -1803,12 +1831,30 @@ func (ec *executionContext) childFields_DatasetEdge(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type DatasetEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_DatasetMasking(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "audience":
+		return ec.fieldContext_DatasetMasking_audience(ctx, field)
+	case "columns":
+		return ec.fieldContext_DatasetMasking_columns(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DatasetMasking", field.Name)
+}
+
 func (ec *executionContext) childFields_DatasetPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "dataset":
 		return ec.fieldContext_DatasetPayload_dataset(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DatasetPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DecryptValuesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "values":
+		return ec.fieldContext_DecryptValuesPayload_values(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DecryptValuesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_DetectionEvidence(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2371,6 +2417,158 @@ func (ec *executionContext) childFields_LoggedStatementEdge(ctx context.Context,
 	return nil, fmt.Errorf("no field named %q was found under type LoggedStatementEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Mask(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "method":
+		return ec.fieldContext_Mask_method(ctx, field)
+	case "keepFirst":
+		return ec.fieldContext_Mask_keepFirst(ctx, field)
+	case "keepLast":
+		return ec.fieldContext_Mask_keepLast(ctx, field)
+	case "minLength":
+		return ec.fieldContext_Mask_minLength(ctx, field)
+	case "generalizeTo":
+		return ec.fieldContext_Mask_generalizeTo(ctx, field)
+	case "step":
+		return ec.fieldContext_Mask_step(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Mask", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskedColumn(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_MaskedColumn_name(ctx, field)
+	case "type":
+		return ec.fieldContext_MaskedColumn_type(ctx, field)
+	case "mask":
+		return ec.fieldContext_MaskedColumn_mask(ctx, field)
+	case "reason":
+		return ec.fieldContext_MaskedColumn_reason(ctx, field)
+	case "classifications":
+		return ec.fieldContext_MaskedColumn_classifications(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskedColumn", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskedOutput(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_MaskedOutput_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_MaskedOutput_kind(ctx, field)
+	case "input":
+		return ec.fieldContext_MaskedOutput_input(ctx, field)
+	case "source":
+		return ec.fieldContext_MaskedOutput_source(ctx, field)
+	case "name":
+		return ec.fieldContext_MaskedOutput_name(ctx, field)
+	case "dataset":
+		return ec.fieldContext_MaskedOutput_dataset(ctx, field)
+	case "state":
+		return ec.fieldContext_MaskedOutput_state(ctx, field)
+	case "error":
+		return ec.fieldContext_MaskedOutput_error(ctx, field)
+	case "columns":
+		return ec.fieldContext_MaskedOutput_columns(ctx, field)
+	case "outdatedColumns":
+		return ec.fieldContext_MaskedOutput_outdatedColumns(ctx, field)
+	case "sql":
+		return ec.fieldContext_MaskedOutput_sql(ctx, field)
+	case "rows":
+		return ec.fieldContext_MaskedOutput_rows(ctx, field)
+	case "hashKeyVersion":
+		return ec.fieldContext_MaskedOutput_hashKeyVersion(ctx, field)
+	case "author":
+		return ec.fieldContext_MaskedOutput_author(ctx, field)
+	case "madeAt":
+		return ec.fieldContext_MaskedOutput_madeAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskedOutput", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskedOutputConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_MaskedOutputConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_MaskedOutputConnection_edges(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_MaskedOutputConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_MaskedOutputConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskedOutputConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskedOutputEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_MaskedOutputEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_MaskedOutputEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskedOutputEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskedOutputPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "output":
+		return ec.fieldContext_MaskedOutputPayload_output(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskedOutputPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskingKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "purpose":
+		return ec.fieldContext_MaskingKey_purpose(ctx, field)
+	case "version":
+		return ec.fieldContext_MaskingKey_version(ctx, field)
+	case "current":
+		return ec.fieldContext_MaskingKey_current(ctx, field)
+	case "master":
+		return ec.fieldContext_MaskingKey_master(ctx, field)
+	case "usable":
+		return ec.fieldContext_MaskingKey_usable(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_MaskingKey_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskingKey", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskingKeyPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_MaskingKeyPayload_key(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskingKeyPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskingPoliciesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "maskingPolicies":
+		return ec.fieldContext_MaskingPoliciesPayload_maskingPolicies(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskingPoliciesPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskingPolicy(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "classification":
+		return ec.fieldContext_MaskingPolicy_classification(ctx, field)
+	case "level":
+		return ec.fieldContext_MaskingPolicy_level(ctx, field)
+	case "mask":
+		return ec.fieldContext_MaskingPolicy_mask(ctx, field)
+	case "author":
+		return ec.fieldContext_MaskingPolicy_author(ctx, field)
+	case "setAt":
+		return ec.fieldContext_MaskingPolicy_setAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskingPolicy", field.Name)
+}
+
 func (ec *executionContext) childFields_NewTokenPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "token":
@@ -2649,6 +2847,18 @@ func (ec *executionContext) childFields_PeriodEdge(ctx context.Context, field gr
 		return ec.fieldContext_PeriodEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PeriodEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Preview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "columns":
+		return ec.fieldContext_Preview_columns(ctx, field)
+	case "rows":
+		return ec.fieldContext_Preview_rows(ctx, field)
+	case "truncated":
+		return ec.fieldContext_Preview_truncated(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Preview", field.Name)
 }
 
 func (ec *executionContext) childFields_Progress(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4237,6 +4447,34 @@ func (ec *executionContext) field_Mutation_confirmDetection_args(ctx context.Con
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createMaskedCopy_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.CreateMaskedCopyInput, error) {
+			return ec.unmarshalNCreateMaskedCopyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateMaskedCopyInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_createMaskedView_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.CreateMaskedViewInput, error) {
+			return ec.unmarshalNCreateMaskedViewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateMaskedViewInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createMyToken_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4301,6 +4539,20 @@ func (ec *executionContext) field_Mutation_createUser_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_decryptValues_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.DecryptValuesInput, error) {
+			return ec.unmarshalNDecryptValuesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecryptValuesInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_nameSecurityLevel_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4335,6 +4587,20 @@ func (ec *executionContext) field_Mutation_recordUsage_args(ctx context.Context,
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RecordUsageInput, error) {
 			return ec.unmarshalNRecordUsageInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRecordUsageInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_refreshMaskedOutput_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.MaskedOutputInput, error) {
+			return ec.unmarshalNMaskedOutputInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4433,6 +4699,34 @@ func (ec *executionContext) field_Mutation_removeLineageEdge_args(ctx context.Co
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RemoveLineageEdgeInput, error) {
 			return ec.unmarshalNRemoveLineageEdgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveLineageEdgeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_removeMaskedOutput_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.MaskedOutputInput, error) {
+			return ec.unmarshalNMaskedOutputInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_removeMaskingPolicy_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RemoveMaskingPolicyInput, error) {
+			return ec.unmarshalNRemoveMaskingPolicyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveMaskingPolicyInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4595,6 +4889,20 @@ func (ec *executionContext) field_Mutation_revokeToken_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_rotateMaskingKey_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RotateMaskingKeyInput, error) {
+			return ec.unmarshalNRotateMaskingKeyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRotateMaskingKeyInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_runSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4643,6 +4951,34 @@ func (ec *executionContext) field_Mutation_setLifecycle_args(ctx context.Context
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.SetLifecycleInput, error) {
 			return ec.unmarshalNSetLifecycleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetLifecycleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setMaskingPolicy_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetMaskingPolicyInput, error) {
+			return ec.unmarshalNSetMaskingPolicyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetMaskingPolicyInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setRowAudience_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetRowAudienceInput, error) {
+			return ec.unmarshalNSetRowAudienceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetRowAudienceInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -5033,6 +5369,50 @@ func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs m
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_maskedOutput_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_maskedOutputs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dataset",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dataset"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_myTokens_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5134,6 +5514,36 @@ func (ec *executionContext) field_Query_owners_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_preview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dataset",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dataset"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "columns",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["columns"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "rows",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["rows"] = arg2
 	return args, nil
 }
 
@@ -8936,6 +9346,38 @@ func (ec *executionContext) fieldContext_Dataset_schemaHistory(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Dataset_masking(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_masking(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Masking(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DatasetMasking) graphql.Marshaler {
+			return ec.marshalNDatasetMasking2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetMasking(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_masking(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetMasking(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Dataset_neighbors(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9244,6 +9686,61 @@ func (ec *executionContext) fieldContext_DatasetEdge_node(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _DatasetMasking_audience(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetMasking) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetMasking_audience(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Audience, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v masking.Audience) graphql.Marshaler {
+			return ec.marshalNRowAudience2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetMasking_audience(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetMasking", field, false, false, "RowAudience")
+}
+
+func (ec *executionContext) _DatasetMasking_columns(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetMasking) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetMasking_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskedColumn) graphql.Marshaler {
+			return ec.marshalNMaskedColumn2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumnᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetMasking_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetMasking",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedColumn(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _DatasetPayload_dataset(ctx context.Context, field graphql.CollectedField, obj *model.DatasetPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9274,6 +9771,29 @@ func (ec *executionContext) fieldContext_DatasetPayload_dataset(_ context.Contex
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _DecryptValuesPayload_values(ctx context.Context, field graphql.CollectedField, obj *model.DecryptValuesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DecryptValuesPayload_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DecryptValuesPayload_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DecryptValuesPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _DetectionEvidence_basis(ctx context.Context, field graphql.CollectedField, obj *loaders.DetectionEvidence) (ret graphql.Marshaler) {
@@ -13478,6 +13998,1190 @@ func (ec *executionContext) fieldContext_LoggedStatementEdge_node(_ context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mask_method(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_method(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Method, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v mask.Method) graphql.Marshaler {
+			return ec.marshalNMaskingMethod2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐMethod(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_method(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "MaskingMethod")
+}
+
+func (ec *executionContext) _Mask_keepFirst(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_keepFirst(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.KeepFirst, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_keepFirst(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Mask_keepLast(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_keepLast(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.KeepLast, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_keepLast(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Mask_minLength(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_minLength(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MinLength, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_minLength(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Mask_generalizeTo(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_generalizeTo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GeneralizeTo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *mask.Generalization) graphql.Marshaler {
+			return ec.marshalOGeneralization2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐGeneralization(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_generalizeTo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "Generalization")
+}
+
+func (ec *executionContext) _Mask_step(ctx context.Context, field graphql.CollectedField, obj *loaders.Mask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mask_step(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Step, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mask_step(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Mask", field, false, false, "Long")
+}
+
+func (ec *executionContext) _MaskedColumn_name(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedColumn) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedColumn_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedColumn_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedColumn", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedColumn_type(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedColumn) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedColumn_type(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Type, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedColumn_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedColumn", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedColumn_mask(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedColumn) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedColumn_mask(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Mask, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Mask) graphql.Marshaler {
+			return ec.marshalNMask2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMask(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedColumn_mask(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedColumn",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Mask(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedColumn_reason(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedColumn) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedColumn_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v masking.Reason) graphql.Marshaler {
+			return ec.marshalNMaskingReason2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐReason(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedColumn_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedColumn", field, false, false, "MaskingReason")
+}
+
+func (ec *executionContext) _MaskedColumn_classifications(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedColumn) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedColumn_classifications(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classifications, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedColumn_classifications(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedColumn", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_id(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "ID")
+}
+
+func (ec *executionContext) _MaskedOutput_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v masking.OutputKind) graphql.Marshaler {
+			return ec.marshalNMaskedOutputKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐOutputKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "MaskedOutputKind")
+}
+
+func (ec *executionContext) _MaskedOutput_input(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_input(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Input(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_input(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutput",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutput_source(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Source) graphql.Marshaler {
+			return ec.marshalNSource2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSource(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutput",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Source(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutput_name(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalODataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutput",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutput_state(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v masking.State) graphql.Marshaler {
+			return ec.marshalNMaskedOutputState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "MaskedOutputState")
+}
+
+func (ec *executionContext) _MaskedOutput_error(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_error(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Error, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_error(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_columns(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskedColumn) graphql.Marshaler {
+			return ec.marshalNMaskedColumn2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumnᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutput",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedColumn(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutput_outdatedColumns(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_outdatedColumns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OutdatedColumns(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_outdatedColumns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, true, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_sql(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_sql(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SQL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_sql(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_rows(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "Long")
+}
+
+func (ec *executionContext) _MaskedOutput_hashKeyVersion(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_hashKeyVersion(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HashKeyVersion, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_hashKeyVersion(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "Int")
+}
+
+func (ec *executionContext) _MaskedOutput_author(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutput_madeAt(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutput_madeAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MadeAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutput_madeAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "Time")
+}
+
+func (ec *executionContext) _MaskedOutputConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskedOutput) graphql.Marshaler {
+			return ec.marshalNMaskedOutput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutputᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutputConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutput(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutputConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Edge[*loaders.MaskedOutput]) graphql.Marshaler {
+			return ec.marshalNMaskedOutputEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutputConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutputEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutputConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutputConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _MaskedOutputConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutputConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutputEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskedOutputEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskedOutputEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.MaskedOutput]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.MaskedOutput) graphql.Marshaler {
+			return ec.marshalNMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutputEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutput(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskedOutputPayload_output(ctx context.Context, field graphql.CollectedField, obj *model.MaskedOutputPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskedOutputPayload_output(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Output, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.MaskedOutput) graphql.Marshaler {
+			return ec.marshalNMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskedOutputPayload_output(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskedOutputPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutput(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskingKey_purpose(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_purpose(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Purpose, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v masking.Purpose) graphql.Marshaler {
+			return ec.marshalNKeyPurpose2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐPurpose(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_purpose(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "KeyPurpose")
+}
+
+func (ec *executionContext) _MaskingKey_version(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "Int")
+}
+
+func (ec *executionContext) _MaskingKey_current(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_current(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Current, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_current(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _MaskingKey_master(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_master(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Master, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_master(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskingKey_usable(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_usable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Usable, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_usable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _MaskingKey_createdAt(ctx context.Context, field graphql.CollectedField, obj *masking.KeyInfo) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKey_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKey_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingKey", field, false, false, "Time")
+}
+
+func (ec *executionContext) _MaskingKeyPayload_key(ctx context.Context, field graphql.CollectedField, obj *model.MaskingKeyPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingKeyPayload_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *masking.KeyInfo) graphql.Marshaler {
+			return ec.marshalNMaskingKey2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐKeyInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingKeyPayload_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskingKeyPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingKey(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskingPoliciesPayload_maskingPolicies(ctx context.Context, field graphql.CollectedField, obj *model.MaskingPoliciesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPoliciesPayload_maskingPolicies(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaskingPolicies, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskingPolicy) graphql.Marshaler {
+			return ec.marshalNMaskingPolicy2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskingPolicyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPoliciesPayload_maskingPolicies(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskingPoliciesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingPolicy(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskingPolicy_classification(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskingPolicy) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPolicy_classification(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classification, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+			return ec.marshalOClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPolicy_classification(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskingPolicy",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskingPolicy_level(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskingPolicy) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPolicy_level(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Level, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *governance.Level) graphql.Marshaler {
+			return ec.marshalOSecurityLevel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLevel(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPolicy_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingPolicy", field, false, false, "SecurityLevel")
+}
+
+func (ec *executionContext) _MaskingPolicy_mask(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskingPolicy) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPolicy_mask(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Mask, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Mask) graphql.Marshaler {
+			return ec.marshalNMask2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMask(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPolicy_mask(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MaskingPolicy",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Mask(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MaskingPolicy_author(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskingPolicy) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPolicy_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPolicy_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingPolicy", field, false, false, "String")
+}
+
+func (ec *executionContext) _MaskingPolicy_setAt(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskingPolicy) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MaskingPolicy_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MaskingPolicy_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MaskingPolicy", field, false, false, "Time")
+}
+
 func (ec *executionContext) _Mutation_upsertDatasets(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15331,6 +17035,402 @@ func (ec *executionContext) fieldContext_Mutation_replaceAdminToken(ctx context.
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_replaceAdminToken_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setMaskingPolicy(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setMaskingPolicy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetMaskingPolicy(ctx, fc.Args["input"].(model.SetMaskingPolicyInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskingPoliciesPayload) graphql.Marshaler {
+			return ec.marshalNMaskingPoliciesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskingPoliciesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setMaskingPolicy(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingPoliciesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setMaskingPolicy_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeMaskingPolicy(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeMaskingPolicy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveMaskingPolicy(ctx, fc.Args["input"].(model.RemoveMaskingPolicyInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskingPoliciesPayload) graphql.Marshaler {
+			return ec.marshalNMaskingPoliciesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskingPoliciesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeMaskingPolicy(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingPoliciesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeMaskingPolicy_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setRowAudience(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setRowAudience(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetRowAudience(ctx, fc.Args["input"].(model.SetRowAudienceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setRowAudience(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setRowAudience_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rotateMaskingKey(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rotateMaskingKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RotateMaskingKey(ctx, fc.Args["input"].(model.RotateMaskingKeyInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskingKeyPayload) graphql.Marshaler {
+			return ec.marshalNMaskingKeyPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskingKeyPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rotateMaskingKey(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingKeyPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rotateMaskingKey_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_decryptValues(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_decryptValues(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DecryptValues(ctx, fc.Args["input"].(model.DecryptValuesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DecryptValuesPayload) graphql.Marshaler {
+			return ec.marshalNDecryptValuesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecryptValuesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_decryptValues(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DecryptValuesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_decryptValues_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createMaskedView(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createMaskedView(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateMaskedView(ctx, fc.Args["input"].(model.CreateMaskedViewInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskedOutputPayload) graphql.Marshaler {
+			return ec.marshalNMaskedOutputPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createMaskedView(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutputPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createMaskedView_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createMaskedCopy(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createMaskedCopy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateMaskedCopy(ctx, fc.Args["input"].(model.CreateMaskedCopyInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskedOutputPayload) graphql.Marshaler {
+			return ec.marshalNMaskedOutputPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createMaskedCopy(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutputPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createMaskedCopy_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_refreshMaskedOutput(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_refreshMaskedOutput(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RefreshMaskedOutput(ctx, fc.Args["input"].(model.MaskedOutputInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MaskedOutputPayload) graphql.Marshaler {
+			return ec.marshalNMaskedOutputPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_refreshMaskedOutput(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutputPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_refreshMaskedOutput_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeMaskedOutput(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeMaskedOutput(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveMaskedOutput(ctx, fc.Args["input"].(model.MaskedOutputInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RemovedPayload) graphql.Marshaler {
+			return ec.marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemovedPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeMaskedOutput(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemovedPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeMaskedOutput_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -17596,6 +19696,84 @@ func (ec *executionContext) fieldContext_PeriodEdge_node(_ context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Preview_columns(ctx context.Context, field graphql.CollectedField, obj *model.Preview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Preview_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskedColumn) graphql.Marshaler {
+			return ec.marshalNMaskedColumn2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumnᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Preview_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Preview",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedColumn(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Preview_rows(ctx context.Context, field graphql.CollectedField, obj *model.Preview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Preview_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v [][]*string) graphql.Marshaler {
+			return ec.marshalNString2ᚕᚕᚖstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Preview_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Preview", field, false, false, "String")
+}
+
+func (ec *executionContext) _Preview_truncated(ctx context.Context, field graphql.CollectedField, obj *model.Preview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Preview_truncated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Truncated, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Preview_truncated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Preview", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Progress_done(ctx context.Context, field graphql.CollectedField, obj *model.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18567,6 +20745,202 @@ func (ec *executionContext) fieldContext_Query_tenants(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_tenants_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_preview(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_preview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Preview(ctx, fc.Args["dataset"].(string), fc.Args["columns"].([]string), fc.Args["rows"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Preview) graphql.Marshaler {
+			return ec.marshalNPreview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPreview(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_preview(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Preview(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_preview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_maskingPolicies(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_maskingPolicies(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().MaskingPolicies(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.MaskingPolicy) graphql.Marshaler {
+			return ec.marshalNMaskingPolicy2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskingPolicyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_maskingPolicies(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingPolicy(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_maskingKeys(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_maskingKeys(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().MaskingKeys(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*masking.KeyInfo) graphql.Marshaler {
+			return ec.marshalNMaskingKey2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐKeyInfoᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_maskingKeys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskingKey(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_maskedOutputs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_maskedOutputs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().MaskedOutputs(ctx, fc.Args["dataset"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.MaskedOutput]) graphql.Marshaler {
+			return ec.marshalNMaskedOutputConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_maskedOutputs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutputConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_maskedOutputs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_maskedOutput(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_maskedOutput(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().MaskedOutput(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.MaskedOutput) graphql.Marshaler {
+			return ec.marshalOMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_maskedOutput(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MaskedOutput(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_maskedOutput_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -28271,6 +30645,118 @@ func UnmarshalColumnLabelInput(ctx context.Context, raw any) (model.ColumnLabelI
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreateMaskedCopyInput(ctx context.Context, obj any) (model.CreateMaskedCopyInput, error) {
+	var it model.CreateMaskedCopyInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "source", "name", "hashKeyVersion"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "hashKeyVersion":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("hashKeyVersion"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.HashKeyVersion = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreateMaskedCopyInput unmarshals raw into the CreateMaskedCopyInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreateMaskedCopyInput(ctx context.Context, raw any) (model.CreateMaskedCopyInput, error) {
+	var out model.CreateMaskedCopyInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreateMaskedCopyInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputCreateMaskedViewInput(ctx context.Context, obj any) (model.CreateMaskedViewInput, error) {
+	var it model.CreateMaskedViewInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreateMaskedViewInput unmarshals raw into the CreateMaskedViewInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreateMaskedViewInput(ctx context.Context, raw any) (model.CreateMaskedViewInput, error) {
+	var out model.CreateMaskedViewInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreateMaskedViewInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCreateUserInput(ctx context.Context, obj any) (model.CreateUserInput, error) {
 	var it model.CreateUserInput
 	if obj == nil {
@@ -28482,6 +30968,69 @@ func (ec *executionContext) unmarshalInputDatasetInput(ctx context.Context, obj 
 func UnmarshalDatasetInput(ctx context.Context, raw any) (model.DatasetInput, error) {
 	var out model.DatasetInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "DatasetInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDecryptValuesInput(ctx context.Context, obj any) (model.DecryptValuesInput, error) {
+	var it model.DecryptValuesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "column", "values", "reason"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "column":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("column"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Column = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		case "reason":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reason"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reason = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDecryptValuesInput unmarshals raw into the DecryptValuesInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDecryptValuesInput(ctx context.Context, raw any) (model.DecryptValuesInput, error) {
+	var out model.DecryptValuesInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DecryptValuesInput", raw, &out)
 	return out, err
 }
 
@@ -28881,6 +31430,125 @@ func (ec *executionContext) unmarshalInputLogSettingsInput(ctx context.Context, 
 func UnmarshalLogSettingsInput(ctx context.Context, raw any) (schedule.LogSettings, error) {
 	var out schedule.LogSettings
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "LogSettingsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputMaskInput(ctx context.Context, obj any) (model.MaskInput, error) {
+	var it model.MaskInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"method", "keepFirst", "keepLast", "minLength", "generalizeTo", "step"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "method":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("method"))
+			data, err := ec.unmarshalNMaskingMethod2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐMethod(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Method = data
+		case "keepFirst":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keepFirst"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.KeepFirst = data
+		case "keepLast":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keepLast"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.KeepLast = data
+		case "minLength":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minLength"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MinLength = data
+		case "generalizeTo":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("generalizeTo"))
+			data, err := ec.unmarshalOGeneralization2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐGeneralization(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GeneralizeTo = data
+		case "step":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("step"))
+			data, err := ec.unmarshalOLong2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Step = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalMaskInput unmarshals raw into the MaskInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalMaskInput(ctx context.Context, raw any) (model.MaskInput, error) {
+	var out model.MaskInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "MaskInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputMaskedOutputInput(ctx context.Context, obj any) (model.MaskedOutputInput, error) {
+	var it model.MaskedOutputInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"output"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "output":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("output"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Output = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalMaskedOutputInput unmarshals raw into the MaskedOutputInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalMaskedOutputInput(ctx context.Context, raw any) (model.MaskedOutputInput, error) {
+	var out model.MaskedOutputInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "MaskedOutputInput", raw, &out)
 	return out, err
 }
 
@@ -29787,6 +32455,55 @@ func UnmarshalRemoveLineageEdgeInput(ctx context.Context, raw any) (model.Remove
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRemoveMaskingPolicyInput(ctx context.Context, obj any) (model.RemoveMaskingPolicyInput, error) {
+	var it model.RemoveMaskingPolicyInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"classification", "level"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		case "level":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("level"))
+			data, err := ec.unmarshalOSecurityLevel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLevel(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Level = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRemoveMaskingPolicyInput unmarshals raw into the RemoveMaskingPolicyInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRemoveMaskingPolicyInput(ctx context.Context, raw any) (model.RemoveMaskingPolicyInput, error) {
+	var out model.RemoveMaskingPolicyInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveMaskingPolicyInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRemoveOwnerInput(ctx context.Context, obj any) (model.RemoveOwnerInput, error) {
 	var it model.RemoveOwnerInput
 	if obj == nil {
@@ -29959,6 +32676,48 @@ func (ec *executionContext) unmarshalInputRevokeTokenInput(ctx context.Context, 
 func UnmarshalRevokeTokenInput(ctx context.Context, raw any) (model.RevokeTokenInput, error) {
 	var out model.RevokeTokenInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RevokeTokenInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRotateMaskingKeyInput(ctx context.Context, obj any) (model.RotateMaskingKeyInput, error) {
+	var it model.RotateMaskingKeyInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"purpose"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "purpose":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("purpose"))
+			data, err := ec.unmarshalNKeyPurpose2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐPurpose(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Purpose = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRotateMaskingKeyInput unmarshals raw into the RotateMaskingKeyInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRotateMaskingKeyInput(ctx context.Context, raw any) (model.RotateMaskingKeyInput, error) {
+	var out model.RotateMaskingKeyInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RotateMaskingKeyInput", raw, &out)
 	return out, err
 }
 
@@ -30522,6 +33281,111 @@ func (ec *executionContext) unmarshalInputSetLifecycleInput(ctx context.Context,
 func UnmarshalSetLifecycleInput(ctx context.Context, raw any) (model.SetLifecycleInput, error) {
 	var out model.SetLifecycleInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetLifecycleInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetMaskingPolicyInput(ctx context.Context, obj any) (model.SetMaskingPolicyInput, error) {
+	var it model.SetMaskingPolicyInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"classification", "level", "mask"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		case "level":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("level"))
+			data, err := ec.unmarshalOSecurityLevel2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLevel(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Level = data
+		case "mask":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mask"))
+			data, err := ec.unmarshalNMaskInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Mask = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetMaskingPolicyInput unmarshals raw into the SetMaskingPolicyInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetMaskingPolicyInput(ctx context.Context, raw any) (model.SetMaskingPolicyInput, error) {
+	var out model.SetMaskingPolicyInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetMaskingPolicyInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetRowAudienceInput(ctx context.Context, obj any) (model.SetRowAudienceInput, error) {
+	var it model.SetRowAudienceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "audience"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "audience":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("audience"))
+			data, err := ec.unmarshalNRowAudience2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Audience = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetRowAudienceInput unmarshals raw into the SetRowAudienceInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetRowAudienceInput(ctx context.Context, raw any) (model.SetRowAudienceInput, error) {
+	var out model.SetRowAudienceInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetRowAudienceInput", raw, &out)
 	return out, err
 }
 
@@ -32601,6 +35465,12 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_schemaHistory(ctx, field, obj)
 				})
+		case "masking":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_masking(ctx, field, obj)
+				})
 		case "neighbors":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -32754,6 +35624,44 @@ func (ec *executionContext) _DatasetEdge(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var datasetMaskingImplementors = []string{"DatasetMasking"}
+
+func (ec *executionContext) _DatasetMasking(ctx context.Context, sel ast.SelectionSet, obj *loaders.DatasetMasking) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, datasetMaskingImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DatasetMasking")
+		case "audience":
+			out.Values[i] = ec._DatasetMasking_audience(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "columns":
+			out.Values[i] = ec._DatasetMasking_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var datasetPayloadImplementors = []string{"DatasetPayload"}
 
 func (ec *executionContext) _DatasetPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DatasetPayload) graphql.Marshaler {
@@ -32767,6 +35675,39 @@ func (ec *executionContext) _DatasetPayload(ctx context.Context, sel ast.Selecti
 			out.Values[i] = graphql.MarshalString("DatasetPayload")
 		case "dataset":
 			out.Values[i] = ec._DatasetPayload_dataset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var decryptValuesPayloadImplementors = []string{"DecryptValuesPayload"}
+
+func (ec *executionContext) _DecryptValuesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DecryptValuesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, decryptValuesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DecryptValuesPayload")
+		case "values":
+			out.Values[i] = ec._DecryptValuesPayload_values(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -34757,6 +37698,521 @@ func (ec *executionContext) _LoggedStatementEdge(ctx context.Context, sel ast.Se
 	return out
 }
 
+var maskImplementors = []string{"Mask"}
+
+func (ec *executionContext) _Mask(ctx context.Context, sel ast.SelectionSet, obj *loaders.Mask) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Mask")
+		case "method":
+			out.Values[i] = ec._Mask_method(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "keepFirst":
+			out.Values[i] = ec._Mask_keepFirst(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "keepLast":
+			out.Values[i] = ec._Mask_keepLast(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "minLength":
+			out.Values[i] = ec._Mask_minLength(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "generalizeTo":
+			out.Values[i] = ec._Mask_generalizeTo(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "step":
+			out.Values[i] = ec._Mask_step(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskedColumnImplementors = []string{"MaskedColumn"}
+
+func (ec *executionContext) _MaskedColumn(ctx context.Context, sel ast.SelectionSet, obj *loaders.MaskedColumn) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskedColumnImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskedColumn")
+		case "name":
+			out.Values[i] = ec._MaskedColumn_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "type":
+			out.Values[i] = ec._MaskedColumn_type(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "mask":
+			out.Values[i] = ec._MaskedColumn_mask(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._MaskedColumn_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "classifications":
+			out.Values[i] = ec._MaskedColumn_classifications(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskedOutputImplementors = []string{"MaskedOutput"}
+
+func (ec *executionContext) _MaskedOutput(ctx context.Context, sel ast.SelectionSet, obj *loaders.MaskedOutput) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskedOutputImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskedOutput")
+		case "id":
+			out.Values[i] = ec._MaskedOutput_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "kind":
+			out.Values[i] = ec._MaskedOutput_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "input":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutput_input(ctx, field, obj)
+				})
+		case "source":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutput_source(ctx, field, obj)
+				})
+		case "name":
+			out.Values[i] = ec._MaskedOutput_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dataset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutput_dataset(ctx, field, obj)
+				})
+		case "state":
+			out.Values[i] = ec._MaskedOutput_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "error":
+			out.Values[i] = ec._MaskedOutput_error(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "columns":
+			out.Values[i] = ec._MaskedOutput_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "outdatedColumns":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutput_outdatedColumns(ctx, field, obj)
+				})
+		case "sql":
+			out.Values[i] = ec._MaskedOutput_sql(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "rows":
+			out.Values[i] = ec._MaskedOutput_rows(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "hashKeyVersion":
+			out.Values[i] = ec._MaskedOutput_hashKeyVersion(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "author":
+			out.Values[i] = ec._MaskedOutput_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "madeAt":
+			out.Values[i] = ec._MaskedOutput_madeAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskedOutputConnectionImplementors = []string{"MaskedOutputConnection"}
+
+func (ec *executionContext) _MaskedOutputConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.MaskedOutput]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskedOutputConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskedOutputConnection")
+		case "nodes":
+			out.Values[i] = ec._MaskedOutputConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._MaskedOutputConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutputConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._MaskedOutputConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskedOutputEdgeImplementors = []string{"MaskedOutputEdge"}
+
+func (ec *executionContext) _MaskedOutputEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.MaskedOutput]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskedOutputEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskedOutputEdge")
+		case "cursor":
+			out.Values[i] = ec._MaskedOutputEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._MaskedOutputEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskedOutputPayloadImplementors = []string{"MaskedOutputPayload"}
+
+func (ec *executionContext) _MaskedOutputPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MaskedOutputPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskedOutputPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskedOutputPayload")
+		case "output":
+			out.Values[i] = ec._MaskedOutputPayload_output(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskingKeyImplementors = []string{"MaskingKey"}
+
+func (ec *executionContext) _MaskingKey(ctx context.Context, sel ast.SelectionSet, obj *masking.KeyInfo) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskingKeyImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskingKey")
+		case "purpose":
+			out.Values[i] = ec._MaskingKey_purpose(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._MaskingKey_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "current":
+			out.Values[i] = ec._MaskingKey_current(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "master":
+			out.Values[i] = ec._MaskingKey_master(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "usable":
+			out.Values[i] = ec._MaskingKey_usable(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._MaskingKey_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskingKeyPayloadImplementors = []string{"MaskingKeyPayload"}
+
+func (ec *executionContext) _MaskingKeyPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MaskingKeyPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskingKeyPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskingKeyPayload")
+		case "key":
+			out.Values[i] = ec._MaskingKeyPayload_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskingPoliciesPayloadImplementors = []string{"MaskingPoliciesPayload"}
+
+func (ec *executionContext) _MaskingPoliciesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MaskingPoliciesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskingPoliciesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskingPoliciesPayload")
+		case "maskingPolicies":
+			out.Values[i] = ec._MaskingPoliciesPayload_maskingPolicies(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var maskingPolicyImplementors = []string{"MaskingPolicy"}
+
+func (ec *executionContext) _MaskingPolicy(ctx context.Context, sel ast.SelectionSet, obj *loaders.MaskingPolicy) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, maskingPolicyImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MaskingPolicy")
+		case "classification":
+			out.Values[i] = ec._MaskingPolicy_classification(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "level":
+			out.Values[i] = ec._MaskingPolicy_level(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "mask":
+			out.Values[i] = ec._MaskingPolicy_mask(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._MaskingPolicy_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setAt":
+			out.Values[i] = ec._MaskingPolicy_setAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -35073,6 +38529,69 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "replaceAdminToken":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_replaceAdminToken(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setMaskingPolicy":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setMaskingPolicy(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeMaskingPolicy":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeMaskingPolicy(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setRowAudience":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setRowAudience(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rotateMaskingKey":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rotateMaskingKey(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "decryptValues":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_decryptValues(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createMaskedView":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createMaskedView(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createMaskedCopy":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createMaskedCopy(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refreshMaskedOutput":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_refreshMaskedOutput(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeMaskedOutput":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeMaskedOutput(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -36135,6 +39654,49 @@ func (ec *executionContext) _PeriodEdge(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var previewImplementors = []string{"Preview"}
+
+func (ec *executionContext) _Preview(ctx context.Context, sel ast.SelectionSet, obj *model.Preview) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, previewImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Preview")
+		case "columns":
+			out.Values[i] = ec._Preview_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._Preview_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "truncated":
+			out.Values[i] = ec._Preview_truncated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var progressImplementors = []string{"Progress"}
 
 func (ec *executionContext) _Progress(ctx context.Context, sel ast.SelectionSet, obj *model.Progress) graphql.Marshaler {
@@ -36328,6 +39890,36 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_tenants(ctx, field)
+				})
+		case "preview":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_preview(ctx, field)
+				})
+		case "maskingPolicies":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_maskingPolicies(ctx, field)
+				})
+		case "maskingKeys":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_maskingKeys(ctx, field)
+				})
+		case "maskedOutputs":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_maskedOutputs(ctx, field)
+				})
+		case "maskedOutput":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_maskedOutput(ctx, field)
 				})
 		case "datasets":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -40438,6 +44030,16 @@ func (ec *executionContext) marshalNCoverage2ᚖgithubᚗcomᚋheadwaterᚑcatal
 	return ec._Coverage(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNCreateMaskedCopyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateMaskedCopyInput(ctx context.Context, v any) (model.CreateMaskedCopyInput, error) {
+	res, err := ec.unmarshalInputCreateMaskedCopyInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNCreateMaskedViewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateMaskedViewInput(ctx context.Context, v any) (model.CreateMaskedViewInput, error) {
+	res, err := ec.unmarshalInputCreateMaskedViewInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNCreateUserInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateUserInput(ctx context.Context, v any) (model.CreateUserInput, error) {
 	res, err := ec.unmarshalInputCreateUserInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -40612,12 +44214,33 @@ func (ec *executionContext) marshalNDatasetKind2githubᚗcomᚋheadwaterᚑcatal
 	return res
 }
 
+func (ec *executionContext) marshalNDatasetMasking2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetMasking(ctx context.Context, sel ast.SelectionSet, v *loaders.DatasetMasking) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DatasetMasking!")
+		return graphql.Null
+	}
+	return ec._DatasetMasking(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx context.Context, sel ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DatasetPayload!")
 		return graphql.Null
 	}
 	return ec._DatasetPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDecryptValuesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecryptValuesInput(ctx context.Context, v any) (model.DecryptValuesInput, error) {
+	res, err := ec.unmarshalInputDecryptValuesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDecryptValuesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecryptValuesPayload(ctx context.Context, sel ast.SelectionSet, v *model.DecryptValuesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DecryptValuesPayload!")
+		return graphql.Null
+	}
+	return ec._DecryptValuesPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNDetectionBasis2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐBasis(ctx context.Context, v any) (detect.Basis, error) {
@@ -41216,6 +44839,21 @@ func (ec *executionContext) marshalNKeyKind2githubᚗcomᚋheadwaterᚑcatalog�
 	return res
 }
 
+func (ec *executionContext) unmarshalNKeyPurpose2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐPurpose(ctx context.Context, v any) (masking.Purpose, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := masking.Purpose(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNKeyPurpose2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐPurpose(ctx context.Context, sel ast.SelectionSet, v masking.Purpose) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "KeyPurpose!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNLabel2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐLabelᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Label) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -41505,6 +45143,232 @@ func (ec *executionContext) marshalNLong2int64(ctx context.Context, sel ast.Sele
 	res := graphql.MarshalInt64(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Long!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNMask2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMask(ctx context.Context, sel ast.SelectionSet, v *loaders.Mask) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Mask!")
+		return graphql.Null
+	}
+	return ec._Mask(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMaskInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskInput(ctx context.Context, v any) (*model.MaskInput, error) {
+	res, err := ec.unmarshalInputMaskInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMaskedColumn2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumnᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.MaskedColumn) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMaskedColumn2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumn(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMaskedColumn2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedColumn(ctx context.Context, sel ast.SelectionSet, v *loaders.MaskedColumn) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskedColumn!")
+		return graphql.Null
+	}
+	return ec._MaskedColumn(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMaskedOutput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutputᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.MaskedOutput) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx context.Context, sel ast.SelectionSet, v *loaders.MaskedOutput) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskedOutput!")
+		return graphql.Null
+	}
+	return ec._MaskedOutput(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMaskedOutputConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.MaskedOutput]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskedOutputConnection!")
+		return graphql.Null
+	}
+	return ec._MaskedOutputConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMaskedOutputEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v loaders.Edge[*loaders.MaskedOutput]) graphql.Marshaler {
+	return ec._MaskedOutputEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNMaskedOutputEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Edge[*loaders.MaskedOutput]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMaskedOutputEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNMaskedOutputInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputInput(ctx context.Context, v any) (model.MaskedOutputInput, error) {
+	res, err := ec.unmarshalInputMaskedOutputInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNMaskedOutputKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐOutputKind(ctx context.Context, v any) (masking.OutputKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := masking.OutputKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMaskedOutputKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐOutputKind(ctx context.Context, sel ast.SelectionSet, v masking.OutputKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "MaskedOutputKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNMaskedOutputPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskedOutputPayload(ctx context.Context, sel ast.SelectionSet, v *model.MaskedOutputPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskedOutputPayload!")
+		return graphql.Null
+	}
+	return ec._MaskedOutputPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMaskedOutputState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐState(ctx context.Context, v any) (masking.State, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := masking.State(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMaskedOutputState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐState(ctx context.Context, sel ast.SelectionSet, v masking.State) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "MaskedOutputState!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNMaskingKey2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐKeyInfoᚄ(ctx context.Context, sel ast.SelectionSet, v []*masking.KeyInfo) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMaskingKey2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐKeyInfo(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMaskingKey2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐKeyInfo(ctx context.Context, sel ast.SelectionSet, v *masking.KeyInfo) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskingKey!")
+		return graphql.Null
+	}
+	return ec._MaskingKey(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMaskingKeyPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskingKeyPayload(ctx context.Context, sel ast.SelectionSet, v *model.MaskingKeyPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskingKeyPayload!")
+		return graphql.Null
+	}
+	return ec._MaskingKeyPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMaskingMethod2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐMethod(ctx context.Context, v any) (mask.Method, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := mask.Method(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMaskingMethod2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐMethod(ctx context.Context, sel ast.SelectionSet, v mask.Method) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "MaskingMethod!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNMaskingPoliciesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐMaskingPoliciesPayload(ctx context.Context, sel ast.SelectionSet, v *model.MaskingPoliciesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskingPoliciesPayload!")
+		return graphql.Null
+	}
+	return ec._MaskingPoliciesPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMaskingPolicy2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskingPolicyᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.MaskingPolicy) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMaskingPolicy2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskingPolicy(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMaskingPolicy2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskingPolicy(ctx context.Context, sel ast.SelectionSet, v *loaders.MaskingPolicy) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MaskingPolicy!")
+		return graphql.Null
+	}
+	return ec._MaskingPolicy(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMaskingReason2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐReason(ctx context.Context, v any) (masking.Reason, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := masking.Reason(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMaskingReason2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐReason(ctx context.Context, sel ast.SelectionSet, v masking.Reason) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "MaskingReason!")
 	}
 	return res
 }
@@ -42049,6 +45913,14 @@ func (ec *executionContext) marshalNPresence2githubᚗcomᚋheadwaterᚑcatalog�
 	return res
 }
 
+func (ec *executionContext) marshalNPreview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPreview(ctx context.Context, sel ast.SelectionSet, v *model.Preview) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Preview!")
+		return graphql.Null
+	}
+	return ec._Preview(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNProgress2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProgress(ctx context.Context, sel ast.SelectionSet, v *model.Progress) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Progress!")
@@ -42105,6 +45977,11 @@ func (ec *executionContext) marshalNRemoveDatasetsPayload2ᚖgithubᚗcomᚋhead
 
 func (ec *executionContext) unmarshalNRemoveLineageEdgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveLineageEdgeInput(ctx context.Context, v any) (model.RemoveLineageEdgeInput, error) {
 	res, err := ec.unmarshalInputRemoveLineageEdgeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNRemoveMaskingPolicyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveMaskingPolicyInput(ctx context.Context, v any) (model.RemoveMaskingPolicyInput, error) {
+	res, err := ec.unmarshalInputRemoveMaskingPolicyInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -42179,6 +46056,26 @@ func (ec *executionContext) marshalNRole2ᚕgithubᚗcomᚋheadwaterᚑcatalog�
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNRotateMaskingKeyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRotateMaskingKeyInput(ctx context.Context, v any) (model.RotateMaskingKeyInput, error) {
+	res, err := ec.unmarshalInputRotateMaskingKeyInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNRowAudience2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐAudience(ctx context.Context, v any) (masking.Audience, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := masking.Audience(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRowAudience2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚐAudience(ctx context.Context, sel ast.SelectionSet, v masking.Audience) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "RowAudience!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNRun2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Run) graphql.Marshaler {
@@ -42637,6 +46534,16 @@ func (ec *executionContext) unmarshalNSetLifecycleInput2githubᚗcomᚋheadwater
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNSetMaskingPolicyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetMaskingPolicyInput(ctx context.Context, v any) (model.SetMaskingPolicyInput, error) {
+	res, err := ec.unmarshalInputSetMaskingPolicyInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetRowAudienceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetRowAudienceInput(ctx context.Context, v any) (model.SetRowAudienceInput, error) {
+	res, err := ec.unmarshalInputSetRowAudienceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSettleEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSettleEdgeReviewInput(ctx context.Context, v any) (model.SettleEdgeReviewInput, error) {
 	res, err := ec.unmarshalInputSettleEdgeReviewInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -42879,6 +46786,58 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 		if e == graphql.Null {
 			return graphql.Null
 		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNString2ᚕᚕᚖstringᚄ(ctx context.Context, v any) ([][]*string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([][]*string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2ᚕᚖstring(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕᚕᚖstringᚄ(ctx context.Context, sel ast.SelectionSet, v [][]*string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2ᚕᚖstring(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNString2ᚕᚖstring(ctx context.Context, v any) ([]*string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalOString2ᚖstring(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕᚖstring(ctx context.Context, sel ast.SelectionSet, v []*string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalOString2ᚖstring(ctx, sel, v[i])
 	}
 
 	return ret
@@ -43861,6 +47820,25 @@ func (ec *executionContext) marshalOFeed2ᚖgithubᚗcomᚋheadwaterᚑcatalog�
 	return ec._Feed(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOGeneralization2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐGeneralization(ctx context.Context, v any) (*mask.Generalization, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := mask.Generalization(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOGeneralization2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋsecurityᚋmaskingᚋmaskᚐGeneralization(ctx context.Context, sel ast.SelectionSet, v *mask.Generalization) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) unmarshalOID2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
 	if v == nil {
 		return nil, nil
@@ -44035,6 +48013,13 @@ func (ec *executionContext) marshalOLong2ᚖint64(ctx context.Context, sel ast.S
 	_ = ctx
 	res := graphql.MarshalInt64(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOMaskedOutput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐMaskedOutput(ctx context.Context, sel ast.SelectionSet, v *loaders.MaskedOutput) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MaskedOutput(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalONeighborFilter2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋlineageᚐNeighborFilter(ctx context.Context, v any) (*lineage.NeighborFilter, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/lineage"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
 )
 
 // Stores is what loaders read. A read by ids leaves out those that it does not find.
@@ -20,6 +21,7 @@ type Stores struct {
 	Identity   IdentityStore
 
 	Connections ConnectionStore
+	Masking     *masking.Service
 }
 
 // Loader reads one tenant's entities.

@@ -114,6 +114,7 @@ func newAPI(t testing.TB) api {
 			}),
 		},
 	}
+	addMasking(t, &a.config.Services, db)
 	return a.with(func(*server.Config) {})
 }
 

@@ -66,7 +66,7 @@ func New(config Config) *http.Server {
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	api := func(pattern string, tooFast int, handle apiHandler) {
-		mux.Handle(pattern, s.metrics.observe(pattern, s.serveAPI(tooFast, handle)))
+		mux.Handle(pattern, s.metrics.observe(pattern, s.serveAPI(tooFast, s.Timeout, handle)))
 	}
 	graphQL := s.newGraphQL()
 	api("POST /graphql", http.StatusTooManyRequests, graphQL.post)
@@ -74,6 +74,7 @@ func (s *server) routes() http.Handler {
 	// OpenLineage's clients drop an event on 429, and send it again on 503.
 	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvent)))
 	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvents)))
+	mux.Handle(exportRoute, s.metrics.observe(exportRoute, s.serveAPI(http.StatusTooManyRequests, exportTimeout, s.requiring(auth.ReadData, s.getExport))))
 	s.routeSignIn(mux)
 
 	mux.Handle("GET /", portal.Handler(portal.Built()))
@@ -92,14 +93,16 @@ func (s *server) routes() http.Handler {
 type apiHandler func(http.ResponseWriter, *http.Request) error
 
 // serveAPI answers with the status tooFast when a token is over its rate limit.
-func (s *server) serveAPI(tooFast int, handle apiHandler) http.Handler {
+func (s *server) serveAPI(tooFast int, timeout time.Duration, handle apiHandler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeoutCause(r.Context(), s.Timeout, &catalog.Error{
-			Code: catalog.CodeUnavailable, Message: "the request took longer than the limit of " + s.Timeout.String(),
+		ctx, cancel := context.WithTimeoutCause(r.Context(), timeout, &catalog.Error{
+			Code: catalog.CodeUnavailable, Message: "the request took longer than the limit of " + timeout.String(),
 		})
 		defer cancel()
 		defer func() {
-			if cause := recover(); cause != nil {
+			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // Package http compares it so.
+				panic(cause)
+			} else if cause != nil {
 				s.refuse(ctx, w, panicError(cause, debug.Stack()))
 			}
 		}()

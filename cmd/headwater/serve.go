@@ -84,6 +84,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	if err := stores.open(ctx, settings, log); err != nil {
 		return err
 	}
+	if err := settings.openMasterKeys(); err != nil {
+		return err
+	}
 	var loadingDemo atomic.Bool
 	loadingDemo.Store(settings.demo)
 	config := stores.wire(settings, log)
@@ -98,6 +101,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		err = config.Services.Auth.InstallAdmin(ctx, auth.DemoTenant, auth.NewSecret()) // It needs the user, and no token.
 	} else {
 		err = installAdminToken(ctx, settings, config.Services.Auth, log)
+	}
+	if err == nil {
+		err = rewrapKeys(ctx, config.Services.Masking, log)
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,8 @@ import (
 
 // chores returns the background work that this replica does.
 func chores(settings *serveSettings, services resolvers.Services) []chore.Chore {
-	all := slices.Concat[[]chore.Chore]()
+	all := slices.Concat(
+		services.Masking.Chores(),
+	)
 	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })
 }

@@ -32,6 +32,7 @@ type serveSettings struct {
 	neo4jURL      string
 	openSearchURL string
 	adminToken    string
+	masterKey     masterKeySettings
 	lapseDays     int
 	security      securitySettings
 	schedules     scheduleSettings
@@ -43,13 +44,14 @@ func defaultDataDir() string { return filepath.Join(xdg.DataHome, "headwater") }
 
 func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "the `address` to serve on; port 0 picks a free one")
-	flags.StringVar(&s.dataDir, "data-dir", defaultDataDir(), "the `folder` for the embedded PostgreSQL and the admin token")
+	flags.StringVar(&s.dataDir, "data-dir", defaultDataDir(), "the `folder` for the embedded PostgreSQL, the admin token and the master key")
 	flags.BoolVar(&s.demo, "demo", false, "serve a demo warehouse, to this machine only and without a token")
 	flags.StringVar(&s.postgresURL, "postgres-url", "", "the `URL` of the record (default: an embedded PostgreSQL)")
 	flags.StringVar(&s.neo4jURL, "neo4j-url", "", "the `URL` of a Neo4j for lineage (default: PostgreSQL walks)")
 	flags.StringVar(&s.openSearchURL, "opensearch-url", "", "the `URL` of an OpenSearch (default: PostgreSQL searches)")
 	flags.StringVar(&s.adminToken, "admin-token", "", "the admin's `token` (default: one is made and kept in the data folder)")
 	flags.IntVar(&s.lapseDays, "lapse-days", 400, "close an observed edge once its task has reported for this many `days` without it")
+	s.masterKey.declare(flags)
 	s.security.declare(flags)
 	s.schedules.declare(flags)
 	s.kafka.declareCluster(flags)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -22,7 +23,7 @@ func installAdminToken(ctx context.Context, settings *serveSettings, tokens *aut
 	if token == "" {
 		origin = adminTokenPath(settings.dataDir)
 		var err error
-		if token, err = readOrMakeToken(origin); err != nil {
+		if token, err = readOrMakeSecret(origin, auth.NewSecret); err != nil {
 			return fmt.Errorf("keep the admin token: %w", err)
 		}
 		log.InfoContext(ctx, "requests need the admin token", "file", origin)
@@ -33,8 +34,8 @@ func installAdminToken(ctx context.Context, settings *serveSettings, tokens *aut
 	return nil
 }
 
-// readOrMakeToken takes an empty file, which a crash can leave, for a missing one.
-func readOrMakeToken(path string) (string, error) {
+// readOrMakeSecret takes an empty file, which a crash can leave, for a missing one.
+func readOrMakeSecret(path string, generate func() string) (string, error) {
 	stored, err := os.ReadFile(path)
 	if len(stored) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return string(stored), err
@@ -42,10 +43,9 @@ func readOrMakeToken(path string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	// The mode applies only to a file that is new.
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	token := auth.NewSecret()
-	return token, os.WriteFile(path, []byte(token+"\n"), 0o600)
+	secret := generate()
+	return secret, writeWhole(path, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, secret)
+		return err
+	})
 }

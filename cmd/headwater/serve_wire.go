@@ -60,7 +60,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	connections := connection.New(addresses, collected, settings.connectionPolicies())
 	identities := pgauth.New(s.db)
 	provider, signIn := settings.security.openProvider(log)
-	return server.Config{
+	config := server.Config{
 		Services: resolvers.Services{
 			Version: version,
 			Auth:    auth.New(identities, provider, log),
@@ -83,4 +83,6 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Collectors: []prometheus.Collector{copies.Metrics()},
 		Logger:     log,
 	}
+	s.wireMasking(&config.Services, settings, log)
+	return config
 }

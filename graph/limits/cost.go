@@ -139,6 +139,10 @@ func fee(field *ast.Field) float64 {
 	switch owner := field.ObjectDefinition.Name; {
 	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql":
 		return 500_000
+	case field.Name == "preview", field.Name == "createMaskedView", field.Name == "refreshMaskedOutput":
+		return 400_000 // Each connects to a source.
+	case field.Name == "masking", field.Name == "outdatedColumns":
+		return 1000 // Each looks through all that is upstream.
 	case field.Name == "search":
 		return 50_000
 	case field.Name == "impact":

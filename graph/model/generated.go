@@ -18,6 +18,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
+	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/loaders"
 )
@@ -272,6 +274,26 @@ type Copy struct {
 	PendingChanges int `json:"pendingChanges"`
 }
 
+// What `createMaskedCopy` takes.
+type CreateMaskedCopyInput struct {
+	// The dataset to mask.
+	Dataset string `json:"dataset"`
+	// The name of the source to write to. By default, the dataset's.
+	Source *string `json:"source,omitempty"`
+	// The table's name. In the dataset's own source, the parts that it leaves out are the dataset's.
+	Name string `json:"name"`
+	// An earlier version of the hashing key, to join with earlier copies. Refreshing keeps to it.
+	HashKeyVersion *int `json:"hashKeyVersion,omitempty"`
+}
+
+// What `createMaskedView` takes.
+type CreateMaskedViewInput struct {
+	// The dataset to mask.
+	Dataset string `json:"dataset"`
+	// The view's name. The parts that it leaves out, such as the schema, are the dataset's.
+	Name string `json:"name"`
+}
+
 // A new user.
 type CreateUserInput struct {
 	// Up to 200 bytes.
@@ -318,6 +340,24 @@ type DatasetInput struct {
 type DatasetPayload struct {
 	// As it is now.
 	Dataset *loaders.Dataset `json:"dataset"`
+}
+
+// What `decryptValues` takes.
+type DecryptValuesInput struct {
+	// The dataset that the values were read from, and not a copy that holds them.
+	Dataset string `json:"dataset"`
+	// Their column there.
+	Column string `json:"column"`
+	// At most 1,000. If one does not decrypt, none is returned.
+	Values []string `json:"values"`
+	// Why, for the audit log. It may not be blank.
+	Reason string `json:"reason"`
+}
+
+// What `decryptValues` found.
+type DecryptValuesPayload struct {
+	// In the order in which they were given.
+	Values []string `json:"values"`
 }
 
 // One entity on which a copy and the record disagree.
@@ -370,6 +410,46 @@ type InstallStarterClassificationsPayload struct {
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// A method with its settings. A setting of another method is INVALID.
+type MaskInput struct {
+	// The method.
+	Method mask.Method `json:"method"`
+	// For PARTIAL, how many characters stay at the start: at most 32.
+	KeepFirst *int `json:"keepFirst,omitempty"`
+	// For PARTIAL, how many characters stay at the end: at most 32.
+	KeepLast *int `json:"keepLast,omitempty"`
+	// For PARTIAL, the length below which a value is redacted. It is raised until at least a third is hidden.
+	MinLength *int `json:"minLength,omitempty"`
+	// For GENERALIZE, what it keeps.
+	GeneralizeTo *mask.Generalization `json:"generalizeTo,omitempty"`
+	// For MULTIPLE, of what.
+	Step *int64 `json:"step,omitempty"`
+}
+
+// One masked view or copy.
+type MaskedOutputInput struct {
+	// Its id.
+	Output string `json:"output"`
+}
+
+// A masked view or copy after a change.
+type MaskedOutputPayload struct {
+	// As it is now.
+	Output *loaders.MaskedOutput `json:"output"`
+}
+
+// What `rotateMaskingKey` did.
+type MaskingKeyPayload struct {
+	// The new version.
+	Key *masking.KeyInfo `json:"key"`
+}
+
+// The policies after a change.
+type MaskingPoliciesPayload struct {
+	// All, as they are now.
+	MaskingPolicies []*loaders.MaskingPolicy `json:"maskingPolicies"`
 }
 
 // What `nameSecurityLevel` takes.
@@ -452,6 +532,16 @@ type PositionMoveInput struct {
 	From string `json:"from"`
 	// Where it will be. Up to 1 MiB.
 	To string `json:"to"`
+}
+
+// The first rows of a dataset.
+type Preview struct {
+	// In the order of each row's cells.
+	Columns []*loaders.MaskedColumn `json:"columns"`
+	// Each cell as text, or null. One of more than 1,000 bytes is cut there, and ends in `…`.
+	Rows [][]*string `json:"rows"`
+	// Whether the dataset has more rows. A preview also ends once it has 4 MB.
+	Truncated bool `json:"truncated"`
 }
 
 // One step through the datasets or statements that a copy holds.
@@ -558,6 +648,14 @@ type RemoveLineageEdgeInput struct {
 	Edge string `json:"edge"`
 }
 
+// What `removeMaskingPolicy` takes: a classification or a level.
+type RemoveMaskingPolicyInput struct {
+	// The classification.
+	Classification *string `json:"classification,omitempty"`
+	// The level.
+	Level *governance.Level `json:"level,omitempty"`
+}
+
 // What `removeOwner` takes.
 type RemoveOwnerInput struct {
 	// The owner to remove.
@@ -588,6 +686,12 @@ type RetireTaskInput struct {
 type RevokeTokenInput struct {
 	// Its id.
 	Token string `json:"token"`
+}
+
+// What `rotateMaskingKey` takes.
+type RotateMaskingKeyInput struct {
+	// Which key.
+	Purpose masking.Purpose `json:"purpose"`
 }
 
 // What `runSchedule` takes.
@@ -708,6 +812,24 @@ type SetLifecycleInput struct {
 	Stage graphql.Omittable[*governance.Stage] `json:"stage,omitempty"`
 	// At least 1.
 	RetentionDays graphql.Omittable[*int] `json:"retentionDays,omitempty"`
+}
+
+// What `setMaskingPolicy` takes: a classification or a level, and a mask.
+type SetMaskingPolicyInput struct {
+	// The classification.
+	Classification *string `json:"classification,omitempty"`
+	// The level.
+	Level *governance.Level `json:"level,omitempty"`
+	// What to do.
+	Mask *MaskInput `json:"mask"`
+}
+
+// What `setRowAudience` takes.
+type SetRowAudienceInput struct {
+	// The dataset.
+	Dataset string `json:"dataset"`
+	// Who may read its masked rows.
+	Audience masking.Audience `json:"audience"`
 }
 
 // What `settleEdgeReview` takes.

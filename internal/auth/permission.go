@@ -13,6 +13,7 @@ type Permission string
 const (
 	Identify     Permission = "IDENTIFY"
 	Read         Permission = "READ"
+	ReadData     Permission = "READ_DATA"
 	ManageTokens Permission = "MANAGE_TOKENS"
 	Own          Permission = "OWN"
 	Edit         Permission = "EDIT"
@@ -75,6 +76,7 @@ func permissionsOf(tenant catalog.Tenant, roles []Role) Permissions {
 		}
 	}
 	give(Read, holds(Roles()...))
+	give(ReadData, holds(Viewer, Editor, Steward))
 	give(ManageTokens, holds(Roles()...))
 	// An ingester can report that any dataset is another name of one that it owns, and would then own both.
 	give(Own, holds(Steward) || holds(Roles()...) && !holds(Ingester))

@@ -118,6 +118,31 @@ type HeldLabel struct {
 	Since            time.Time
 }
 
+type MaskedOutput struct {
+	Tenant     catalog.Tenant
+	ID         catalog.EntityID
+	Kind       string
+	InputID    catalog.DatasetID
+	SourceID   catalog.SourceID
+	Name       string
+	PinnedKey  int32
+	Author     string
+	State      string
+	Failure    string
+	Made       []byte
+	Attempt    int32
+	LeaseUntil time.Time
+}
+
+type MaskingKey struct {
+	Tenant    catalog.Tenant
+	Purpose   string
+	Version   int32
+	Master    string
+	Sealed    []byte
+	CreatedAt time.Time
+}
+
 type Owner struct {
 	Tenant      catalog.Tenant
 	ID          catalog.OwnerID

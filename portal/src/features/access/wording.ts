@@ -18,6 +18,7 @@ export const wording = defineMessages({
     permissions: {
       IDENTIFY: "Sign in",
       READ: "Read the catalog",
+      READ_DATA: "Read rows",
       MANAGE_TOKENS: "Make own tokens",
       OWN: "Act as an owner",
       EDIT: "Describe and tag",
@@ -44,6 +45,7 @@ export const wording = defineMessages({
     permissions: {
       IDENTIFY: "登录",
       READ: "查看目录",
+      READ_DATA: "查看数据",
       MANAGE_TOKENS: "管理自己的令牌",
       OWN: "行使负责人权限",
       EDIT: "编辑描述和标签",

@@ -1,0 +1,78 @@
+// Package masking decides what is hidden of each column, and hands out rows only after that: as previews, exports,
+// views and copies. Where it cannot tell whether a column is sensitive, it redacts. No error of it holds a value.
+package masking
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/ingest"
+	"github.com/headwater-catalog/headwater/internal/security/masking/keyring"
+)
+
+// maxReads is how many previews and exports a replica serves at once. Each holds a connection to its source.
+const maxReads = 16
+
+// Config is what a service stands on. All but Masters is required.
+type Config struct {
+	Store       Store
+	Catalog     Catalog
+	Labels      Labels
+	Ingest      *ingest.Service
+	Auth        *auth.Service
+	Audit       audit.Recorder
+	Connections *connection.Service
+	Engines     map[connection.Engine]Dial
+	Masters     keyring.Masters
+	Logger      *slog.Logger
+}
+
+// Store keeps what masking adds to the record.
+type Store interface {
+	PolicyStore
+	KeyStore
+	OutputStore
+}
+
+// Catalog reads what was collected. It follows old ids, and leaves out those that it does not find.
+type Catalog interface {
+	Sources(context.Context, catalog.Tenant, []catalog.SourceID) (map[catalog.SourceID]catalog.Source, error)
+	Datasets(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]catalog.Dataset, error)
+	Schemas(context.Context, catalog.Tenant, []catalog.Digest) (map[catalog.Digest][]catalog.Column, error)
+}
+
+// Labels reads what is sensitive.
+type Labels interface {
+	AllClassifications(context.Context, catalog.Tenant) ([]governance.Classification, error)
+	Labels(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Label, error)
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	with  Config
+	reads chan struct{}
+}
+
+// New returns a service.
+func New(config Config) *Service { return &Service{with: config, reads: make(chan struct{}, maxReads)} }
+
+func (s *Service) dataset(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (catalog.Dataset, error) {
+	return find(ctx, tenant, id, s.with.Catalog.Datasets)
+}
+
+func find[K catalog.IDKind, V any](
+	ctx context.Context, tenant catalog.Tenant, id catalog.ID[K],
+	read func(context.Context, catalog.Tenant, []catalog.ID[K]) (map[catalog.ID[K]]V, error),
+) (V, error) {
+	all, err := read(ctx, tenant, []catalog.ID[K]{id})
+	value, found := all[id]
+	if err == nil && !found {
+		err = catalog.NotFound("%s does not exist", id)
+	}
+	return value, err
+}
