@@ -133,6 +133,17 @@ models:
   MaskingReason: { model: github.com/headwater-catalog/headwater/internal/security/masking.Reason }
   RowAudience: { model: github.com/headwater-catalog/headwater/internal/security/masking.Audience }
 
+  AccessApprover: { model: github.com/headwater-catalog/headwater/internal/security/access.Approver }
+  AccessGrantKind: { model: github.com/headwater-catalog/headwater/internal/security/grant.Kind }
+  AccessGrantScope: { model: github.com/headwater-catalog/headwater/internal/security/grant.Scope }
+  AccessListing: { fields: { error: { fieldName: Failure } } }
+  AccessPolicy: &accessPolicy { model: github.com/headwater-catalog/headwater/internal/security/access.Policy }
+  AccessPolicyInput: *accessPolicy
+  AccessReach: { model: github.com/headwater-catalog/headwater/internal/security/breakage.Reach }
+  AccessRequest: { fields: { error: { fieldName: Failure } } }
+  AccessStanding: { model: github.com/headwater-catalog/headwater/internal/security/access.Standing }
+  AccessState: { model: github.com/headwater-catalog/headwater/internal/security/access.State }
+
   # Where null differs from a field that is left out.
   ClassificationInput:
     fields: { description: &omittable { omittable: true }, parent: *omittable, detector: *omittable, namePattern: *omittable, valuePattern: *omittable }

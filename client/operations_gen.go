@@ -1138,6 +1138,10 @@ const (
 	PermissionManageTokens Permission = "MANAGE_TOKENS"
 	// Look after what one owns. Every role has it, but nobody who has INGEST without GOVERN.
 	PermissionOwn Permission = "OWN"
+	// Ask for access to data, and act on the requests that one has a part in. Every role has it.
+	PermissionRequestAccess Permission = "REQUEST_ACCESS"
+	// Read all access requests, database accounts and grants.
+	PermissionReviewAccess Permission = "REVIEW_ACCESS"
 	// Write descriptions, tags and manual edges.
 	PermissionEdit Permission = "EDIT"
 	// Report datasets, SQL, runs and usage.
@@ -1158,6 +1162,8 @@ var AllPermission = []Permission{
 	PermissionReadData,
 	PermissionManageTokens,
 	PermissionOwn,
+	PermissionRequestAccess,
+	PermissionReviewAccess,
 	PermissionEdit,
 	PermissionIngest,
 	PermissionGovern,
@@ -1284,7 +1290,7 @@ func (v *RecordUsageInput) GetId() string { return v.Id }
 // GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
 func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
 
-// A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS and OWN.
+// A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS, OWN and REQUEST_ACCESS.
 type Role string
 
 const (
@@ -1294,9 +1300,9 @@ const (
 	RoleEditor Role = "EDITOR"
 	// Adds INGEST, and takes OWN from a user without GOVERN.
 	RoleIngester Role = "INGESTER"
-	// Adds EDIT and GOVERN.
+	// Adds EDIT, GOVERN and REVIEW_ACCESS.
 	RoleSteward Role = "STEWARD"
-	// Adds AUDIT.
+	// Adds AUDIT and REVIEW_ACCESS.
 	RoleAuditor Role = "AUDITOR"
 	// Has all, but OPERATE only in the tenant `default`.
 	RoleAdmin Role = "ADMIN"

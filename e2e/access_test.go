@@ -44,6 +44,11 @@ var allowed = []struct{ callers, fields string }{
 	{"steward owner neighbor", "preview"},
 	{"steward neighbor", "setMaskingPolicy removeMaskingPolicy setRowAudience createMaskedView createMaskedCopy refreshMaskedOutput removeMaskedOutput"},
 	{"neighbor", "rotateMaskingKey decryptValues"},
+	{readers, `accessTerms accessRequest myAccessRequests accessInbox accessPolicies requestAccess approveAccess rejectAccess
+		revokeAccess confirmAccess`},
+	{"steward auditor neighbor", "accessRequests accessAccounts accessGrants accessListings"},
+	{"steward auditor owner neighbor", "accessGrantImpact"},
+	{"neighbor", "setAccessPolicy setAccessAccount removeAccessAccount collectAccessGrants"},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 

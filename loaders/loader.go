@@ -22,6 +22,7 @@ type Stores struct {
 
 	Connections ConnectionStore
 	Masking     *masking.Service
+	Access      Access
 }
 
 // Loader reads one tenant's entities.

@@ -16,6 +16,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
+	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 	"github.com/headwater-catalog/headwater/loaders"
 )
@@ -35,6 +36,7 @@ type Services struct {
 
 	Connections *connection.Service
 	Masking     *masking.Service
+	Access      *access.Service
 }
 
 // New returns the schema's resolvers. Their requests must be authenticated (see auth.WithPrincipal).

@@ -24,7 +24,7 @@ func (m mutation) RecordUsage(ctx context.Context, input model.RecordUsageInput)
 	receipts, err := m.services.Ingest.RecordUsage(ctx, tenant(ctx), usage.Batch{
 		Source: input.Source, Feed: input.Feed, Dialect: strings.ToLower(string(lo.FromPtr(input.Dialect))),
 		Platform: lo.FromPtr(input.Platform), Database: lo.FromPtr(input.Database), SearchPath: input.SearchPath, ID: lo.FromPtr(input.ID),
-		Executions: lo.Map(input.Executions, execution), Accesses: lo.Map(input.Accesses, access), Covers: lo.FromSlicePtr(input.Covers),
+		Executions: lo.Map(input.Executions, execution), Accesses: lo.Map(input.Accesses, usageAccess), Covers: lo.FromSlicePtr(input.Covers),
 		Moves: lo.Map(input.Moves, func(move *model.PositionMoveInput, _ int) usage.Move { return usage.Move(*move) }),
 	})
 	if err != nil {
@@ -57,6 +57,6 @@ func operand(o *model.OperandInput, _ int) usage.Operand {
 	}
 }
 
-func access(a *model.AccessInput, _ int) usage.Access {
+func usageAccess(a *model.AccessInput, _ int) usage.Access {
 	return usage.Access{At: a.At, User: lo.FromPtr(a.User), Dataset: a.Dataset, Columns: a.Columns, Reads: a.Reads, Writes: a.Writes}
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgaccess"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
@@ -42,6 +43,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
+	"github.com/headwater-catalog/headwater/internal/security/access"
+	"github.com/headwater-catalog/headwater/internal/security/breakage"
 	"github.com/headwater-catalog/headwater/loaders"
 	"github.com/headwater-catalog/headwater/resolvers"
 	"github.com/headwater-catalog/headwater/server"
@@ -94,6 +97,11 @@ func newAPI(t testing.TB) api {
 
 	policies := address.Policies{acme: {Variables: []string{"SOURCE_*"}}}
 	connections := connection.New(pgconnection.New(db), pgcatalog.New(db), policies)
+	requests := pgaccess.New(db)
+	grants := loaders.Access{
+		Store: requests, Requests: access.New(requests, a.tokens, connections, nil),
+		Breakage: breakage.New(requests, pgusage.New(db), lineage.New(pggraph.New(db))),
+	}
 
 	a.config = server.Config{
 		Ready: db.Ping, Logger: log,
@@ -104,10 +112,12 @@ func newAPI(t testing.TB) api {
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
+				Access: grants,
 			},
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
 
 			Connections: connections,
+			Access:      grants.Requests,
 
 			Search: discovery.New(searchRecord, projector.Failover[discovery.Store]{
 				Postgres: searchStore, PostgresGate: copies.Gate(projector.PostgresSearch),

@@ -63,7 +63,7 @@ func (a api) requireRefused() {
 func TestATokenEnds(t *testing.T) {
 	a := newAPI(t)
 	id, holder := a.user("analyst", "roles: EDITOR", "")
-	assert.Equal(t, "IDENTIFY READ READ_DATA OWN EDIT", holder.permissions())
+	assert.Equal(t, "IDENTIFY READ READ_DATA OWN REQUEST_ACCESS EDIT", holder.permissions())
 	listed := a.must(fmt.Sprintf(`{ tokens(user: %q) { nodes { id lastUsedAt } } }`, id), nil)
 	find(t, listed, "lastUsedAt")
 	var stored string
@@ -74,9 +74,9 @@ func TestATokenEnds(t *testing.T) {
 		require.Empty(t, a.mutate(`updateUser(input: {user: %q, %s}) { __typename }`, id, fields).Errors)
 	}
 	update("roles: VIEWER")
-	assert.Equal(t, "IDENTIFY READ READ_DATA OWN", holder.permissions(), "no more than its holder has now")
+	assert.Equal(t, "IDENTIFY READ READ_DATA OWN REQUEST_ACCESS", holder.permissions(), "no more than its holder has now")
 	update("roles: ADMIN")
-	assert.Equal(t, "IDENTIFY READ READ_DATA OWN EDIT", holder.permissions(), "no more than its scopes")
+	assert.Equal(t, "IDENTIFY READ READ_DATA OWN REQUEST_ACCESS EDIT", holder.permissions(), "no more than its scopes")
 	update("disabled: true")
 	holder.requireRefused()
 	update("disabled: false")

@@ -60,14 +60,17 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	connections := connection.New(addresses, collected, settings.connectionPolicies())
 	identities := pgauth.New(s.db)
 	provider, signIn := settings.security.openProvider(log)
+	judge := auth.New(identities, provider, log)
+	grants := s.wireAccess(judge, connections, walks)
 	config := server.Config{
 		Services: resolvers.Services{
 			Version: version,
-			Auth:    auth.New(identities, provider, log),
+			Auth:    judge,
 			Trail:   audit.NewTrail(s.db, log),
 			Reads: loaders.Stores{
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities, Connections: addresses,
+				Access: grants,
 			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
@@ -77,6 +80,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),
 
 			Connections: connections,
+			Access:      grants.Requests,
 		},
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,

@@ -145,7 +145,7 @@ func fee(field *ast.Field) float64 {
 		return 1000 // Each looks through all that is upstream.
 	case field.Name == "search":
 		return 50_000
-	case field.Name == "impact":
+	case field.Name == "impact", field.Name == "accessGrantImpact":
 		return 20_000
 	case owner == "Query", owner == "Mutation":
 		return 10_000

@@ -18,11 +18,18 @@ import (
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
+	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/loaders"
 )
+
+// What came of tying an account.
+type AccessAccountPayload struct {
+	// As it is now.
+	Account *loaders.AccessAccount `json:"account"`
+}
 
 // Counted reads and writes of one dataset.
 type AccessInput struct {
@@ -38,6 +45,24 @@ type AccessInput struct {
 	Reads int64 `json:"reads"`
 	// How many writes.
 	Writes int64 `json:"writes"`
+}
+
+// What came of asking for a listing.
+type AccessListingsPayload struct {
+	// Those of all sources. The one asked for is pending until it is done.
+	Listings []*loaders.AccessListing `json:"listings"`
+}
+
+// What came of a change to a policy.
+type AccessPoliciesPayload struct {
+	// Those of all levels.
+	Policies []*access.Policy `json:"policies"`
+}
+
+// What came of a change to a request.
+type AccessRequestPayload struct {
+	// As it is now. The source follows a moment later.
+	Request *loaders.AccessRequest `json:"request"`
 }
 
 // An edge that a person draws.
@@ -218,6 +243,12 @@ type ClassifyInput struct {
 	Classification string `json:"classification"`
 }
 
+// A source whose grants are to be listed.
+type CollectAccessGrantsInput struct {
+	// Its name. Without a connection for GRANT, it is a CONFLICT.
+	Source string `json:"source"`
+}
+
 // A kind of collector.
 type CollectorKind struct {
 	// Such as `postgres` or `logs:spark`.
@@ -262,6 +293,14 @@ type ColumnLabelInput struct {
 	Column string `json:"column"`
 	// The classification.
 	Classification string `json:"classification"`
+}
+
+// A person's word that a request's statements were run.
+type ConfirmAccessInput struct {
+	// Its id.
+	Request string `json:"request"`
+	// The state that it had when its statements were read: APPROVED or REVOKING. If it has another now, it is a CONFLICT.
+	State access.State `json:"state"`
 }
 
 // A store that is filled from the record, and can be rebuilt from it.
@@ -340,6 +379,14 @@ type DatasetInput struct {
 type DatasetPayload struct {
 	// As it is now.
 	Dataset *loaders.Dataset `json:"dataset"`
+}
+
+// A decision on a request.
+type DecideAccessInput struct {
+	// Its id.
+	Request string `json:"request"`
+	// Why, in up to 2,000 bytes.
+	Comment *string `json:"comment,omitempty"`
 }
 
 // What `decryptValues` takes.
@@ -616,6 +663,14 @@ type RejectDetectionInput struct {
 	Reason *string `json:"reason,omitempty"`
 }
 
+// A database account.
+type RemoveAccessAccountInput struct {
+	// The name of its source.
+	Source string `json:"source"`
+	// Its name. MySQL's is name@host.
+	Account string `json:"account"`
+}
+
 // What `removeClassification` takes.
 type RemoveClassificationInput struct {
 	// The classification to remove.
@@ -672,6 +727,20 @@ type RemovedPayload struct {
 type ReopenEdgeReviewInput struct {
 	// The id of a `LineageEdge`.
 	Edge string `json:"edge"`
+}
+
+// A request.
+type RequestAccessInput struct {
+	// A table or a view in PostgreSQL, MySQL or Hive, whose columns are known.
+	Dataset string `json:"dataset"`
+	// Left out, the whole table, with any columns that it gains.
+	Columns []string `json:"columns,omitempty"`
+	// An account that is tied to a user, who may be another. Left out, the caller's only one in that source.
+	Account *string `json:"account,omitempty"`
+	// How long it lasts once it is granted, within the policy of its level.
+	Seconds int `json:"seconds"`
+	// What it is needed for, in up to 2,000 bytes.
+	Reason string `json:"reason"`
 }
 
 // What `retireTask` takes.
@@ -782,6 +851,16 @@ type ScheduleTargetInput struct {
 type SecurityLevelsPayload struct {
 	// All five, as they are now.
 	SecurityLevels []*loaders.SecurityLevelName `json:"securityLevels"`
+}
+
+// A database account, and whose it is.
+type SetAccessAccountInput struct {
+	// The name of its source.
+	Source string `json:"source"`
+	// Its name. MySQL's is name@host, and one name has one host. PUBLIC is refused.
+	Account string `json:"account"`
+	// The name of the user.
+	Holder string `json:"holder"`
 }
 
 // An address for one use of a source.

@@ -18,7 +18,7 @@ import (
 )
 
 // names are the arguments and input fields whose text names something. Any other text is free, and is left out.
-var names = strings.Fields(`account alias collector column columns copy cron database feed kind name namespace platform
+var names = strings.Fields(`account alias collector column columns copy cron database feed holder kind name namespace platform
 	source tags task timeZone`)
 
 // wellFormed matches an id, and not a secret that was sent in place of one.

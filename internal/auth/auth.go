@@ -1,6 +1,6 @@
 // Package auth tells who makes a request and decides what it may do. It keeps tenants, users and their tokens.
 //
-// Service.Authorize is the only judge of a caller's rights, and every denial is made by Service.deny. The methods that
+// Service.Authorize is the only judge of a caller's rights, and every denial is made by Service.Deny. The methods that
 // change users and tokens take their caller from the context, and rely on Authorize for the permission that they need.
 package auth
 

@@ -22,16 +22,16 @@ type Action struct {
 func (s *Service) Authorize(ctx context.Context, action Action) error {
 	switch {
 	case action.Needs == "":
-		return s.deny(ctx, action.Name, "has no rule, so nobody may use it")
+		return s.Deny(ctx, action.Name, "has no rule, so nobody may use it")
 	case PrincipalOf(ctx).Permissions.Has(action.Needs):
 		return nil
 	case len(action.Targets) == 0:
-		return s.deny(ctx, action.Name, "needs the permission %s", action.Needs)
+		return s.Deny(ctx, action.Name, "needs the permission %s", action.Needs)
 	}
 	if owns, err := s.Owns(ctx, action.Targets...); owns || err != nil {
 		return err
 	}
-	return s.deny(ctx, action.Name, "needs the permission %s, or an owner's rights", action.Needs)
+	return s.Deny(ctx, action.Name, "needs the permission %s, or an owner's rights", action.Needs)
 }
 
 // Owns reports whether the request's principal has an owner's rights over every one of some datasets and tasks.
@@ -61,8 +61,8 @@ func (s *Service) Owns(ctx context.Context, targets ...string) (bool, error) {
 	return err == nil && owned == len(datasets)+len(tasks), err
 }
 
-// deny makes every refusal of a caller's rights. The reason goes on from the action's name.
-func (s *Service) deny(ctx context.Context, action, reason string, args ...any) error {
+// Deny makes every refusal of a caller's rights. The reason goes on from the action's name.
+func (s *Service) Deny(ctx context.Context, action, reason string, args ...any) error {
 	caller := PrincipalOf(ctx)
 	reason = fmt.Sprintf(reason, args...)
 	s.log.InfoContext(ctx, "denied", "tenant", caller.Tenant, "user", caller.Name, "token", caller.Token.ID, "action", action, "reason", reason)

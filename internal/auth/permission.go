@@ -11,17 +11,19 @@ type Permission string
 
 // The permissions.
 const (
-	Identify     Permission = "IDENTIFY"
-	Read         Permission = "READ"
-	ReadData     Permission = "READ_DATA"
-	ManageTokens Permission = "MANAGE_TOKENS"
-	Own          Permission = "OWN"
-	Edit         Permission = "EDIT"
-	Ingest       Permission = "INGEST"
-	Govern       Permission = "GOVERN"
-	Audit        Permission = "AUDIT"
-	Administer   Permission = "ADMINISTER"
-	Operate      Permission = "OPERATE"
+	Identify      Permission = "IDENTIFY"
+	Read          Permission = "READ"
+	ReadData      Permission = "READ_DATA"
+	ManageTokens  Permission = "MANAGE_TOKENS"
+	Own           Permission = "OWN"
+	RequestAccess Permission = "REQUEST_ACCESS"
+	ReviewAccess  Permission = "REVIEW_ACCESS"
+	Edit          Permission = "EDIT"
+	Ingest        Permission = "INGEST"
+	Govern        Permission = "GOVERN"
+	Audit         Permission = "AUDIT"
+	Administer    Permission = "ADMINISTER"
+	Operate       Permission = "OPERATE"
 )
 
 // Permissions is a set, in no promised order.
@@ -80,6 +82,8 @@ func permissionsOf(tenant catalog.Tenant, roles []Role) Permissions {
 	give(ManageTokens, holds(Roles()...))
 	// An ingester can report that any dataset is another name of one that it owns, and would then own both.
 	give(Own, holds(Steward) || holds(Roles()...) && !holds(Ingester))
+	give(RequestAccess, holds(Roles()...))
+	give(ReviewAccess, holds(Steward, Auditor))
 	give(Edit, holds(Editor, Steward))
 	give(Ingest, holds(Ingester))
 	give(Govern, holds(Steward))

@@ -16,7 +16,7 @@ type Principal struct {
 }
 
 func newPrincipal(user User, token Token) Principal {
-	permissions := user.permissions()
+	permissions := user.Permissions()
 	if token.Kind == APIToken {
 		permissions = permissions.within(token.Scopes)
 	}

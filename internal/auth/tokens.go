@@ -127,13 +127,13 @@ func (r TokenRequest) end(parent Token) (time.Time, error) {
 }
 
 func (s *Service) scopes(ctx context.Context, holder User, wanted Permissions) (Permissions, error) {
-	allowed := holder.permissions().within(PrincipalOf(ctx).Permissions)
+	allowed := holder.Permissions().within(PrincipalOf(ctx).Permissions)
 	if wanted == nil {
 		wanted = lo.Without(allowed, ManageTokens)
 	}
 	wanted = lo.Union(Permissions{Identify, Read}, wanted)
 	if missing := allowed.lacks(wanted); len(missing) > 0 {
-		return nil, s.deny(ctx, "createToken", "gives only what both the holder and the caller have, and not %s", missing)
+		return nil, s.Deny(ctx, "createToken", "gives only what both the holder and the caller have, and not %s", missing)
 	}
 	return allowed.within(wanted), nil
 }

@@ -70,7 +70,8 @@ func (u User) ProviderRoles() []Role {
 // AllRoles returns the roles that count now.
 func (u User) AllRoles() []Role { return tidyRoles(slices.Concat(u.Roles, u.ProviderRoles())) }
 
-func (u User) permissions() Permissions { return permissionsOf(u.Tenant, u.AllRoles()) }
+// Permissions returns what those roles give.
+func (u User) Permissions() Permissions { return permissionsOf(u.Tenant, u.AllRoles()) }
 
 // UserChange sets the fields that are not nil.
 type UserChange struct {
@@ -111,9 +112,9 @@ func (s *Service) UpdateUser(ctx context.Context, id catalog.UserID, change User
 		case err != nil:
 			return err
 		case user.BuiltIn():
-			return s.deny(ctx, action, "cannot change the built-in admin, which keeps the tenant from being locked out")
+			return s.Deny(ctx, action, "cannot change the built-in admin, which keeps the tenant from being locked out")
 		case user.ID == caller.User.ID:
-			return s.deny(ctx, action, "cannot change its caller: ask another admin")
+			return s.Deny(ctx, action, "cannot change its caller: ask another admin")
 		}
 		return s.applyChange(ctx, tx, action, &user, change)
 	})
@@ -122,13 +123,13 @@ func (s *Service) UpdateUser(ctx context.Context, id catalog.UserID, change User
 
 // applyChange saves a user who has no permission that the caller lacks, before or after.
 func (s *Service) applyChange(ctx context.Context, tx Tx, action string, user *User, change UserChange) error {
-	before := user.permissions()
+	before := user.Permissions()
 	user.DisplayName, user.Disabled = lo.FromPtrOr(change.DisplayName, user.DisplayName), lo.FromPtrOr(change.Disabled, user.Disabled)
 	if change.Roles != nil {
 		user.Roles = tidyRoles(change.Roles)
 	}
-	if missing := PrincipalOf(ctx).Permissions.lacks(lo.Union(before, user.permissions())); len(missing) > 0 {
-		return s.deny(ctx, action, "needs every permission of that user's roles, and the caller lacks %s", missing)
+	if missing := PrincipalOf(ctx).Permissions.lacks(lo.Union(before, user.Permissions())); len(missing) > 0 {
+		return s.Deny(ctx, action, "needs every permission of that user's roles, and the caller lacks %s", missing)
 	}
 	if change.Owners != nil {
 		user.Owners = lo.Uniq(change.Owners)

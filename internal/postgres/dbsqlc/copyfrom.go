@@ -9,6 +9,45 @@ import (
 	"context"
 )
 
+// iteratorForAccessGrantsAdd implements pgx.CopyFromSource.
+type iteratorForAccessGrantsAdd struct {
+	rows                 []AccessGrantsAddParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForAccessGrantsAdd) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForAccessGrantsAdd) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].SourceID,
+		r.rows[0].ID,
+		r.rows[0].DatasetID,
+		r.rows[0].Databases,
+		r.rows[0].Approved,
+		r.rows[0].Rank,
+		r.rows[0].Body,
+	}, nil
+}
+
+func (r iteratorForAccessGrantsAdd) Err() error {
+	return nil
+}
+
+func (q *Queries) AccessGrantsAdd(ctx context.Context, arg []AccessGrantsAddParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"access_grants"}, []string{"tenant", "source_id", "id", "dataset_id", "databases", "approved", "rank", "body"}, &iteratorForAccessGrantsAdd{rows: arg})
+}
+
 // iteratorForDatasetsInsert implements pgx.CopyFromSource.
 type iteratorForDatasetsInsert struct {
 	rows                 []DatasetsInsertParams

@@ -79,6 +79,7 @@ CREATE TABLE access_surveys (
     tenant       tenant    NOT NULL,
     source_id    source_id NOT NULL,
     collected_at timestamptz,
+    unreached    text[]    NOT NULL DEFAULT '{}',
     failure      text      NOT NULL DEFAULT '',
     due_at       timestamptz,
     leased_until timestamptz,

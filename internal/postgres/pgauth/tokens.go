@@ -19,7 +19,7 @@ func (s *Store) Credential(ctx context.Context, hash auth.Hash) (*auth.Token, *a
 	if token == nil {
 		return nil, nil, err
 	}
-	return token, new(userOf(row.User)), nil
+	return token, new(UserOf(row.User)), nil
 }
 
 // TouchToken implements auth.Store.

@@ -12,13 +12,18 @@ import (
 )
 
 func (t tables) User(ctx context.Context, tenant catalog.Tenant, id catalog.UserID) (*auth.User, error) {
-	row, err := t.queries.UserByID(ctx, tenant, id)
-	return found(userOf(row), err)
+	return User(ctx, t.queries, tenant, id)
+}
+
+// User reads a user in another store's transaction.
+func User(ctx context.Context, queries *dbsqlc.Queries, tenant catalog.Tenant, id catalog.UserID) (*auth.User, error) {
+	row, err := queries.UserByID(ctx, tenant, id)
+	return found(UserOf(row), err)
 }
 
 func (t tables) UserBySubject(ctx context.Context, tenant catalog.Tenant, issuer, subject string) (*auth.User, error) {
 	row, err := t.queries.UserBySubject(ctx, tenant, issuer, subject)
-	return found(userOf(row), err)
+	return found(UserOf(row), err)
 }
 
 func (t tables) SaveUser(ctx context.Context, user auth.User) error {
@@ -45,7 +50,7 @@ func (s *Store) CountOwned(
 // UserPage returns up to limit users whose names follow after, and whose name or display name holds namePart.
 func (s *Store) UserPage(ctx context.Context, tenant catalog.Tenant, namePart, after string, limit int) ([]auth.User, error) {
 	rows, err := s.queries.UserPage(ctx, tenant, after, namePart, int64(limit))
-	return lo.Map(rows, func(row dbsqlc.User, _ int) auth.User { return userOf(row) }), postgres.Error(err)
+	return lo.Map(rows, func(row dbsqlc.User, _ int) auth.User { return UserOf(row) }), postgres.Error(err)
 }
 
 // UserCount counts all that UserPage lists.
@@ -54,7 +59,8 @@ func (s *Store) UserCount(ctx context.Context, tenant catalog.Tenant, namePart s
 	return int(count), postgres.Error(err)
 }
 
-func userOf(row dbsqlc.User) auth.User {
+// UserOf converts a row.
+func UserOf(row dbsqlc.User) auth.User {
 	return auth.User{
 		Tenant: row.Tenant, ID: row.ID, Name: row.Name, DisplayName: row.DisplayName, Kind: auth.UserKind(row.Kind),
 		Roles: words[auth.Role](row.Roles), Owners: row.OwnerIds, Disabled: row.Disabled, CreatedAt: row.CreatedAt,
