@@ -102,6 +102,19 @@ models:
   SecurityLevel:
     model: [github.com/headwater-catalog/headwater/internal/governance.Level, github.com/99designs/gqlgen/graphql.String]
 
+  AlertKind: { model: github.com/headwater-catalog/headwater/internal/audit/alert.Kind }
+  AuditChannel: { model: github.com/headwater-catalog/headwater/internal/audit.Channel }
+  AuditFault: { model: github.com/headwater-catalog/headwater/internal/audit/chain.Fault }
+  AuditFaultKind: { model: github.com/headwater-catalog/headwater/internal/audit/chain.FaultKind }
+  AuditKind: { model: github.com/headwater-catalog/headwater/internal/audit.Kind }
+  AuditOutcome: { model: github.com/headwater-catalog/headwater/internal/audit.Outcome }
+  AuditVerification: { model: github.com/headwater-catalog/headwater/internal/audit/chain.Verification }
+  SecurityReportFile: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.File }
+  SecurityReportFormat: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Format }
+  SecurityReportLevel: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.LevelCount }
+  SecurityReportSeries: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Series }
+  SecurityTopic: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Topic }
+
   Schedule: { fields: { id: { fieldName: NodeID }, lastFullPassAt: { fieldName: LastFullAt } } }
   ScheduleRun: { fields: { id: { fieldName: NodeID }, error: { fieldName: Failure } } }
   Address: &address { model: github.com/headwater-catalog/headwater/internal/schedule/address.Address }

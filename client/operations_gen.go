@@ -45,6 +45,405 @@ func (v *AccessInput) GetReads() int64 { return v.Reads }
 // GetWrites returns AccessInput.Writes, and is useful for accessing the field via an interface.
 func (v *AccessInput) GetWrites() int64 { return v.Writes }
 
+// Alert includes the requested fields of the GraphQL type Alert.
+// The GraphQL type's documentation follows.
+//
+// One account's reads of sensitive data in one dataset, which somebody should look at.
+type Alert struct {
+	// Opaque.
+	Id string `json:"id"`
+	// Why it was raised.
+	Kind AlertKind `json:"kind"`
+	// Who read it, as the source's log names it. Null if that does not say.
+	Account string `json:"account"`
+	// The highest among what was read.
+	Level SecurityLevel `json:"level"`
+	// The sensitive ones. There are none if only the dataset as a whole is labelled.
+	Columns []string `json:"columns"`
+	// False if the columns of the reads are not all known, and none that is known is sensitive.
+	Certain bool `json:"certain"`
+	// Those without an approval so far, or all of the unusual day.
+	Reads int64 `json:"reads"`
+	// The first read.
+	FirstAt time.Time `json:"firstAt"`
+	// The latest read.
+	LastAt time.Time `json:"lastAt"`
+	// When the server found it.
+	RaisedAt time.Time `json:"raisedAt"`
+	// For UNUSUAL_VOLUME, the most that the account had on any of the 28 days before.
+	UsualReads *int64 `json:"usualReads"`
+	// What was read.
+	Dataset Dataset `json:"dataset"`
+	// Null while it is open.
+	Acknowledgement *AlertAcknowledgement `json:"acknowledgement"`
+}
+
+// GetId returns Alert.Id, and is useful for accessing the field via an interface.
+func (v *Alert) GetId() string { return v.Id }
+
+// GetKind returns Alert.Kind, and is useful for accessing the field via an interface.
+func (v *Alert) GetKind() AlertKind { return v.Kind }
+
+// GetAccount returns Alert.Account, and is useful for accessing the field via an interface.
+func (v *Alert) GetAccount() string { return v.Account }
+
+// GetLevel returns Alert.Level, and is useful for accessing the field via an interface.
+func (v *Alert) GetLevel() SecurityLevel { return v.Level }
+
+// GetColumns returns Alert.Columns, and is useful for accessing the field via an interface.
+func (v *Alert) GetColumns() []string { return v.Columns }
+
+// GetCertain returns Alert.Certain, and is useful for accessing the field via an interface.
+func (v *Alert) GetCertain() bool { return v.Certain }
+
+// GetReads returns Alert.Reads, and is useful for accessing the field via an interface.
+func (v *Alert) GetReads() int64 { return v.Reads }
+
+// GetFirstAt returns Alert.FirstAt, and is useful for accessing the field via an interface.
+func (v *Alert) GetFirstAt() time.Time { return v.FirstAt }
+
+// GetLastAt returns Alert.LastAt, and is useful for accessing the field via an interface.
+func (v *Alert) GetLastAt() time.Time { return v.LastAt }
+
+// GetRaisedAt returns Alert.RaisedAt, and is useful for accessing the field via an interface.
+func (v *Alert) GetRaisedAt() time.Time { return v.RaisedAt }
+
+// GetUsualReads returns Alert.UsualReads, and is useful for accessing the field via an interface.
+func (v *Alert) GetUsualReads() *int64 { return v.UsualReads }
+
+// GetDataset returns Alert.Dataset, and is useful for accessing the field via an interface.
+func (v *Alert) GetDataset() Dataset { return v.Dataset }
+
+// GetAcknowledgement returns Alert.Acknowledgement, and is useful for accessing the field via an interface.
+func (v *Alert) GetAcknowledgement() *AlertAcknowledgement { return v.Acknowledgement }
+
+// AlertAcknowledgement includes the requested fields of the GraphQL type AlertAcknowledgement.
+// The GraphQL type's documentation follows.
+//
+// That somebody has looked at an alert.
+type AlertAcknowledgement struct {
+	// The user's name.
+	Author string `json:"author"`
+	// What they found.
+	Note string `json:"note"`
+	// When.
+	SetAt time.Time `json:"setAt"`
+}
+
+// GetAuthor returns AlertAcknowledgement.Author, and is useful for accessing the field via an interface.
+func (v *AlertAcknowledgement) GetAuthor() string { return v.Author }
+
+// GetNote returns AlertAcknowledgement.Note, and is useful for accessing the field via an interface.
+func (v *AlertAcknowledgement) GetNote() string { return v.Note }
+
+// GetSetAt returns AlertAcknowledgement.SetAt, and is useful for accessing the field via an interface.
+func (v *AlertAcknowledgement) GetSetAt() time.Time { return v.SetAt }
+
+// A reason for an alert. Sensitive data is what has the level CONFIDENTIAL or a higher one.
+type AlertKind string
+
+const (
+	// No approved request for these columns was in force, and the account is no expected reader.
+	AlertKindUnapprovedRead AlertKind = "UNAPPROVED_READ"
+	// At least 100 reads on a day, and over 5 times the usual. The dataset needs a week of usage before it.
+	AlertKindUnusualVolume AlertKind = "UNUSUAL_VOLUME"
+)
+
+var AllAlertKind = []AlertKind{
+	AlertKindUnapprovedRead,
+	AlertKindUnusualVolume,
+}
+
+// A way by which an actor comes.
+type AuditChannel string
+
+const (
+	// A request to this server.
+	AuditChannelApi AuditChannel = "API"
+	// A message from Kafka, which names no sender.
+	AuditChannelKafka AuditChannel = "KAFKA"
+	// A scheduled pass.
+	AuditChannelSchedule AuditChannel = "SCHEDULE"
+	// A source's own log.
+	AuditChannelSource AuditChannel = "SOURCE"
+	// The server's background work.
+	AuditChannelServer AuditChannel = "SERVER"
+)
+
+var AllAuditChannel = []AuditChannel{
+	AuditChannelApi,
+	AuditChannelKafka,
+	AuditChannelSchedule,
+	AuditChannelSource,
+	AuditChannelServer,
+}
+
+// AuditDetail includes the requested fields of the GraphQL type AuditDetail.
+// The GraphQL type's documentation follows.
+//
+// A fact about a record.
+type AuditDetail struct {
+	// Such as `tags`, `reason` or `error`.
+	Name string `json:"name"`
+	// Up to 256 bytes.
+	Value string `json:"value"`
+}
+
+// GetName returns AuditDetail.Name, and is useful for accessing the field via an interface.
+func (v *AuditDetail) GetName() string { return v.Name }
+
+// GetValue returns AuditDetail.Value, and is useful for accessing the field via an interface.
+func (v *AuditDetail) GetValue() string { return v.Value }
+
+// AuditFault includes the requested fields of the GraphQL type AuditFault.
+// The GraphQL type's documentation follows.
+//
+// What is wrong with a run of records.
+type AuditFault struct {
+	// What it is.
+	Kind AuditFaultKind `json:"kind"`
+	// The number of the first.
+	From int64 `json:"from"`
+	// The number of the last.
+	Through int64 `json:"through"`
+}
+
+// GetKind returns AuditFault.Kind, and is useful for accessing the field via an interface.
+func (v *AuditFault) GetKind() AuditFaultKind { return v.Kind }
+
+// GetFrom returns AuditFault.From, and is useful for accessing the field via an interface.
+func (v *AuditFault) GetFrom() int64 { return v.From }
+
+// GetThrough returns AuditFault.Through, and is useful for accessing the field via an interface.
+func (v *AuditFault) GetThrough() int64 { return v.Through }
+
+// A way in which the log is broken.
+type AuditFaultKind string
+
+const (
+	// They do not fit their hashes: they were changed, moved or forged, or they follow a cut.
+	AuditFaultKindChanged AuditFaultKind = "CHANGED"
+	// They are gone.
+	AuditFaultKindMissing AuditFaultKind = "MISSING"
+	// They have a number that is taken, or that lies outside the chain.
+	AuditFaultKindInserted AuditFaultKind = "INSERTED"
+	// A record does not follow from the one before it, so one of the two was replaced.
+	AuditFaultKindUnlinked AuditFaultKind = "UNLINKED"
+	// They are said to have expired, but it was not the server that dropped them.
+	AuditFaultKindFalseStart AuditFaultKind = "FALSE_START"
+	// The server did not end the log here: later records were cut off.
+	AuditFaultKindFalseEnd AuditFaultKind = "FALSE_END"
+	// The last of them has another hash than a kept head, so some were changed and the chain was made anew.
+	AuditFaultKindRewritten AuditFaultKind = "REWRITTEN"
+	// A kept head's record is said to have expired, so it vouches for nothing.
+	AuditFaultKindHeadExpired AuditFaultKind = "HEAD_EXPIRED"
+	// They were hashed with a key that the server was not given.
+	AuditFaultKindUnknownKey AuditFaultKind = "UNKNOWN_KEY"
+	// They were hashed without a key, which a server that has one does not accept unless it is told to.
+	AuditFaultKindUnkeyed AuditFaultKind = "UNKEYED"
+)
+
+var AllAuditFaultKind = []AuditFaultKind{
+	AuditFaultKindChanged,
+	AuditFaultKindMissing,
+	AuditFaultKindInserted,
+	AuditFaultKindUnlinked,
+	AuditFaultKindFalseStart,
+	AuditFaultKindFalseEnd,
+	AuditFaultKindRewritten,
+	AuditFaultKindHeadExpired,
+	AuditFaultKindUnknownKey,
+	AuditFaultKindUnkeyed,
+}
+
+// A record must match every field that is given.
+type AuditFilter struct {
+	// The whole name, in any letter case.
+	Actor string `json:"actor,omitempty"`
+	// The whole name, in any letter case.
+	Action string `json:"action,omitempty"`
+	// Any of these.
+	Kinds []AuditKind `json:"kinds"`
+	// Any of these.
+	Outcomes []AuditOutcome `json:"outcomes"`
+	// One of its datasets, under whichever id that had at the time.
+	Dataset string `json:"dataset,omitempty"`
+	// Its `at` is no earlier.
+	From *time.Time `json:"from"`
+	// Its `at` is earlier.
+	To *time.Time `json:"to"`
+	// A part of its actor, action, token, address, columns or details, or a dataset's whole name, in any letter case.
+	Text string `json:"text,omitempty"`
+}
+
+// GetActor returns AuditFilter.Actor, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetActor() string { return v.Actor }
+
+// GetAction returns AuditFilter.Action, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetAction() string { return v.Action }
+
+// GetKinds returns AuditFilter.Kinds, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetKinds() []AuditKind { return v.Kinds }
+
+// GetOutcomes returns AuditFilter.Outcomes, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetOutcomes() []AuditOutcome { return v.Outcomes }
+
+// GetDataset returns AuditFilter.Dataset, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetDataset() string { return v.Dataset }
+
+// GetFrom returns AuditFilter.From, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetFrom() *time.Time { return v.From }
+
+// GetTo returns AuditFilter.To, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetTo() *time.Time { return v.To }
+
+// GetText returns AuditFilter.Text, and is useful for accessing the field via an interface.
+func (v *AuditFilter) GetText() string { return v.Text }
+
+// A sort of record.
+type AuditKind string
+
+const (
+	// One transaction of a change, or the failure of one.
+	AuditKindMutation AuditKind = "MUTATION"
+	// A request that had no valid token, or no right to what it asked for.
+	AuditKindDenial AuditKind = "DENIAL"
+	// A sign-in through the OpenID Connect provider.
+	AuditKindSignIn AuditKind = "SIGN_IN"
+	// A decision on a request.
+	AuditKindApproval AuditKind = "APPROVAL"
+	// Access that was given or taken away in a source.
+	AuditKindGrant AuditKind = "GRANT"
+	// Rows of a dataset that were shown.
+	AuditKindPreview AuditKind = "PREVIEW"
+	// A file that the server handed out.
+	AuditKindDownload AuditKind = "DOWNLOAD"
+	// One account's reads of one dataset on one day, as far as one batch of a collector reported them.
+	AuditKindRead AuditKind = "READ"
+	// An alert that was raised.
+	AuditKindAlert AuditKind = "ALERT"
+	// Old records that were dropped.
+	AuditKindRetention AuditKind = "RETENTION"
+)
+
+var AllAuditKind = []AuditKind{
+	AuditKindMutation,
+	AuditKindDenial,
+	AuditKindSignIn,
+	AuditKindApproval,
+	AuditKindGrant,
+	AuditKindPreview,
+	AuditKindDownload,
+	AuditKindRead,
+	AuditKindAlert,
+	AuditKindRetention,
+}
+
+// How something ended.
+type AuditOutcome string
+
+const (
+	// It took effect.
+	AuditOutcomeSucceeded AuditOutcome = "SUCCEEDED"
+	// It met an error. What it had committed before has records of its own.
+	AuditOutcomeFailed AuditOutcome = "FAILED"
+	// It was not allowed.
+	AuditOutcomeDenied AuditOutcome = "DENIED"
+)
+
+var AllAuditOutcome = []AuditOutcome{
+	AuditOutcomeSucceeded,
+	AuditOutcomeFailed,
+	AuditOutcomeDenied,
+}
+
+// AuditRecord includes the requested fields of the GraphQL type AuditRecord.
+// The GraphQL type's documentation follows.
+//
+// Something that happened. It holds no secret, no SQL and none of a source's data.
+type AuditRecord struct {
+	// Its place in the tenant's hash chain, from 1.
+	Sequence int64 `json:"sequence"`
+	// When it happened, or first did.
+	At time.Time `json:"at"`
+	// When it last happened, if `count` is over 1.
+	LastAt time.Time `json:"lastAt"`
+	// How many reads or like denials it stands for. Otherwise 1.
+	Count int64 `json:"count"`
+	// When it was chained. Retention goes by this.
+	RecordedAt time.Time `json:"recordedAt"`
+	// What sort of thing it was.
+	Kind AuditKind `json:"kind"`
+	// A field of this schema, a route, or a step of the server's.
+	Action string `json:"action"`
+	// How it ended.
+	Outcome AuditOutcome `json:"outcome"`
+	// How its actor came.
+	Channel AuditChannel `json:"channel"`
+	// A user's name or, for SOURCE, an account's. Null for the server itself, and for somebody unknown.
+	Actor string `json:"actor"`
+	// The id of the actor's token.
+	Token string `json:"token"`
+	// The IP address that the request came from, which may be a proxy's.
+	Address string `json:"address"`
+	// Up to 100 that it concerns. The detail `moreColumns` says that there may be others.
+	Columns []string `json:"columns"`
+	// Its hash in the chain, in hexadecimal.
+	Hash string `json:"hash"`
+	// Up to 100 that it concerns. The detail `moreDatasets` counts the others.
+	Datasets []Dataset `json:"datasets"`
+	// By name. Of a mutation's arguments, they are ids, numbers and names, and the length of a list of objects.
+	Details []AuditDetail `json:"details"`
+}
+
+// GetSequence returns AuditRecord.Sequence, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetSequence() int64 { return v.Sequence }
+
+// GetAt returns AuditRecord.At, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetAt() time.Time { return v.At }
+
+// GetLastAt returns AuditRecord.LastAt, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetLastAt() time.Time { return v.LastAt }
+
+// GetCount returns AuditRecord.Count, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetCount() int64 { return v.Count }
+
+// GetRecordedAt returns AuditRecord.RecordedAt, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetRecordedAt() time.Time { return v.RecordedAt }
+
+// GetKind returns AuditRecord.Kind, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetKind() AuditKind { return v.Kind }
+
+// GetAction returns AuditRecord.Action, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetAction() string { return v.Action }
+
+// GetOutcome returns AuditRecord.Outcome, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetOutcome() AuditOutcome { return v.Outcome }
+
+// GetChannel returns AuditRecord.Channel, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetChannel() AuditChannel { return v.Channel }
+
+// GetActor returns AuditRecord.Actor, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetActor() string { return v.Actor }
+
+// GetToken returns AuditRecord.Token, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetToken() string { return v.Token }
+
+// GetAddress returns AuditRecord.Address, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetAddress() string { return v.Address }
+
+// GetColumns returns AuditRecord.Columns, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetColumns() []string { return v.Columns }
+
+// GetHash returns AuditRecord.Hash, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetHash() string { return v.Hash }
+
+// GetDatasets returns AuditRecord.Datasets, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetDatasets() []Dataset { return v.Datasets }
+
+// GetDetails returns AuditRecord.Details, and is useful for accessing the field via an interface.
+func (v *AuditRecord) GetDetails() []AuditDetail { return v.Details }
+
 // CarryingEdge includes the requested fields of the GraphQL type LineageEdge.
 // The GraphQL type's documentation follows.
 //
@@ -1148,7 +1547,7 @@ const (
 	PermissionIngest Permission = "INGEST"
 	// Decide on owners, classifications, labels, lifecycles and aliases.
 	PermissionGovern Permission = "GOVERN"
-	// Read users, tokens and schedules.
+	// Read users, tokens, schedules and the audit log, and look after its alerts.
 	PermissionAudit Permission = "AUDIT"
 	// Change users and their tokens, make the server connect to sources, and look after the copies.
 	PermissionAdminister Permission = "ADMINISTER"
@@ -1388,6 +1787,43 @@ var AllSecurityLevel = []SecurityLevel{
 	SecurityLevelConfidential,
 	SecurityLevelRestricted,
 	SecurityLevelSecret,
+}
+
+// SecurityReportFile includes the requested fields of the GraphQL type SecurityReportFile.
+// The GraphQL type's documentation follows.
+//
+// A report to keep.
+type SecurityReportFile struct {
+	// A name to save it under.
+	Name string `json:"name"`
+	// Such as `text/csv`.
+	MediaType string `json:"mediaType"`
+	// All of it.
+	Content string `json:"content"`
+}
+
+// GetName returns SecurityReportFile.Name, and is useful for accessing the field via an interface.
+func (v *SecurityReportFile) GetName() string { return v.Name }
+
+// GetMediaType returns SecurityReportFile.MediaType, and is useful for accessing the field via an interface.
+func (v *SecurityReportFile) GetMediaType() string { return v.MediaType }
+
+// GetContent returns SecurityReportFile.Content, and is useful for accessing the field via an interface.
+func (v *SecurityReportFile) GetContent() string { return v.Content }
+
+// A kind of file.
+type SecurityReportFormat string
+
+const (
+	// One page with charts, which runs no script and loads nothing. It has up to 1,000 entries on each topic.
+	SecurityReportFormatHtml SecurityReportFormat = "HTML"
+	// One table, with up to 10,000 entries on each topic.
+	SecurityReportFormatCsv SecurityReportFormat = "CSV"
+)
+
+var AllSecurityReportFormat = []SecurityReportFormat{
+	SecurityReportFormatHtml,
+	SecurityReportFormatCsv,
 }
 
 // How much of a statement was understood.
@@ -1771,6 +2207,46 @@ func (v *Viewer) GetRoles() []Role { return v.Roles }
 // GetPermissions returns Viewer.Permissions, and is useful for accessing the field via an interface.
 func (v *Viewer) GetPermissions() []Permission { return v.Permissions }
 
+// __acknowledgeAlertInput is used internally by genqlient
+type __acknowledgeAlertInput struct {
+	Alert string `json:"alert"`
+	Note  string `json:"note"`
+}
+
+// GetAlert returns __acknowledgeAlertInput.Alert, and is useful for accessing the field via an interface.
+func (v *__acknowledgeAlertInput) GetAlert() string { return v.Alert }
+
+// GetNote returns __acknowledgeAlertInput.Note, and is useful for accessing the field via an interface.
+func (v *__acknowledgeAlertInput) GetNote() string { return v.Note }
+
+// __alertsInput is used internally by genqlient
+type __alertsInput struct {
+	Acknowledged *bool  `json:"acknowledged"`
+	After        string `json:"after,omitempty"`
+}
+
+// GetAcknowledged returns __alertsInput.Acknowledged, and is useful for accessing the field via an interface.
+func (v *__alertsInput) GetAcknowledged() *bool { return v.Acknowledged }
+
+// GetAfter returns __alertsInput.After, and is useful for accessing the field via an interface.
+func (v *__alertsInput) GetAfter() string { return v.After }
+
+// __auditRecordsInput is used internally by genqlient
+type __auditRecordsInput struct {
+	Filter AuditFilter `json:"filter"`
+	First  int         `json:"first"`
+	After  string      `json:"after,omitempty"`
+}
+
+// GetFilter returns __auditRecordsInput.Filter, and is useful for accessing the field via an interface.
+func (v *__auditRecordsInput) GetFilter() AuditFilter { return v.Filter }
+
+// GetFirst returns __auditRecordsInput.First, and is useful for accessing the field via an interface.
+func (v *__auditRecordsInput) GetFirst() int { return v.First }
+
+// GetAfter returns __auditRecordsInput.After, and is useful for accessing the field via an interface.
+func (v *__auditRecordsInput) GetAfter() string { return v.After }
+
 // __collectInput is used internally by genqlient
 type __collectInput struct {
 	Input collectors.Batch `json:"input"`
@@ -1918,6 +2394,26 @@ func (v *__decryptValuesInput) GetValues() []string { return v.Values }
 
 // GetReason returns __decryptValuesInput.Reason, and is useful for accessing the field via an interface.
 func (v *__decryptValuesInput) GetReason() string { return v.Reason }
+
+// __expectReaderInput is used internally by genqlient
+type __expectReaderInput struct {
+	Source  string  `json:"source"`
+	Account string  `json:"account"`
+	Dataset *string `json:"dataset"`
+	Reason  string  `json:"reason"`
+}
+
+// GetSource returns __expectReaderInput.Source, and is useful for accessing the field via an interface.
+func (v *__expectReaderInput) GetSource() string { return v.Source }
+
+// GetAccount returns __expectReaderInput.Account, and is useful for accessing the field via an interface.
+func (v *__expectReaderInput) GetAccount() string { return v.Account }
+
+// GetDataset returns __expectReaderInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__expectReaderInput) GetDataset() *string { return v.Dataset }
+
+// GetReason returns __expectReaderInput.Reason, and is useful for accessing the field via an interface.
+func (v *__expectReaderInput) GetReason() string { return v.Reason }
 
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
@@ -2119,6 +2615,22 @@ func (v *__searchInput) GetFirst() int { return v.First }
 // GetAfter returns __searchInput.After, and is useful for accessing the field via an interface.
 func (v *__searchInput) GetAfter() string { return v.After }
 
+// __securityReportFileInput is used internally by genqlient
+type __securityReportFileInput struct {
+	From   *time.Time           `json:"from"`
+	To     *time.Time           `json:"to"`
+	Format SecurityReportFormat `json:"format"`
+}
+
+// GetFrom returns __securityReportFileInput.From, and is useful for accessing the field via an interface.
+func (v *__securityReportFileInput) GetFrom() *time.Time { return v.From }
+
+// GetTo returns __securityReportFileInput.To, and is useful for accessing the field via an interface.
+func (v *__securityReportFileInput) GetTo() *time.Time { return v.To }
+
+// GetFormat returns __securityReportFileInput.Format, and is useful for accessing the field via an interface.
+func (v *__securityReportFileInput) GetFormat() SecurityReportFormat { return v.Format }
+
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
 	Input SubmitSqlInput `json:"input"`
@@ -2126,6 +2638,34 @@ type __submitSqlInput struct {
 
 // GetInput returns __submitSqlInput.Input, and is useful for accessing the field via an interface.
 func (v *__submitSqlInput) GetInput() SubmitSqlInput { return v.Input }
+
+// __unexpectReaderInput is used internally by genqlient
+type __unexpectReaderInput struct {
+	Source  string  `json:"source"`
+	Account string  `json:"account"`
+	Dataset *string `json:"dataset"`
+}
+
+// GetSource returns __unexpectReaderInput.Source, and is useful for accessing the field via an interface.
+func (v *__unexpectReaderInput) GetSource() string { return v.Source }
+
+// GetAccount returns __unexpectReaderInput.Account, and is useful for accessing the field via an interface.
+func (v *__unexpectReaderInput) GetAccount() string { return v.Account }
+
+// GetDataset returns __unexpectReaderInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__unexpectReaderInput) GetDataset() *string { return v.Dataset }
+
+// __verifyAuditLogInput is used internally by genqlient
+type __verifyAuditLogInput struct {
+	Heads []string `json:"heads"`
+	After string   `json:"after"`
+}
+
+// GetHeads returns __verifyAuditLogInput.Heads, and is useful for accessing the field via an interface.
+func (v *__verifyAuditLogInput) GetHeads() []string { return v.Heads }
+
+// GetAfter returns __verifyAuditLogInput.After, and is useful for accessing the field via an interface.
+func (v *__verifyAuditLogInput) GetAfter() string { return v.After }
 
 // __verifyInput is used internally by genqlient
 type __verifyInput struct {
@@ -2138,6 +2678,82 @@ func (v *__verifyInput) GetCopy() string { return v.Copy }
 
 // GetAfter returns __verifyInput.After, and is useful for accessing the field via an interface.
 func (v *__verifyInput) GetAfter() string { return v.After }
+
+// acknowledgeAlertAcknowledgeAlertAlertPayload includes the requested fields of the GraphQL type AlertPayload.
+// The GraphQL type's documentation follows.
+//
+// The alert that was acknowledged.
+type acknowledgeAlertAcknowledgeAlertAlertPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns acknowledgeAlertAcknowledgeAlertAlertPayload.Typename, and is useful for accessing the field via an interface.
+func (v *acknowledgeAlertAcknowledgeAlertAlertPayload) GetTypename() string { return v.Typename }
+
+// acknowledgeAlertResponse is returned by acknowledgeAlert on success.
+type acknowledgeAlertResponse struct {
+	// Notes that the caller has looked at an alert. The first acknowledgement stands. Later unapproved reads raise a new alert.
+	AcknowledgeAlert acknowledgeAlertAcknowledgeAlertAlertPayload `json:"acknowledgeAlert"`
+}
+
+// GetAcknowledgeAlert returns acknowledgeAlertResponse.AcknowledgeAlert, and is useful for accessing the field via an interface.
+func (v *acknowledgeAlertResponse) GetAcknowledgeAlert() acknowledgeAlertAcknowledgeAlertAlertPayload {
+	return v.AcknowledgeAlert
+}
+
+// alertsAlertsAlertConnection includes the requested fields of the GraphQL type AlertConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of alerts.
+type alertsAlertsAlertConnection struct {
+	// The page's items.
+	Nodes []Alert `json:"nodes"`
+	// Where the page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns alertsAlertsAlertConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *alertsAlertsAlertConnection) GetNodes() []Alert { return v.Nodes }
+
+// GetPageInfo returns alertsAlertsAlertConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *alertsAlertsAlertConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// alertsResponse is returned by alerts on success.
+type alertsResponse struct {
+	// The newest first. Without `acknowledged`, both those that are and those that are not.
+	Alerts alertsAlertsAlertConnection `json:"alerts"`
+}
+
+// GetAlerts returns alertsResponse.Alerts, and is useful for accessing the field via an interface.
+func (v *alertsResponse) GetAlerts() alertsAlertsAlertConnection { return v.Alerts }
+
+// auditRecordsAuditRecordsAuditRecordConnection includes the requested fields of the GraphQL type AuditRecordConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of records.
+type auditRecordsAuditRecordsAuditRecordConnection struct {
+	// The page's items.
+	Nodes []AuditRecord `json:"nodes"`
+	// Where the page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+}
+
+// GetNodes returns auditRecordsAuditRecordsAuditRecordConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *auditRecordsAuditRecordsAuditRecordConnection) GetNodes() []AuditRecord { return v.Nodes }
+
+// GetPageInfo returns auditRecordsAuditRecordsAuditRecordConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *auditRecordsAuditRecordsAuditRecordConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// auditRecordsResponse is returned by auditRecords on success.
+type auditRecordsResponse struct {
+	// The audit log, the latest first.
+	AuditRecords auditRecordsAuditRecordsAuditRecordConnection `json:"auditRecords"`
+}
+
+// GetAuditRecords returns auditRecordsResponse.AuditRecords, and is useful for accessing the field via an interface.
+func (v *auditRecordsResponse) GetAuditRecords() auditRecordsAuditRecordsAuditRecordConnection {
+	return v.AuditRecords
+}
 
 // collectResponse is returned by collect on success.
 type collectResponse struct {
@@ -2413,6 +3029,28 @@ type decryptValuesResponse struct {
 // GetDecryptValues returns decryptValuesResponse.DecryptValues, and is useful for accessing the field via an interface.
 func (v *decryptValuesResponse) GetDecryptValues() decryptValuesDecryptValuesDecryptValuesPayload {
 	return v.DecryptValues
+}
+
+// expectReaderExpectReaderExpectedReaderPayload includes the requested fields of the GraphQL type ExpectedReaderPayload.
+// The GraphQL type's documentation follows.
+//
+// The account that is expected.
+type expectReaderExpectReaderExpectedReaderPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns expectReaderExpectReaderExpectedReaderPayload.Typename, and is useful for accessing the field via an interface.
+func (v *expectReaderExpectReaderExpectedReaderPayload) GetTypename() string { return v.Typename }
+
+// expectReaderResponse is returned by expectReader on success.
+type expectReaderResponse struct {
+	// Lets an account, such as a pipeline's or an owner's, read without an alert from now on. Its volume is still watched.
+	ExpectReader expectReaderExpectReaderExpectedReaderPayload `json:"expectReader"`
+}
+
+// GetExpectReader returns expectReaderResponse.ExpectReader, and is useful for accessing the field via an interface.
+func (v *expectReaderResponse) GetExpectReader() expectReaderExpectReaderExpectedReaderPayload {
+	return v.ExpectReader
 }
 
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
@@ -2977,6 +3615,17 @@ func (v *searchSearchSearchConnection) GetPageInfo() pageInfo { return v.PageInf
 // GetEdges returns searchSearchSearchConnection.Edges, and is useful for accessing the field via an interface.
 func (v *searchSearchSearchConnection) GetEdges() []Hit { return v.Edges }
 
+// securityReportFileResponse is returned by securityReportFile on success.
+type securityReportFileResponse struct {
+	// The same report as a file. The log records it as a DOWNLOAD.
+	SecurityReportFile SecurityReportFile `json:"securityReportFile"`
+}
+
+// GetSecurityReportFile returns securityReportFileResponse.SecurityReportFile, and is useful for accessing the field via an interface.
+func (v *securityReportFileResponse) GetSecurityReportFile() SecurityReportFile {
+	return v.SecurityReportFile
+}
+
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
@@ -2994,6 +3643,69 @@ type submitSqlResponse struct {
 
 // GetSubmitSql returns submitSqlResponse.SubmitSql, and is useful for accessing the field via an interface.
 func (v *submitSqlResponse) GetSubmitSql() Submission { return v.SubmitSql }
+
+// unexpectReaderResponse is returned by unexpectReader on success.
+type unexpectReaderResponse struct {
+	// Takes back what `expectReader` did with the same account, source and dataset, and says whether there was any such thing.
+	UnexpectReader bool `json:"unexpectReader"`
+}
+
+// GetUnexpectReader returns unexpectReaderResponse.UnexpectReader, and is useful for accessing the field via an interface.
+func (v *unexpectReaderResponse) GetUnexpectReader() bool { return v.UnexpectReader }
+
+// verifyAuditLogResponse is returned by verifyAuditLog on success.
+type verifyAuditLogResponse struct {
+	// Checks the next 5,000 records of the log against their hash chain. Repeat it with `next` as `after` until that is null.
+	// `heads` are up to 5,000 that earlier verifications returned, and that were kept where the database's admins cannot write.
+	VerifyAuditLog verifyAuditLogVerifyAuditLogAuditVerification `json:"verifyAuditLog"`
+}
+
+// GetVerifyAuditLog returns verifyAuditLogResponse.VerifyAuditLog, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogResponse) GetVerifyAuditLog() verifyAuditLogVerifyAuditLogAuditVerification {
+	return v.VerifyAuditLog
+}
+
+// verifyAuditLogVerifyAuditLogAuditVerification includes the requested fields of the GraphQL type AuditVerification.
+// The GraphQL type's documentation follows.
+//
+// One step of checking the audit log. The log is intact if no step has a fault.
+type verifyAuditLogVerifyAuditLogAuditVerification struct {
+	// How many records this step read.
+	Checked int `json:"checked"`
+	// How many of them were hashed without a key. Only a kept head vouches for those.
+	WithoutKey int `json:"withoutKey"`
+	// The number that the log should start with. It is over 1 once retention has dropped records.
+	First int64 `json:"first"`
+	// The number that it should end with.
+	Last int64 `json:"last"`
+	// Null after the last step.
+	Next string `json:"next"`
+	// The last record's number and hash, to keep for the next time. Only the last step has it.
+	Head string `json:"head"`
+	// What this step found.
+	Faults []AuditFault `json:"faults"`
+}
+
+// GetChecked returns verifyAuditLogVerifyAuditLogAuditVerification.Checked, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetChecked() int { return v.Checked }
+
+// GetWithoutKey returns verifyAuditLogVerifyAuditLogAuditVerification.WithoutKey, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetWithoutKey() int { return v.WithoutKey }
+
+// GetFirst returns verifyAuditLogVerifyAuditLogAuditVerification.First, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetFirst() int64 { return v.First }
+
+// GetLast returns verifyAuditLogVerifyAuditLogAuditVerification.Last, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetLast() int64 { return v.Last }
+
+// GetNext returns verifyAuditLogVerifyAuditLogAuditVerification.Next, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetNext() string { return v.Next }
+
+// GetHead returns verifyAuditLogVerifyAuditLogAuditVerification.Head, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetHead() string { return v.Head }
+
+// GetFaults returns verifyAuditLogVerifyAuditLogAuditVerification.Faults, and is useful for accessing the field via an interface.
+func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetFaults() []AuditFault { return v.Faults }
 
 // verifyResponse is returned by verify on success.
 type verifyResponse struct {
@@ -3045,6 +3757,190 @@ func (v *verifyVerifyVerification) GetPending() int { return v.Pending }
 
 // GetExamples returns verifyVerifyVerification.Examples, and is useful for accessing the field via an interface.
 func (v *verifyVerifyVerification) GetExamples() []Difference { return v.Examples }
+
+// The mutation executed by acknowledgeAlert.
+const acknowledgeAlert_Operation = `
+mutation acknowledgeAlert ($alert: ID!, $note: String) {
+	acknowledgeAlert(input: {alert:$alert,note:$note}) {
+		__typename
+	}
+}
+`
+
+func acknowledgeAlert(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	alert string,
+	note string,
+) (data_ *acknowledgeAlertResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "acknowledgeAlert",
+		Query:  acknowledgeAlert_Operation,
+		Variables: &__acknowledgeAlertInput{
+			Alert: alert,
+			Note:  note,
+		},
+	}
+
+	data_ = &acknowledgeAlertResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by alerts.
+const alerts_Operation = `
+query alerts ($acknowledged: Boolean, $after: String) {
+	alerts(acknowledged: $acknowledged, first: 500, after: $after) {
+		nodes {
+			id
+			kind
+			account
+			level
+			columns
+			certain
+			reads
+			firstAt
+			lastAt
+			raisedAt
+			usualReads
+			dataset {
+				... Dataset
+			}
+			acknowledgement {
+				author
+				note
+				setAt
+			}
+		}
+		pageInfo {
+			... pageInfo
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func alerts(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	acknowledged *bool,
+	after string,
+) (data_ *alertsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "alerts",
+		Query:  alerts_Operation,
+		Variables: &__alertsInput{
+			Acknowledged: acknowledged,
+			After:        after,
+		},
+	}
+
+	data_ = &alertsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by auditRecords.
+const auditRecords_Operation = `
+query auditRecords ($filter: AuditFilter, $first: Int!, $after: String) {
+	auditRecords(filter: $filter, first: $first, after: $after) {
+		nodes {
+			sequence
+			at
+			lastAt
+			count
+			recordedAt
+			kind
+			action
+			outcome
+			channel
+			actor
+			token
+			address
+			columns
+			hash
+			datasets {
+				... Dataset
+			}
+			details {
+				name
+				value
+			}
+		}
+		pageInfo {
+			... pageInfo
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func auditRecords(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter AuditFilter,
+	first int,
+	after string,
+) (data_ *auditRecordsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "auditRecords",
+		Query:  auditRecords_Operation,
+		Variables: &__auditRecordsInput{
+			Filter: filter,
+			First:  first,
+			After:  after,
+		},
+	}
+
+	data_ = &auditRecordsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
 
 // The mutation executed by collect.
 const collect_Operation = `
@@ -3509,6 +4405,46 @@ func decryptValues(
 	}
 
 	data_ = &decryptValuesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by expectReader.
+const expectReader_Operation = `
+mutation expectReader ($source: String!, $account: String!, $dataset: ID, $reason: String!) {
+	expectReader(input: {source:$source,account:$account,dataset:$dataset,reason:$reason}) {
+		__typename
+	}
+}
+`
+
+func expectReader(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	source string,
+	account string,
+	dataset *string,
+	reason string,
+) (data_ *expectReaderResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "expectReader",
+		Query:  expectReader_Operation,
+		Variables: &__expectReaderInput{
+			Source:  source,
+			Account: account,
+			Dataset: dataset,
+			Reason:  reason,
+		},
+	}
+
+	data_ = &expectReaderResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4337,6 +5273,46 @@ func search(
 	return data_, err_
 }
 
+// The query executed by securityReportFile.
+const securityReportFile_Operation = `
+query securityReportFile ($from: Time, $to: Time, $format: SecurityReportFormat!) {
+	securityReportFile(from: $from, to: $to, format: $format) {
+		name
+		mediaType
+		content
+	}
+}
+`
+
+func securityReportFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	from *time.Time,
+	to *time.Time,
+	format SecurityReportFormat,
+) (data_ *securityReportFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "securityReportFile",
+		Query:  securityReportFile_Operation,
+		Variables: &__securityReportFileInput{
+			From:   from,
+			To:     to,
+			Format: format,
+		},
+	}
+
+	data_ = &securityReportFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by status.
 const status_Operation = `
 query status {
@@ -4425,6 +5401,42 @@ func submitSql(
 	return data_, err_
 }
 
+// The mutation executed by unexpectReader.
+const unexpectReader_Operation = `
+mutation unexpectReader ($source: String!, $account: String!, $dataset: ID) {
+	unexpectReader(input: {source:$source,account:$account,dataset:$dataset})
+}
+`
+
+func unexpectReader(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	source string,
+	account string,
+	dataset *string,
+) (data_ *unexpectReaderResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "unexpectReader",
+		Query:  unexpectReader_Operation,
+		Variables: &__unexpectReaderInput{
+			Source:  source,
+			Account: account,
+			Dataset: dataset,
+		},
+	}
+
+	data_ = &unexpectReaderResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by verify.
 const verify_Operation = `
 query verify ($copy: String!, $after: String) {
@@ -4466,6 +5478,52 @@ func verify(
 	}
 
 	data_ = &verifyResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by verifyAuditLog.
+const verifyAuditLog_Operation = `
+query verifyAuditLog ($heads: [String!], $after: String) {
+	verifyAuditLog(heads: $heads, after: $after) {
+		checked
+		withoutKey
+		first
+		last
+		next
+		head
+		faults {
+			kind
+			from
+			through
+		}
+	}
+}
+`
+
+func verifyAuditLog(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	heads []string,
+	after string,
+) (data_ *verifyAuditLogResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "verifyAuditLog",
+		Query:  verifyAuditLog_Operation,
+		Variables: &__verifyAuditLogInput{
+			Heads: heads,
+			After: after,
+		},
+	}
+
+	data_ = &verifyAuditLogResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

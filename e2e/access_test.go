@@ -49,6 +49,8 @@ var allowed = []struct{ callers, fields string }{
 	{"steward auditor neighbor", "accessRequests accessAccounts accessGrants accessListings"},
 	{"steward auditor owner neighbor", "accessGrantImpact"},
 	{"neighbor", "setAccessPolicy setAccessAccount removeAccessAccount collectAccessGrants"},
+	{"auditor neighbor", `auditRecords verifyAuditLog alerts expectedReaders securityReport securityReportFile acknowledgeAlert expectReader
+		unexpectReader`},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 
@@ -110,7 +112,7 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 }
 
 // What differs between two servers that were told the same: the present time, and what is drawn at random.
-var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|hw_\w+|token_\w+|"master":"\w+"|"\w*[cC]ursor":"[^"]*"`)
+var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|\d{4}-\d\d-\d\d \d\d:\d\d|[0-9a-f]{64}|hw_\w+|token_\w+|"master":"\w+"|"\w*[cC]ursor":"[^"]*"`)
 
 // A tenant gets the same answers beside a full catalog, whose ids and names it asks for, as beside an empty one.
 func TestNothingOfAnotherTenantShows(t *testing.T) {
@@ -137,7 +139,10 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			}
 			schema := crowded.introspect(ids)
 			calls = append(calls, schema.calls(2)...)
-			reads := append(lo.Filter(schema.calls(1), func(call rootCall, _ int) bool { return !call.writes && call.field != "tenants" }), calls[0])
+			// The list of tenants grows, and so does the audit log with each read that is a download.
+			reads := append(lo.Filter(schema.calls(1), func(call rootCall, _ int) bool {
+				return !call.writes && !slices.Contains([]string{"tenants", "auditRecords", "verifyAuditLog", "securityReportFile"}, call.field)
+			}), calls[0], rootCall{operation: `{ auditRecords(filter: {kinds: [MUTATION, READ]}) { totalCount } }`})
 
 			guests := lo.Map([]*server{crowded, alone}, func(s *server, _ int) *server {
 				guest := s.as(strings.TrimSpace(s.mustCLI("tenant", "create", "guest")))

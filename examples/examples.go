@@ -39,8 +39,10 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return submitScripts(ctx, c) },
 		func() error { return sendEvents(ctx, c) },
 		func() error { return collect(ctx, c, now) },
-		func() error { return recordUsage(ctx, c, now) },
 		func() error { return curate(ctx, c) },
+		func() error { return expectReaders(ctx, c) },
+		func() error { return recordUsage(ctx, c, now) }, // After the labels, by which its reads are judged.
+		func() error { return overstep(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
 	} {
 		if err := step(); err != nil {

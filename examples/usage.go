@@ -114,6 +114,9 @@ func (f feed) cover(batch *client.RecordUsageInput, from, to time.Time) {
 			if date.Weekday() == time.Saturday || date.Weekday() == time.Sunday {
 				count /= 4
 			}
+			if h.user == "support_desk" && date.Unix()/int64(day.Seconds())%30 == 0 { // Unusual, for an alert.
+				count = 20 * h.times
+			}
 			if within(at) && count > 0 {
 				sql := strings.ReplaceAll(h.sql, "DAY", date.AddDate(0, 0, -h.back).Format(time.DateOnly))
 				batch.Executions = append(batch.Executions, client.ExecutionInput{At: at, User: h.user, Sql: sql, Count: count})

@@ -14,6 +14,7 @@ import (
 // Stores is what loaders read. A read by ids leaves out those that it does not find.
 type Stores struct {
 	Catalog    CatalogStore
+	Audit      AuditStore
 	Governance GovernanceStore
 	Lineage    *lineage.Service
 	Usage      UsageStore

@@ -8,6 +8,9 @@ import (
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/audit/alert"
+	"github.com/headwater-catalog/headwater/internal/audit/chain"
+	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -25,7 +28,6 @@ import (
 type Services struct {
 	Version    string
 	Auth       *auth.Service
-	Trail      *audit.Trail
 	Reads      loaders.Stores
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
@@ -37,6 +39,11 @@ type Services struct {
 	Connections *connection.Service
 	Masking     *masking.Service
 	Access      *access.Service
+
+	Trail           *audit.Trail
+	Chain           *chain.Service
+	Alerts          *alert.Service
+	SecurityReports *securityreport.Service
 }
 
 // New returns the schema's resolvers. Their requests must be authenticated (see auth.WithPrincipal).

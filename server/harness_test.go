@@ -20,6 +20,9 @@ import (
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/audit/alert"
+	"github.com/headwater-catalog/headwater/internal/audit/chain"
+	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -29,6 +32,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaccess"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
@@ -103,13 +107,17 @@ func newAPI(t testing.TB) api {
 		Breakage: breakage.New(requests, pgusage.New(db), lineage.New(pggraph.New(db))),
 	}
 
+	records := pgaudit.New(db)
 	a.config = server.Config{
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
+			Trail: audit.NewTrail(db, log), Chain: chain.New(records, chain.Keys{}, time.Now), Alerts: alert.New(records),
+			SecurityReports: securityreport.New(records, db),
+
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
-			Trail:    audit.NewTrail(db, log),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
+				Audit:   records,
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 				Access: grants,

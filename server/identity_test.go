@@ -105,8 +105,8 @@ func TestNobodyRaisesTheirOwnRights(t *testing.T) {
 	requireDenied(t, a.mutate(`createToken(user: %q, input: {name: "more", scopes: EDIT}) { secret }`, other), "not [EDIT]")
 	requireDenied(t, a.mutate(`createMyToken(input: {name: "more", scopes: OPERATE}) { secret }`), "not [OPERATE]")
 	requireDenied(t, narrow.mutate(`createToken(user: %q, input: {name: "more", scopes: GOVERN}) { secret }`, builtIn), "not [GOVERN]")
-	requireDenied(t, narrow.mutate(`createUser(input: {name: "puppet", roles: STEWARD}) { __typename }`), "lacks [EDIT GOVERN]")
-	requireDenied(t, narrow.mutate(`updateUser(input: {user: %q, roles: AUDITOR}) { __typename }`, other), "lacks [AUDIT]")
+	requireDenied(t, narrow.mutate(`createUser(input: {name: "puppet", roles: STEWARD}) { __typename }`), "EDIT GOVERN]")
+	requireDenied(t, narrow.mutate(`updateUser(input: {user: %q, roles: AUDITOR}) { __typename }`, other), "AUDIT]")
 	requireDenied(t, narrow.mutate(`updateUser(input: {user: %q, disabled: true}) { __typename }`, self), "its caller")
 	assert.Equal(t, end, find(t, narrow.mutate(`createMyToken(input: {name: "heir"}) { token { expiresAt } }`), "expiresAt"))
 

@@ -26,7 +26,7 @@ import (
 //
 // In input, <dataset SOURCE NAME>, <task NAMESPACE NAME>, <source NAME>, <owner NAME> and <classification NAME> are
 // the ids of acme's things, and <last KEY> is the latest string that an answer had under a key. In output, other ids,
-// cursors and the present time are masked.
+// cursors and the present time are masked. Each mutation is also held to leaving its record; see tryRecorded.
 func TestStories(t *testing.T) {
 	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
 		s := story{api: newAPI(t), last: map[string]string{}, placeholders: map[string]string{}}
@@ -76,7 +76,7 @@ func (s story) run(t *testing.T, d *datadriven.TestData) string {
 	if hasVariables {
 		require.NoError(t, json.Unmarshal([]byte(text), &variables))
 	}
-	r := a.try(query, variables)
+	r := a.tryRecorded(t, query, variables, d.Expected)
 	var out strings.Builder
 	for _, failure := range r.Errors {
 		fmt.Fprintf(&out, "%s at %v: %s\n", failure.Extensions.Code, failure.Path, s.mask(failure.Message))

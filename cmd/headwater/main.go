@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),
+		newAuditCommand(),
 		newWhoamiCommand(),
 		newUserCommand(),
 		newTokenCommand(),

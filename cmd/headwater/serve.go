@@ -109,6 +109,7 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		return err
 	}
 
+	defer flushDenials(ctx, config.Services.Trail, log)
 	defer inBackground(ctx, func(ctx context.Context) { stores.db.KeepPlansFresh(ctx, log) })()
 	projector := config.Services.Projector
 	defer inBackground(ctx, projector.Run)()

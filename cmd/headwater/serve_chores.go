@@ -12,6 +12,7 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 	all := slices.Concat(
 		services.Masking.Chores(),
 		services.Access.Chores(),
+		auditChores(settings, services),
 	)
 	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })
 }

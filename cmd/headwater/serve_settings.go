@@ -35,6 +35,7 @@ type serveSettings struct {
 	masterKey     masterKeySettings
 	lapseDays     int
 	security      securitySettings
+	audit         auditSettings
 	schedules     scheduleSettings
 	kafka         kafkaSettings
 }
@@ -53,6 +54,7 @@ func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	flags.IntVar(&s.lapseDays, "lapse-days", 400, "close an observed edge once its task has reported for this many `days` without it")
 	s.masterKey.declare(flags)
 	s.security.declare(flags)
+	s.audit.declare(flags)
 	s.schedules.declare(flags)
 	s.kafka.declareCluster(flags)
 	s.kafka.declareSubscription(flags)
@@ -93,7 +95,7 @@ func (s *serveSettings) check() error {
 		// The demo asks for no token, so it reaches no source but its own. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
-	return cmp.Or(s.security.check(s.demo), s.schedules.check())
+	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.schedules.check())
 }
 
 // hasDemoSource reports whether the demo has a real source, which it makes only in a PostgreSQL of its own.

@@ -8,12 +8,16 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/audit/alert"
+	"github.com/headwater-catalog/headwater/internal/audit/chain"
+	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/lineage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
@@ -62,12 +66,16 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	provider, signIn := settings.security.openProvider(log)
 	judge := auth.New(identities, provider, log)
 	grants := s.wireAccess(judge, connections, walks)
+	records := pgaudit.New(s.db)
 	config := server.Config{
 		Services: resolvers.Services{
+			Trail: audit.NewTrail(s.db, log), Chain: chain.New(records, settings.audit.keys, time.Now), Alerts: alert.New(records),
+			SecurityReports: securityreport.New(records, s.db),
+
 			Version: version,
 			Auth:    judge,
-			Trail:   audit.NewTrail(s.db, log),
 			Reads: loaders.Stores{
+				Audit:   records,
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities, Connections: addresses,
 				Access: grants,

@@ -143,7 +143,9 @@ func fee(field *ast.Field) float64 {
 		return 400_000 // Each connects to a source.
 	case field.Name == "masking", field.Name == "outdatedColumns":
 		return 1000 // Each looks through all that is upstream.
-	case field.Name == "search":
+	case field.Name == "verifyAuditLog", field.Name == "securityReport", field.Name == "securityReportFile":
+		return 500_000
+	case field.Name == "search", field.Name == "auditRecords":
 		return 50_000
 	case field.Name == "impact", field.Name == "accessGrantImpact":
 		return 20_000

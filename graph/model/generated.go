@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -65,6 +66,14 @@ type AccessRequestPayload struct {
 	Request *loaders.AccessRequest `json:"request"`
 }
 
+// An alert that was looked at.
+type AcknowledgeAlertInput struct {
+	// Its id.
+	Alert string `json:"alert"`
+	// What was found.
+	Note *string `json:"note,omitempty"`
+}
+
 // An edge that a person draws.
 type AddLineageEdgeInput struct {
 	// The dataset that is read.
@@ -73,6 +82,12 @@ type AddLineageEdgeInput struct {
 	To string `json:"to"`
 	// All its column edges. Without them, `columnsComplete` is false.
 	Columns []*ColumnEdgeInput `json:"columns,omitempty"`
+}
+
+// The alert that was acknowledged.
+type AlertPayload struct {
+	// As it is now.
+	Alert *loaders.Alert `json:"alert"`
 }
 
 // A script, and what exists before it runs.
@@ -201,6 +216,26 @@ type AssignOwnerInput struct {
 type AssignOwnerPayload struct {
 	// In the order of the input.
 	Targets []loaders.Node `json:"targets"`
+}
+
+// A record must match every field that is given.
+type AuditFilter struct {
+	// The whole name, in any letter case.
+	Actor *string `json:"actor,omitempty"`
+	// The whole name, in any letter case.
+	Action *string `json:"action,omitempty"`
+	// Any of these.
+	Kinds []audit.Kind `json:"kinds,omitempty"`
+	// Any of these.
+	Outcomes []audit.Outcome `json:"outcomes,omitempty"`
+	// One of its datasets, under whichever id that had at the time.
+	Dataset *string `json:"dataset,omitempty"`
+	// Its `at` is no earlier.
+	From *time.Time `json:"from,omitempty"`
+	// Its `at` is earlier.
+	To *time.Time `json:"to,omitempty"`
+	// A part of its actor, action, token, address, columns or details, or a dataset's whole name, in any letter case.
+	Text *string `json:"text,omitempty"`
 }
 
 // What `cancelScheduleRun` takes.
@@ -445,6 +480,24 @@ type ExecutionInput struct {
 	Outputs []*OperandInput `json:"outputs,omitempty"`
 	// How often it ran, if more than once.
 	Count *int64 `json:"count,omitempty"`
+}
+
+// An account that needs no approval.
+type ExpectReaderInput struct {
+	// The name of its source.
+	Source string `json:"source"`
+	// As the source's log names it, in the same letter case. Empty for the reads of which that does not say.
+	Account string `json:"account"`
+	// Leave it out for all of the source's.
+	Dataset *string `json:"dataset,omitempty"`
+	// Why it needs none.
+	Reason string `json:"reason"`
+}
+
+// The account that is expected.
+type ExpectedReaderPayload struct {
+	// As it is now.
+	Reader *loaders.ExpectedReader `json:"reader"`
 }
 
 // What `installStarterClassifications` did.
@@ -1054,6 +1107,16 @@ type UnassignOwnerInput struct {
 	Owner string `json:"owner"`
 	// By default, every role.
 	Role *governance.Role `json:"role,omitempty"`
+}
+
+// An account that was expected.
+type UnexpectReaderInput struct {
+	// The name of its source.
+	Source string `json:"source"`
+	// Empty for the reads of which the log does not say.
+	Account string `json:"account"`
+	// If it was expected in only one.
+	Dataset *string `json:"dataset,omitempty"`
 }
 
 // A change of a user. A field that is left out or null keeps its value.

@@ -33,12 +33,13 @@ const (
 	Preview   Kind = "PREVIEW"
 	Download  Kind = "DOWNLOAD"
 	Read      Kind = "READ"
+	Alert     Kind = "ALERT"
 	Retention Kind = "RETENTION"
 )
 
 // Kinds returns all that there are.
 func Kinds() []Kind {
-	return []Kind{Mutation, Denial, SignIn, Approval, Grant, Preview, Download, Read, Retention}
+	return []Kind{Mutation, Denial, SignIn, Approval, Grant, Preview, Download, Read, Alert, Retention}
 }
 
 // Outcome is how an event ended.
@@ -50,9 +51,6 @@ const (
 	Failed    Outcome = "FAILED"
 	Denied    Outcome = "DENIED"
 )
-
-// Outcomes returns all that there are.
-func Outcomes() []Outcome { return []Outcome{Succeeded, Failed, Denied} }
 
 // The most that an event keeps. The rest is cut off, and the event says so.
 const (

@@ -29,6 +29,7 @@ type (
 	EdgeID           = ID[edgeKind]
 	RunID            = ID[runKind]
 	OwnerID          = ID[ownerKind]
+	AlertID          = ID[alertKind]
 	UserID           = ID[userKind]
 	TokenID          = ID[tokenKind]
 	ClassificationID = ID[classificationKind]
@@ -50,6 +51,7 @@ type (
 	edgeKind           struct{}
 	runKind            struct{}
 	ownerKind          struct{}
+	alertKind          struct{}
 	userKind           struct{}
 	tokenKind          struct{}
 	classificationKind struct{}
@@ -68,6 +70,7 @@ func (statementKind) prefix() string      { return "statement" }
 func (edgeKind) prefix() string           { return "edge" }
 func (runKind) prefix() string            { return "run" }
 func (ownerKind) prefix() string          { return "owner" }
+func (alertKind) prefix() string          { return "alert" }
 func (userKind) prefix() string           { return "user" }
 func (tokenKind) prefix() string          { return "token" }
 func (classificationKind) prefix() string { return "classification" }

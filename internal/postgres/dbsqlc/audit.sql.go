@@ -7,9 +7,121 @@ package dbsqlc
 
 import (
 	"context"
+	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
+
+const auditChainLock = `-- name: AuditChainLock :one
+INSERT INTO audit_chains (tenant) SELECT $1::tenant FROM set_config('headwater.chaining', 'on', true)
+ON CONFLICT (tenant) DO UPDATE SET tenant = excluded.tenant
+RETURNING tenant, start_sequence, start_hash, start_proof, head_sequence, head_hash, head_proof, recorded_at
+`
+
+// AuditChainLock also lets the transaction delete from the inbox.
+func (q *Queries) AuditChainLock(ctx context.Context, tenant catalog.Tenant) (AuditChain, error) {
+	row := q.db.QueryRow(ctx, auditChainLock, tenant)
+	var i AuditChain
+	err := row.Scan(
+		&i.Tenant,
+		&i.StartSequence,
+		&i.StartHash,
+		&i.StartProof,
+		&i.HeadSequence,
+		&i.HeadHash,
+		&i.HeadProof,
+		&i.RecordedAt,
+	)
+	return i, err
+}
+
+const auditChainSave = `-- name: AuditChainSave :exec
+UPDATE audit_chains SET start_sequence = $2, start_hash = $3, start_proof = $4, head_sequence = $5, head_hash = $6, head_proof = $7, recorded_at = $8
+WHERE tenant = $1
+`
+
+type AuditChainSaveParams struct {
+	Tenant        catalog.Tenant
+	StartSequence int64
+	StartHash     []byte
+	StartProof    []byte
+	HeadSequence  int64
+	HeadHash      []byte
+	HeadProof     []byte
+	RecordedAt    time.Time
+}
+
+func (q *Queries) AuditChainSave(ctx context.Context, arg AuditChainSaveParams) error {
+	_, err := q.db.Exec(ctx, auditChainSave,
+		arg.Tenant,
+		arg.StartSequence,
+		arg.StartHash,
+		arg.StartProof,
+		arg.HeadSequence,
+		arg.HeadHash,
+		arg.HeadProof,
+		arg.RecordedAt,
+	)
+	return err
+}
+
+const auditChainShow = `-- name: AuditChainShow :many
+SELECT tenant, start_sequence, start_hash, start_proof, head_sequence, head_hash, head_proof, recorded_at FROM audit_chains WHERE tenant = $1
+`
+
+func (q *Queries) AuditChainShow(ctx context.Context, tenant catalog.Tenant) ([]AuditChain, error) {
+	rows, err := q.db.Query(ctx, auditChainShow, tenant)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditChain
+	for rows.Next() {
+		var i AuditChain
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.StartSequence,
+			&i.StartHash,
+			&i.StartProof,
+			&i.HeadSequence,
+			&i.HeadHash,
+			&i.HeadProof,
+			&i.RecordedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditDatasetIDs = `-- name: AuditDatasetIDs :many
+SELECT o.id FROM names n JOIN names o ON o.tenant = n.tenant AND o.dataset_id = n.dataset_id WHERE n.tenant = $1 AND n.id = $2
+`
+
+// AuditDatasetIDs returns every id that a dataset may have had.
+func (q *Queries) AuditDatasetIDs(ctx context.Context, tenant catalog.Tenant, iD catalog.NameID) ([]catalog.NameID, error) {
+	rows, err := q.db.Query(ctx, auditDatasetIDs, tenant, iD)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.NameID
+	for rows.Next() {
+		var id catalog.NameID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
 
 const auditInboxAdd = `-- name: AuditInboxAdd :exec
 INSERT INTO audit_inbox (tenant, event) SELECT $1::tenant, unnest($2::jsonb[])
@@ -17,5 +129,216 @@ INSERT INTO audit_inbox (tenant, event) SELECT $1::tenant, unnest($2::jsonb[])
 
 func (q *Queries) AuditInboxAdd(ctx context.Context, tenant catalog.Tenant, events [][]byte) error {
 	_, err := q.db.Exec(ctx, auditInboxAdd, tenant, events)
+	return err
+}
+
+const auditInboxTake = `-- name: AuditInboxTake :many
+WITH taken AS (
+    DELETE FROM audit_inbox i
+    WHERE i.tenant = $1
+        AND i.id = ANY (ARRAY(SELECT o.id FROM audit_inbox o WHERE o.tenant = $1 ORDER BY o.id LIMIT $2::bigint))
+    RETURNING i.id, i.event
+)
+SELECT event FROM taken ORDER BY id
+`
+
+func (q *Queries) AuditInboxTake(ctx context.Context, tenant catalog.Tenant, maxRows int64) ([][]byte, error) {
+	rows, err := q.db.Query(ctx, auditInboxTake, tenant, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var event []byte
+		if err := rows.Scan(&event); err != nil {
+			return nil, err
+		}
+		items = append(items, event)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditInboxTenants = `-- name: AuditInboxTenants :many
+SELECT DISTINCT tenant FROM audit_inbox
+`
+
+func (q *Queries) AuditInboxTenants(ctx context.Context) ([]catalog.Tenant, error) {
+	rows, err := q.db.Query(ctx, auditInboxTenants)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.Tenant
+	for rows.Next() {
+		var tenant catalog.Tenant
+		if err := rows.Scan(&tenant); err != nil {
+			return nil, err
+		}
+		items = append(items, tenant)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditMonthOpen = `-- name: AuditMonthOpen :exec
+SELECT audit_open_month($1::timestamptz)
+`
+
+func (q *Queries) AuditMonthOpen(ctx context.Context, moment time.Time) error {
+	_, err := q.db.Exec(ctx, auditMonthOpen, moment)
+	return err
+}
+
+const auditMonthsDrop = `-- name: AuditMonthsDrop :exec
+SELECT audit_drop_months($1::timestamptz)
+`
+
+func (q *Queries) AuditMonthsDrop(ctx context.Context, moment time.Time) error {
+	_, err := q.db.Exec(ctx, auditMonthsDrop, moment)
+	return err
+}
+
+const auditRecordsAfter = `-- name: AuditRecordsAfter :many
+SELECT tenant, sequence, recorded_at, at, last_at, count, kind, action, outcome, channel, actor, token, address, datasets, columns, details, key_id, previous, hash FROM audit_records
+WHERE tenant = $1 AND (sequence, recorded_at) > ($2::bigint, $3::timestamptz)
+ORDER BY sequence, recorded_at LIMIT $4::bigint
+`
+
+func (q *Queries) AuditRecordsAfter(ctx context.Context, tenant catalog.Tenant, afterSequence int64, afterTime time.Time, maxRows int64) ([]AuditRecord, error) {
+	rows, err := q.db.Query(ctx, auditRecordsAfter,
+		tenant,
+		afterSequence,
+		afterTime,
+		maxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditRecord
+	for rows.Next() {
+		var i AuditRecord
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.Sequence,
+			&i.RecordedAt,
+			&i.At,
+			&i.LastAt,
+			&i.Count,
+			&i.Kind,
+			&i.Action,
+			&i.Outcome,
+			&i.Channel,
+			&i.Actor,
+			&i.Token,
+			&i.Address,
+			&i.Datasets,
+			&i.Columns,
+			&i.Details,
+			&i.KeyID,
+			&i.Previous,
+			&i.Hash,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+type AuditRecordsInsertParams struct {
+	Tenant     catalog.Tenant
+	Sequence   int64
+	RecordedAt time.Time
+	At         time.Time
+	LastAt     time.Time
+	Count      int64
+	Kind       string
+	Action     string
+	Outcome    string
+	Channel    string
+	Actor      string
+	Token      string
+	Address    string
+	Datasets   []catalog.DatasetID
+	Columns    []string
+	Details    []byte
+	KeyID      string
+	Previous   []byte
+	Hash       []byte
+}
+
+const auditRecordsLastBefore = `-- name: AuditRecordsLastBefore :many
+SELECT r.tenant, r.sequence, r.recorded_at, r.at, r.last_at, r.count, r.kind, r.action, r.outcome, r.channel, r.actor, r.token, r.address, r.datasets, r.columns, r.details, r.key_id, r.previous, r.hash FROM audit_chains c
+JOIN audit_records r ON r.tenant = c.tenant AND r.recorded_at < $1
+    AND r.sequence = (SELECT max(o.sequence) FROM audit_records o WHERE o.tenant = c.tenant AND o.recorded_at < $1)
+`
+
+func (q *Queries) AuditRecordsLastBefore(ctx context.Context, before time.Time) ([]AuditRecord, error) {
+	rows, err := q.db.Query(ctx, auditRecordsLastBefore, before)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditRecord
+	for rows.Next() {
+		var i AuditRecord
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.Sequence,
+			&i.RecordedAt,
+			&i.At,
+			&i.LastAt,
+			&i.Count,
+			&i.Kind,
+			&i.Action,
+			&i.Outcome,
+			&i.Channel,
+			&i.Actor,
+			&i.Token,
+			&i.Address,
+			&i.Datasets,
+			&i.Columns,
+			&i.Details,
+			&i.KeyID,
+			&i.Previous,
+			&i.Hash,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditRecordsPin = `-- name: AuditRecordsPin :exec
+LOCK TABLE ONLY audit_records IN ACCESS SHARE MODE
+`
+
+// AuditRecordsPin keeps partitions from being dropped. It takes no snapshot, so one that follows it sees what it waited for.
+func (q *Queries) AuditRecordsPin(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, auditRecordsPin)
+	return err
+}
+
+const plansCustom = `-- name: PlansCustom :exec
+SELECT set_config('plan_cache_mode', 'force_custom_plan', true)
+`
+
+// PlansCustom has the transaction's queries planned for their arguments, as a period may hold ten records or a billion.
+func (q *Queries) PlansCustom(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, plansCustom)
 	return err
 }

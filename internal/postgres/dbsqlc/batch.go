@@ -18,6 +18,80 @@ var (
 	ErrBatchAlreadyClosed = errors.New("batch already closed")
 )
 
+const alertsSave = `-- name: AlertsSave :batchexec
+INSERT INTO alerts (tenant, id, kind, dataset_id, account, level, columns, certain, reads, usual, first_at, last_at, raised_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+ON CONFLICT (tenant, id) DO UPDATE SET level = excluded.level, columns = excluded.columns, certain = excluded.certain,
+    reads = excluded.reads, first_at = excluded.first_at, last_at = excluded.last_at
+`
+
+type AlertsSaveBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type AlertsSaveParams struct {
+	Tenant    catalog.Tenant
+	ID        catalog.AlertID
+	Kind      string
+	DatasetID catalog.DatasetID
+	Account   string
+	Level     string
+	Columns   []string
+	Certain   bool
+	Reads     int64
+	Usual     int64
+	FirstAt   time.Time
+	LastAt    time.Time
+	RaisedAt  time.Time
+}
+
+func (q *Queries) AlertsSave(ctx context.Context, arg []AlertsSaveParams) *AlertsSaveBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.ID,
+			a.Kind,
+			a.DatasetID,
+			a.Account,
+			a.Level,
+			a.Columns,
+			a.Certain,
+			a.Reads,
+			a.Usual,
+			a.FirstAt,
+			a.LastAt,
+			a.RaisedAt,
+		}
+		batch.Queue(alertsSave, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &AlertsSaveBatchResults{br, len(arg), false}
+}
+
+func (b *AlertsSaveBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *AlertsSaveBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const claimsDelete = `-- name: ClaimsDelete :batchexec
 DELETE FROM claims
 WHERE tenant = $1 AND task_id = $2 AND report_id = $3 AND statement_id = $4 AND output_id = $5 AND opened_at = $6

@@ -48,6 +48,56 @@ func (q *Queries) AccessGrantsAdd(ctx context.Context, arg []AccessGrantsAddPara
 	return q.db.CopyFrom(ctx, []string{"access_grants"}, []string{"tenant", "source_id", "id", "dataset_id", "databases", "approved", "rank", "body"}, &iteratorForAccessGrantsAdd{rows: arg})
 }
 
+// iteratorForAuditRecordsInsert implements pgx.CopyFromSource.
+type iteratorForAuditRecordsInsert struct {
+	rows                 []AuditRecordsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForAuditRecordsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForAuditRecordsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].Sequence,
+		r.rows[0].RecordedAt,
+		r.rows[0].At,
+		r.rows[0].LastAt,
+		r.rows[0].Count,
+		r.rows[0].Kind,
+		r.rows[0].Action,
+		r.rows[0].Outcome,
+		r.rows[0].Channel,
+		r.rows[0].Actor,
+		r.rows[0].Token,
+		r.rows[0].Address,
+		r.rows[0].Datasets,
+		r.rows[0].Columns,
+		r.rows[0].Details,
+		r.rows[0].KeyID,
+		r.rows[0].Previous,
+		r.rows[0].Hash,
+	}, nil
+}
+
+func (r iteratorForAuditRecordsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) AuditRecordsInsert(ctx context.Context, arg []AuditRecordsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"audit_records"}, []string{"tenant", "sequence", "recorded_at", "at", "last_at", "count", "kind", "action", "outcome", "channel", "actor", "token", "address", "datasets", "columns", "details", "key_id", "previous", "hash"}, &iteratorForAuditRecordsInsert{rows: arg})
+}
+
 // iteratorForDatasetsInsert implements pgx.CopyFromSource.
 type iteratorForDatasetsInsert struct {
 	rows                 []DatasetsInsertParams

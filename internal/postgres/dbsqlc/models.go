@@ -12,6 +12,58 @@ import (
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
 
+type Alert struct {
+	Tenant         catalog.Tenant
+	ID             catalog.AlertID
+	Kind           string
+	DatasetID      catalog.DatasetID
+	Account        string
+	Level          string
+	Columns        []string
+	Certain        bool
+	Reads          int64
+	Usual          int64
+	FirstAt        time.Time
+	LastAt         time.Time
+	RaisedAt       time.Time
+	AcknowledgedAt *time.Time
+	AcknowledgedBy string
+	Note           string
+}
+
+type AuditChain struct {
+	Tenant        catalog.Tenant
+	StartSequence int64
+	StartHash     []byte
+	StartProof    []byte
+	HeadSequence  int64
+	HeadHash      []byte
+	HeadProof     []byte
+	RecordedAt    time.Time
+}
+
+type AuditRecord struct {
+	Tenant     catalog.Tenant
+	Sequence   int64
+	RecordedAt time.Time
+	At         time.Time
+	LastAt     time.Time
+	Count      int64
+	Kind       string
+	Action     string
+	Outcome    string
+	Channel    string
+	Actor      string
+	Token      string
+	Address    string
+	Datasets   []catalog.DatasetID
+	Columns    []string
+	Details    []byte
+	KeyID      string
+	Previous   []byte
+	Hash       []byte
+}
+
 type Claim struct {
 	Tenant      catalog.Tenant
 	TaskID      catalog.TaskID
@@ -96,6 +148,16 @@ type EdgeReview struct {
 	Note            string
 	Author          string
 	SetAt           time.Time
+}
+
+type ExpectedReader struct {
+	Tenant    catalog.Tenant
+	Account   string
+	SourceID  catalog.SourceID
+	DatasetID catalog.DatasetID
+	Reason    string
+	Author    string
+	SetAt     time.Time
 }
 
 type HeldLabel struct {

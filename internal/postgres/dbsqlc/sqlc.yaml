@@ -34,6 +34,7 @@ sql:
           - { db_type: user_id, go_type: { import: *catalog, type: UserID } }
           - { db_type: user_id, nullable: true, go_type: { import: *catalog, type: UserID, pointer: true } }
           - { db_type: access_request_id, go_type: { import: *catalog, type: AccessRequestID } }
+          - { db_type: alert_id, go_type: { import: *catalog, type: AlertID } }
           - { db_type: token_id, go_type: { import: *catalog, type: TokenID } }
           - { db_type: owner_id, go_type: { import: *catalog, type: OwnerID } }
           - { db_type: owner_id, nullable: true, go_type: { import: *catalog, type: OwnerID, pointer: true } }

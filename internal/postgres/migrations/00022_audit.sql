@@ -6,7 +6,7 @@ CREATE TABLE audit_inbox (
     id     bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     event  jsonb  NOT NULL, -- audit.Event
     PRIMARY KEY (tenant, id)
-);
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false); -- As the outbox.
 
 -- recorded_at never falls as sequence rises, so dropping the oldest partition takes the start off each tenant's chain.
 CREATE TABLE audit_records (
@@ -95,6 +95,49 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- How far a tenant's log has been judged. Whoever judges it locks its row.
+CREATE TABLE audit_watches (
+    tenant tenant NOT NULL PRIMARY KEY,
+    judged bigint NOT NULL DEFAULT 0
+);
+
+CREATE DOMAIN alert_id AS uuid;
+
+CREATE TABLE alerts (
+    tenant          tenant      NOT NULL,
+    id              alert_id    NOT NULL,
+    kind            text        NOT NULL,
+    dataset_id      dataset_id  NOT NULL, -- As it was then: follow it through names.
+    account         text        NOT NULL,
+    level           text        NOT NULL,
+    columns         text[]      NOT NULL,
+    certain         boolean     NOT NULL,
+    reads           bigint      NOT NULL,
+    usual           bigint      NOT NULL,
+    first_at        timestamptz NOT NULL,
+    last_at         timestamptz NOT NULL,
+    raised_at       timestamptz NOT NULL,
+    acknowledged_at timestamptz,
+    acknowledged_by text        NOT NULL DEFAULT '',
+    note            text        NOT NULL DEFAULT '',
+    PRIMARY KEY (tenant, id)
+);
+CREATE INDEX alerts_by_age ON alerts (tenant, raised_at, id);
+CREATE INDEX alerts_open ON alerts (tenant, dataset_id) WHERE acknowledged_at IS NULL;
+
+CREATE TABLE expected_readers (
+    tenant     tenant      NOT NULL,
+    account    text        NOT NULL,
+    source_id  source_id   NOT NULL,
+    dataset_id dataset_id  NOT NULL, -- Zero for all of the source's.
+    reason     text        NOT NULL,
+    author     text        NOT NULL,
+    set_at     timestamptz NOT NULL,
+    PRIMARY KEY (tenant, account, source_id, dataset_id)
+);
+
 -- +goose Down
+DROP TABLE expected_readers, alerts, audit_watches;
+DROP DOMAIN alert_id;
 DROP TABLE audit_chains, audit_records, audit_inbox;
 DROP FUNCTION audit_drop_months, audit_open_month, audit_refuse;

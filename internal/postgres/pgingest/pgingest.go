@@ -29,7 +29,9 @@ func New(db *postgres.DB) *Store { return &Store{db: db} }
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, alone bool, fn func(ingest.Tx) error) error {
 	write := lo.Ternary(alone, s.db.WriteAlone, s.db.Write)
 	var attempt *tx
-	ctx = audit.Concerning(ctx, func() []catalog.DatasetID { return attempt.changed })
+	ctx = audit.Concerning(ctx, func() []catalog.DatasetID {
+		return slices.SortedFunc(slices.Values(attempt.changed), catalog.DatasetID.Compare)
+	})
 	return write(ctx, tenant, func(q *dbsqlc.Queries) error {
 		attempt = &tx{q: q, tenant: tenant}
 		return fn(attempt)

@@ -1,0 +1,99 @@
+package securityreport
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/sheet"
+)
+
+// Format is a kind of file.
+type Format string
+
+// The formats.
+const (
+	HTML Format = "HTML"
+	CSV  Format = "CSV"
+)
+
+// How many entries on each topic a file has at most. It says so where there are more.
+const (
+	maxPageEntries  = 1000
+	maxTableEntries = 10_000
+)
+
+// File is a report to keep.
+type File struct{ Name, MediaType, Content string }
+
+// File returns the report on a period as a file, once it has recorded that as a download.
+func (s *Service) File(ctx context.Context, tenant catalog.Tenant, from, to *time.Time, format Format) (File, error) {
+	write, limit := writePage, maxPageEntries
+	if format == CSV {
+		write, limit = writeTable, maxTableEntries
+	}
+	r, err := s.Report(ctx, tenant, from, to, limit)
+	if err != nil {
+		return File{}, err
+	}
+	var content strings.Builder
+	if err := write(&content, r); err != nil {
+		return File{}, err
+	}
+	err = s.recorder.Record(ctx, tenant, audit.Event{Kind: audit.Download, Action: "securityReportFile", Details: map[string]string{
+		"format": string(format), "from": stamp(r.From), "to": stamp(r.To),
+	}})
+	if err != nil {
+		return File{}, err
+	}
+	extension := strings.ToLower(string(format))
+	name := fmt.Sprintf("security-report-%s-%s.%s", r.From.Format(time.DateOnly), r.To.Add(-time.Nanosecond).Format(time.DateOnly), extension)
+	return File{name, "text/" + extension, content.String()}, nil
+}
+
+// writeTable writes one table, whose first column tells its parts apart. Excel needs the mark to take it for UTF-8.
+func writeTable(w io.Writer, r Report) error {
+	rows := [][]string{{"topic", "time", "who", "source", "dataset", "columns", "level", "what", "note", "count"}}
+	add := func(topic Topic, e Entry) {
+		texts := []string{string(topic), stamp(e.At), e.Who, e.Ref.Source, e.Ref.Name, strings.Join(e.Columns, ", "), string(e.Level), e.What, e.Note}
+		rows = append(rows, append(lo.Map(texts, func(cell string, _ int) string { return sheet.Text(cell) }), strconv.FormatInt(e.Count, 10)))
+	}
+	days := r.Days()
+	add("PERIOD", Entry{At: r.From, What: "until", Note: stamp(r.To), Count: int64(len(days))})
+	for _, section := range r.Sections {
+		note := ""
+		if len(section.Entries) < section.EntryCount {
+			note = fmt.Sprintf("only the first %d of %d entries are listed", len(section.Entries), section.EntryCount)
+		}
+		add("TOTAL", Entry{What: string(section.Topic), Note: note, Count: section.Total})
+	}
+	for _, l := range r.Levels {
+		add("LEVEL", Entry{Level: l.Level, What: "datasets", Note: l.Name, Count: int64(l.Datasets)})
+		add("LEVEL", Entry{Level: l.Level, What: "columns", Note: l.Name, Count: int64(l.Columns)})
+		add("LEVEL", Entry{Level: l.Level, What: "copies", Note: l.Name, Count: int64(l.Copies)})
+	}
+	for _, section := range r.Sections {
+		for _, entry := range section.Entries {
+			add(section.Topic, entry)
+		}
+	}
+	for _, series := range r.Activity {
+		for i, count := range series.Counts {
+			if count > 0 {
+				add("DAY", Entry{At: days[i], What: string(series.Kind), Count: count})
+			}
+		}
+	}
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
