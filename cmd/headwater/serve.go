@@ -134,6 +134,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 			if err := loadDemo(running, settings, address, self, projector, log); err != nil {
 				return unlessStopped(ctx, err)
 			}
+			if err := loadDemoAccess(running, config.Services, settings.hasDemoSource()); err != nil {
+				return unlessStopped(ctx, err)
+			}
 			loadingDemo.Store(false)
 		}
 		fmt.Fprintf(stdout, "Open the portal at %s\nTry queries at %[1]s/playground\n", cmp.Or(strings.TrimSuffix(settings.security.publicURL, "/"), address))

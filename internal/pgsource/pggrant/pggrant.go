@@ -106,11 +106,11 @@ func (s session) Revoke(ctx context.Context, privileges []grant.Privilege) error
 	})
 }
 
-// change runs fn in a transaction. Ours take turns, as one of two that change the same table's privileges would fail.
+// change runs fn in a transaction. It takes no advisory lock, which any account could hold to keep its access: of two
+// that change one table's privileges at once, one fails and is tried again.
 func (s session) change(ctx context.Context, fn func() error) error {
 	return pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SET LOCAL lock_timeout = '5s';
-			SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext('headwater grants'))`); err != nil {
+		if _, err := tx.Exec(ctx, "SET LOCAL lock_timeout = '5s'"); err != nil {
 			return err
 		}
 		return fn()

@@ -74,6 +74,11 @@ SELECT DISTINCT l.dataset_id, l.column_key, c.level
 FROM dataset_labels l JOIN classifications c ON c.tenant = l.tenant AND c.id = l.classification_id
 WHERE l.tenant = @tenant AND l.dataset_id = ANY (@ids::dataset_id[]);
 
+-- name: AccessUnreviewedLevels :many
+SELECT DISTINCT c.level FROM edge_reviews r JOIN classifications c ON c.tenant = r.tenant AND c.id = ANY (r.classifications)
+WHERE r.tenant = @tenant AND r.to_id = @id AND NOT r.settled
+    AND EXISTS (SELECT FROM edges e WHERE e.tenant = @tenant AND e.to_id = @id AND NOT e.columns_complete);
+
 -- AccessLabelsPending looks only upstream, so that a busy catalog does not hold up every decision. Closed edges
 -- count, as labels outlast them.
 -- name: AccessLabelsPending :one

@@ -594,3 +594,29 @@ func (q *Queries) AccessTwins(ctx context.Context, tenant catalog.Tenant) ([][]s
 	}
 	return items, nil
 }
+
+const accessUnreviewedLevels = `-- name: AccessUnreviewedLevels :many
+SELECT DISTINCT c.level FROM edge_reviews r JOIN classifications c ON c.tenant = r.tenant AND c.id = ANY (r.classifications)
+WHERE r.tenant = $1 AND r.to_id = $2 AND NOT r.settled
+    AND EXISTS (SELECT FROM edges e WHERE e.tenant = $1 AND e.to_id = $2 AND NOT e.columns_complete)
+`
+
+func (q *Queries) AccessUnreviewedLevels(ctx context.Context, tenant catalog.Tenant, iD catalog.DatasetID) ([]string, error) {
+	rows, err := q.db.Query(ctx, accessUnreviewedLevels, tenant, iD)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var level string
+		if err := rows.Scan(&level); err != nil {
+			return nil, err
+		}
+		items = append(items, level)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

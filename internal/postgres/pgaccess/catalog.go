@@ -34,6 +34,11 @@ func (t tables) ColumnLevels(ctx context.Context, tenant catalog.Tenant, ids []c
 	}), postgres.Error(err)
 }
 
+func (t tables) UnreviewedLevels(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) ([]governance.Level, error) {
+	levels, err := t.queries.AccessUnreviewedLevels(ctx, tenant, id)
+	return words[governance.Level](levels), postgres.Error(err)
+}
+
 func (t tables) LabelsPending(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (bool, error) {
 	pending, err := t.queries.AccessLabelsPending(ctx, tenant, catalog.NameID(id))
 	return pending, postgres.Error(err)

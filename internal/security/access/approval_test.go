@@ -25,6 +25,7 @@ func TestApprovals(t *testing.T) {
 		"the level decides":             levelDecides,
 		"a level rises and falls":       levelMoves,
 		"pending labels upstream":       waitsForLabels,
+		"an edge that waits for review": countsUnreviewedEdges,
 		"nobody approves their own":     refusesSelfApproval,
 		"nor for their own account":     refusesHolder,
 		"nor with a token of their own": refusesMadeTokens,
@@ -125,6 +126,15 @@ func waitsForLabels(t *testing.T, w *world) {
 		assert.Equal(t, []access.Approver{"OWNER", "STEWARD"}, approvers(r))
 	}
 	assert.Equal(t, access.Pending, w.get(id).State)
+}
+
+func countsUnreviewedEdges(t *testing.T, w *world) {
+	value(w.ingest.SubmitSQL(t.Context(), w.tenant, ingest.Script{Source: "db", Dialect: "HIVE", Task: "load", SQL: "INSERT INTO dw.customers SELECT * FROM dw.raw"}))(t)
+	secret := value(w.govern.UpsertClassification(t.Context(), w.tenant, governance.ClassificationChange{Name: "card", Level: governance.Secret}))(t)
+	w.must(w.govern.Classify(t.Context(), w.tenant, governance.Act{
+		Place: governance.Place{Dataset: catalog.NewDatasetID(w.tenant, "db", "dw.raw"), Column: new("card")}, Classification: secret,
+	}))
+	assert.Equal(t, governance.Secret, value(w.Terms(w.ann, w.dataset, []string{"id"}))(t).Policy.Level)
 }
 
 func refusesSelfApproval(t *testing.T, w *world) {

@@ -56,6 +56,8 @@ type subject struct {
 
 	columns []string // By key, without nested fields.
 	grades  grades
+	// unreviewed are levels that any column may have, for all that lineage can tell.
+	unreviewed []governance.Level
 }
 
 func readSubject(ctx context.Context, read Reader, tenant catalog.Tenant, id catalog.DatasetID) (subject, error) {
@@ -68,9 +70,13 @@ func readSubject(ctx context.Context, read Reader, tenant catalog.Tenant, id cat
 	if err != nil {
 		return subject{}, err
 	}
+	unreviewed, err := read.UnreviewedLevels(ctx, tenant, dataset.ID)
+	if err != nil {
+		return subject{}, err
+	}
 	labels, err := read.ColumnLevels(ctx, tenant, []catalog.DatasetID{dataset.ID})
 	return subject{
-		Dataset: dataset, grades: gradesOf(dataset.Platform, labels[dataset.ID]),
+		Dataset: dataset, grades: gradesOf(dataset.Platform, labels[dataset.ID]), unreviewed: unreviewed,
 		columns: lo.FilterMap(schemas[dataset.Schema], func(c catalog.Column, _ int) (string, bool) { return dataset.Platform.ColumnKey(c.Name), !c.Nested }),
 	}, err
 }
@@ -79,6 +85,9 @@ func (s subject) level(columns []string) governance.Level {
 	level := s.grades.highest(columns)
 	if s.grades[""] == "" && slices.ContainsFunc(lo.CoalesceSliceOrEmpty(columns, s.columns), func(key string) bool { return s.grades[key] == "" }) {
 		level = level.Max(unlabelled)
+	}
+	for _, possible := range s.unreviewed {
+		level = level.Max(possible)
 	}
 	return lo.CoalesceOrEmpty(level, unlabelled)
 }

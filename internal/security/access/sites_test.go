@@ -90,8 +90,11 @@ func startMySQL(t *testing.T) func(*testing.T, *postgres.DB) *site {
 		s.names = strings.NewReplacer("{table}", x+"_db.`客户``%_`", "{space}", x+"_db", "{ann}", mysqlsource.Quote(s.annName), "{x}", x)
 		s.world = newWorld(t, record, "mysql", s.names.Replace("{table}"))
 		server.Database(t, x+"_db", s.names.Replace(`CREATE TABLE {table} (id int, name text, Phone text); CREATE ROLE {x}_role;
-			CREATE USER {ann} IDENTIFIED BY 's3cr/t', {x}_clerk IDENTIFIED BY 's3cr/t'; GRANT SELECT ON mysql.* TO {x}_clerk;
+			CREATE USER {ann} IDENTIFIED BY 's3cr/t', {x}_clerk IDENTIFIED BY 's3cr/t'; 
 			GRANT SELECT ON *.* TO {x}_admin WITH GRANT OPTION`))
+		for table := range strings.FieldsSeq("user db tables_priv columns_priv role_edges") {
+			s.sql("GRANT SELECT ON mysql." + table + " TO {x}_clerk")
+		}
 		t.Cleanup(func() { s.sql("DROP USER IF EXISTS {ann}, {x}_clerk, {x}_role") })
 		s.connect(s.adminURL)
 		s.tie(s.annName+"@%", "ann")

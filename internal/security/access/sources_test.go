@@ -43,6 +43,7 @@ func TestSources(t *testing.T) {
 		"postgres: a grant follows its table":      followsRename,
 		"postgres: another grantor's grant stays":  sparesOtherGrantors,
 		"postgres: half a grant is taken back":     takesBackHalf,
+		"mysql: settings change who can read":      followsServerSettings,
 		"mysql: a dropped column holds nothing up": survivesDroppedColumn,
 	})
 }
@@ -387,4 +388,17 @@ func survivesDroppedColumn(t *testing.T, s *site) {
 	s.sql("GRANT SELECT (name, phone) ON {table} TO {ann}; ALTER TABLE {table} DROP COLUMN phone")
 	assert.Equal(t, access.Revoked, s.revoke(s.allow()).State)
 	assert.Equal(t, "name", s.reads())
+}
+
+func followsServerSettings(t *testing.T, s *site) {
+	s.allow("id")
+	s.connect(s.urlOf("{x}_clerk", password))
+	t.Cleanup(func() {
+		s.sql("REVOKE SELECT ON *.* FROM {ann}; SET GLOBAL partial_revokes = OFF, GLOBAL mandatory_roles = ''")
+	})
+	s.sql(`SET GLOBAL partial_revokes = ON, GLOBAL mandatory_roles = '{x}_role'; GRANT SELECT ON {space}.* TO {x}_role;
+		GRANT SELECT ON *.* TO {ann}; REVOKE SELECT ON {space}.* FROM {ann}; GRANT SELECT ON {x}__b.* TO {x}_clerk`)
+	assert.Equal(t, []string{" UNAPPROVED GRANT SERVER admin", " UNAPPROVED GRANT DATABASE role"}, s.findings(new(false)))
+	ended := s.revoke(s.allow("id"))
+	assert.Equal(t, new(true), ended.Ending.Retained, "every account has the role")
 }

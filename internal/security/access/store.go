@@ -72,6 +72,8 @@ type CatalogReader interface {
 	PresentDatasets(context.Context, catalog.Tenant, catalog.SourceID) ([]catalog.Dataset, error)
 	// ColumnLevels returns each label of these datasets.
 	ColumnLevels(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]ColumnLevel, error)
+	// UnreviewedLevels returns those of the labels that may have come along an edge whose review is not settled.
+	UnreviewedLevels(context.Context, catalog.Tenant, catalog.DatasetID) ([]governance.Level, error)
 	// LabelsPending reports whether work is waiting, on a dataset or upstream of it, that could change its labels.
 	LabelsPending(context.Context, catalog.Tenant, catalog.DatasetID) (bool, error)
 }
