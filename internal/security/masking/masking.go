@@ -15,9 +15,6 @@ import (
 	"github.com/headwater-catalog/headwater/internal/security/masking/keyring"
 )
 
-// maxReads is how many previews and exports a replica serves at once. Each holds a connection to its source.
-const maxReads = 16
-
 // Config is what a service stands on. All but Masters is required.
 type Config struct {
 	Store       Store
@@ -55,11 +52,13 @@ type Labels interface {
 // Service is safe for concurrent use.
 type Service struct {
 	with  Config
-	reads chan struct{}
+	reads slots
 }
 
 // New returns a service.
-func New(config Config) *Service { return &Service{with: config, reads: make(chan struct{}, maxReads)} }
+func New(config Config) *Service {
+	return &Service{with: config, reads: slots{byUser: map[catalog.UserID]int{}}}
+}
 
 func (s *Service) dataset(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (catalog.Dataset, error) {
 	return find(ctx, tenant, id, s.with.Catalog.Datasets)

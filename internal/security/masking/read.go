@@ -72,8 +72,8 @@ func (s *Service) admit(ctx context.Context, plan *Plan) (r reader, err error) {
 
 // read runs use on what the caller may have of a dataset.
 func (s *Service) read(ctx context.Context, request Request, use func(*stream) error) error {
-	tenant := auth.PrincipalOf(ctx).Tenant
-	plan, err := s.settledPlan(ctx, tenant, request.Dataset)
+	caller := auth.PrincipalOf(ctx)
+	plan, err := s.settledPlan(ctx, caller.Tenant, request.Dataset)
 	if err != nil {
 		return err
 	}
@@ -84,13 +84,12 @@ func (s *Service) read(ctx context.Context, request Request, use func(*stream) e
 	if err != nil {
 		return err
 	}
-	select {
-	case s.reads <- struct{}{}:
-		defer func() { <-s.reads }()
-	default:
-		return unavailable(nil, "this server has %d previews and exports under way; try again shortly", maxReads)
+	release, err := s.reads.take(caller.User.ID)
+	if err != nil {
+		return err
 	}
-	return s.stream(ctx, tenant, plan, reader, request, use)
+	defer release()
+	return s.stream(ctx, caller.Tenant, plan, reader, request, use)
 }
 
 // stream is a read that is ready to start.

@@ -1,6 +1,7 @@
 package masking_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ func TestRules(t *testing.T) {
 		CREATE TABLE copied AS TABLE people`)
 	for name, test := range map[string]func(*world){
 		"policies": choosesPolicies, "lineage": waitsForLineage, "callers": masksForTheCaller, "audit": recordsFirst, "keys": rotatesKeys,
+		"slots": sharesSlots,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -159,6 +161,25 @@ func recordsFirst(w *world) {
 		requireCode(w.t, err, catalog.CodeUnavailable, "the audit log")
 		assert.Empty(w.t, []any{preview, file, values}[i])
 	}
+}
+
+func sharesSlots(w *world) {
+	w.approve("ann", "people", "1 hour")
+	// Each export stays under way while the next is tried.
+	var hold func(more int)
+	hold = func(more int) {
+		if more == 0 {
+			requireCode(w.t, lo.T2(w.tryPreview("people")).B, catalog.CodeUnavailable, "you have 8 previews and exports")
+			assert.Len(w.t, w.as("ann").preview("people"), 1)
+			return
+		}
+		lo.Must(w.Export(w.ctx, masking.Request{Dataset: w.id("people")}, func(string) io.Writer {
+			hold(more - 1)
+			return io.Discard
+		}))
+	}
+	hold(8)
+	assert.Len(w.t, w.preview("people"), 1)
 }
 
 func rotatesKeys(w *world) {

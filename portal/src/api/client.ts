@@ -30,10 +30,14 @@ interface Answer<Data> {
 export const endpoint = "/graphql";
 
 /** Sends a request to the API with a token, by default the session's, and notes if that is refused. */
-export async function send(init: RequestInit | undefined, token = session.get().token): Promise<Response> {
+export async function send(
+  init: RequestInit | undefined,
+  token = session.get().token,
+  route = endpoint,
+): Promise<Response> {
   const headers = new Headers(init?.headers);
   if (token) headers.set("Authorization", `Bearer ${token}`);
-  const response = await fetch(endpoint, { ...init, headers });
+  const response = await fetch(route, { ...init, headers });
   if (response.status === 401) noteRefusal(token);
   return response;
 }

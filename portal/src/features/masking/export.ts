@@ -1,0 +1,23 @@
+import { ApiError, errorCode, send } from "@/api/client";
+import { download } from "@/ui/download";
+
+/** Saves a dataset's masked rows. It saves nothing unless all of them came. */
+export async function exportRows(dataset: { id: string; name: string }, brokeOff: string): Promise<void> {
+  const response = await send(undefined, undefined, `/api/v1/datasets/${encodeURIComponent(dataset.id)}/export`);
+  if (!response.ok) {
+    const answer = (await response.json().catch(() => ({}))) as {
+      errors?: { message: string; extensions: { code: string } }[];
+    };
+    const [failure] = answer.errors ?? [];
+    throw new ApiError(failure?.extensions.code ?? "UNREACHABLE", failure?.message ?? response.statusText);
+  }
+  const rows = await response.blob().catch((cause: unknown) => {
+    throw new Error(brokeOff, { cause });
+  });
+  download(`${dataset.name}.csv`, rows);
+}
+
+/** Here UNAVAILABLE is mostly of a source or of labels, and not of the server, so its message has to show. */
+export function inItsOwnWords(error: Error | null): Error | null {
+  return error && errorCode(error) === "UNAVAILABLE" ? new Error(error.message) : error;
+}
