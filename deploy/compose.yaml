@@ -1,7 +1,7 @@
 # The full profile on one host. Make the secrets once, then start it:
 #
 #   cd deploy
-#   (umask 077; for name in HEADWATER_ADMIN_TOKEN POSTGRES_PASSWORD NEO4J_PASSWORD; do
+#   (umask 077; for name in HEADWATER_ADMIN_TOKEN HEADWATER_MASTER_KEY POSTGRES_PASSWORD NEO4J_PASSWORD; do
 #     echo "$name=$(openssl rand -hex 24)"; done >.env)
 #   docker compose up --build --wait
 #
@@ -16,6 +16,7 @@ services:
       dockerfile: deploy/Dockerfile
     environment:
       HEADWATER_ADMIN_TOKEN: ${HEADWATER_ADMIN_TOKEN:?set it in deploy/.env}
+      HEADWATER_MASTER_KEY: ${HEADWATER_MASTER_KEY:?set it in deploy/.env}
       HEADWATER_POSTGRES_URL: postgres://headwater:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres:5432/headwater?sslmode=disable
       HEADWATER_NEO4J_URL: bolt://neo4j:${NEO4J_PASSWORD:?set it in deploy/.env}@neo4j:7687
       HEADWATER_OPENSEARCH_URL: http://opensearch:9200
