@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
 // filter decides which datasets a pass is about.
@@ -34,13 +36,20 @@ func newPattern(text string, _ int) pattern {
 	return pattern{regexp.MustCompile(`(?s)^` + expression + `(\..*)?$`), head}
 }
 
+// admits leaves out the quarantine of a clean-up, whose tables the catalog has under their own names.
 func (f filter) admits(name string) bool {
+	if catalog.InQuarantine(name) {
+		return false
+	}
 	matches := func(p pattern) bool { return p.MatchString(strings.ToLower(name)) }
 	return (len(f.include) == 0 || slices.ContainsFunc(f.include, matches)) && !slices.ContainsFunc(f.exclude, matches)
 }
 
 // wants is false only for a scope in which no name is admitted.
 func (f filter) wants(scope string) bool {
+	if catalog.InQuarantine(scope) {
+		return false
+	}
 	scope = strings.ToLower(scope)
 	inside := scope + "."
 	mayMatch := func(p pattern) bool { return strings.HasPrefix(inside, p.head) || strings.HasPrefix(p.head, inside) }

@@ -7,27 +7,35 @@ import (
 	"fmt"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/metastore"
 )
 
 // Open returns the metastore at a URL of the form thrift://[USER@]HOST[:PORT][?transport=framed&timeout=60s].
 // Each listing makes a connection of its own.
 func Open(_ context.Context, url string) (collectors.Source, error) {
-	at, err := parseAddress(url)
+	at, err := metastore.ParseAddress(url)
 	if err != nil {
 		return nil, err
 	}
 	return source{at}, nil
 }
 
-type source struct{ address address }
+type source struct{ address metastore.Address }
+
+// reader is a client, with what a pass has learned of the server.
+type reader struct {
+	*metastore.Client
+
+	lacks map[collectors.KeyKind]bool // The kinds of key that it has no method for.
+}
 
 func (s source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
-	conn := &connection{address: s.address}
-	defer conn.close()
-	p := &pass{metastore: newMetastore(conn), wants: request.Wants, out: out}
+	client := metastore.NewClient(s.address)
+	defer client.Close()
+	p := &pass{metastore: &reader{client, map[collectors.KeyKind]bool{}}, wants: request.Wants, out: out}
 	outcome, err := p.run(ctx, request.Cursor)
 	if err != nil {
-		return collectors.Outcome{}, fmt.Errorf("the metastore at %s: %w", s.address.hostPort, err)
+		return collectors.Outcome{}, fmt.Errorf("the metastore at %s: %w", s.address.HostPort, err)
 	}
 	return outcome, nil
 }

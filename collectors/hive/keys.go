@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/metastore"
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
 
@@ -22,7 +23,7 @@ type keyColumn struct {
 }
 
 // keys returns a table's keys of each kind that the metastore knows of.
-func (m *metastore) keys(ctx context.Context, table tableName) (keys []collectors.Key, err error) {
+func (m *reader) keys(ctx context.Context, table tableName) (keys []collectors.Key, err error) {
 	for _, kind := range []struct {
 		collectors.KeyKind
 		columns func(context.Context, tableName) ([]keyColumn, error)
@@ -31,7 +32,7 @@ func (m *metastore) keys(ctx context.Context, table tableName) (keys []collector
 			continue
 		}
 		columns, err := kind.columns(ctx, table)
-		if m.lacks[kind.KeyKind] = unknownMethod(err); err != nil && !m.lacks[kind.KeyKind] {
+		if m.lacks[kind.KeyKind] = metastore.UnknownMethod(err); err != nil && !m.lacks[kind.KeyKind] {
 			return nil, err
 		}
 		keys = append(keys, assemble(kind.KeyKind, columns)...)
@@ -56,7 +57,7 @@ func assemble(kind collectors.KeyKind, columns []keyColumn) (keys []collectors.K
 	return keys
 }
 
-func (m *metastore) primaryKey(ctx context.Context, table tableName) ([]keyColumn, error) {
+func (m *reader) primaryKey(ctx context.Context, table tableName) ([]keyColumn, error) {
 	answer, err := m.GetPrimaryKeys(ctx, &hms.PrimaryKeysRequest{DbName: table.Database, TblName: table.Table})
 	if err != nil {
 		return nil, err
@@ -66,7 +67,7 @@ func (m *metastore) primaryKey(ctx context.Context, table tableName) ([]keyColum
 	}), nil
 }
 
-func (m *metastore) uniqueKeys(ctx context.Context, table tableName) ([]keyColumn, error) {
+func (m *reader) uniqueKeys(ctx context.Context, table tableName) ([]keyColumn, error) {
 	answer, err := m.GetUniqueConstraints(ctx, &hms.UniqueConstraintsRequest{CatName: defaultCatalog, DbName: table.Database, TblName: table.Table})
 	if err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func (m *metastore) uniqueKeys(ctx context.Context, table tableName) ([]keyColum
 	}), nil
 }
 
-func (m *metastore) foreignKeys(ctx context.Context, table tableName) ([]keyColumn, error) {
+func (m *reader) foreignKeys(ctx context.Context, table tableName) ([]keyColumn, error) {
 	answer, err := m.GetForeignKeys(ctx, &hms.ForeignKeysRequest{ForeignDbName: table.Database, ForeignTblName: table.Table})
 	if err != nil {
 		return nil, err

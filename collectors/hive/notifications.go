@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/headwater-catalog/headwater/internal/metastore"
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
 
@@ -34,19 +35,19 @@ func (c changes) add(name tableName) {
 
 // logError makes a refusal a reason to list everything: since Hive 3, only proxy users may read the log.
 func logError(err error) error {
-	if refused(err) {
+	if metastore.Refused(err) {
 		return errNoRecord
 	}
 	return fmt.Errorf("read the notification log: %w", err)
 }
 
 // endOfLog returns the position of the last event.
-func (m *metastore) endOfLog(ctx context.Context) (position, error) {
+func (m *reader) endOfLog(ctx context.Context) (position, error) {
 	// A log that was switched off keeps its events, and would look as if nothing ever changed.
 	logging := false
 	for _, setting := range []string{"hive.metastore.transactional.event.listeners", "hive.metastore.event.listeners"} {
 		value, err := m.GetConfigValue(ctx, setting, "")
-		if err != nil && !refused(err) {
+		if err != nil && !metastore.Refused(err) {
 			return position{}, err
 		}
 		logging = logging || strings.Contains(value, "DbNotificationListener")
@@ -61,7 +62,7 @@ func (m *metastore) endOfLog(ctx context.Context) (position, error) {
 	return m.positionOf(ctx, current.EventId)
 }
 
-func (m *metastore) positionOf(ctx context.Context, event int64) (position, error) {
+func (m *reader) positionOf(ctx context.Context, event int64) (position, error) {
 	answer, err := m.GetNextNotification(ctx, &hms.NotificationEventRequest{LastEvent: event - 1, MaxEvents: 1})
 	if err != nil {
 		return position{}, logError(err)
@@ -103,7 +104,7 @@ func (p *pass) changesSince(ctx context.Context, from string, end position) (cha
 }
 
 // namesAfter returns what the next batch of events is about, and the number of its last.
-func (m *metastore) namesAfter(ctx context.Context, last int64) ([]tableName, int64, error) {
+func (m *reader) namesAfter(ctx context.Context, last int64) ([]tableName, int64, error) {
 	answer, err := m.GetNextNotification(ctx, &hms.NotificationEventRequest{LastEvent: last, MaxEvents: eventBatch})
 	if err != nil {
 		return nil, 0, logError(err)
@@ -139,7 +140,7 @@ func nameBefore(event *hms.NotificationEvent) (name tableName, ok bool) {
 		if err != nil {
 			return name, false
 		}
-		message = io.LimitReader(unpacked, maxAnswerBytes)
+		message = io.LimitReader(unpacked, metastore.MaxAnswerBytes)
 	}
 	err := json.NewDecoder(message).Decode(&name)
 	return name, err == nil && name.Database != "" && name.Table != ""

@@ -10,34 +10,19 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
 
-const partitionBatch = 300
-
 // partitions returns all of a table's, by name.
-func (m *metastore) partitions(ctx context.Context, table tableName) ([]collectors.Partition, error) {
-	const all = -1
-	names, err := m.GetPartitionNames(ctx, table.Database, table.Table, all)
-	if err != nil {
-		return nil, err
-	}
-	partitions := make([]collectors.Partition, 0, len(names))
-	for size := partitionBatch; len(names) > 0; {
-		batch := names[:min(size, len(names))]
-		found, err := m.GetPartitionsByNames(ctx, table.Database, table.Table, batch)
-		if refused(err) && len(batch) > 1 {
-			// A metastore may limit how many partitions one call returns.
-			size = len(batch) / 2
-			continue
-		} else if err != nil {
-			return nil, err
-		}
+func (m *reader) partitions(ctx context.Context, table tableName) ([]collectors.Partition, error) {
+	partitions := []collectors.Partition{}
+	err := m.EachPartitionBatch(ctx, table.Database, table.Table, func(batch []string, found []*hms.Partition) error {
 		// The answer has no names, is in no given order, and lacks what was dropped meanwhile.
 		nameOf := lo.KeyBy(batch, func(name string) string { return valuesKey(valuesIn(name)) })
 		for _, partition := range found {
 			name, ok := nameOf[valuesKey(partition.Values)]
 			if !ok {
-				return nil, fmt.Errorf("no partition's name has the values %q", partition.Values)
+				return fmt.Errorf("no partition's name has the values %q", partition.Values)
 			}
 			converted := collectors.Partition{Name: name, Values: partition.Values, Volume: volumeOf(partition.Parameters)}
 			if partition.Sd != nil {
@@ -45,10 +30,10 @@ func (m *metastore) partitions(ctx context.Context, table tableName) ([]collecto
 			}
 			partitions = append(partitions, converted)
 		}
-		names = names[len(batch):]
-	}
+		return nil
+	})
 	slices.SortFunc(partitions, func(a, b collectors.Partition) int { return strings.Compare(a.Name, b.Name) })
-	return partitions, nil
+	return partitions, err
 }
 
 // valuesIn reads a name such as dt=2025-01-01/at=10%3A30.

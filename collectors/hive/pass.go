@@ -9,17 +9,15 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/metastore"
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
 
 const tableBatch = 100
 
-// Hive 3 refuses insert-only tables to a client that does not claim to understand them.
-var capabilities = &hms.ClientCapabilities{Values: []hms.ClientCapability{hms.ClientCapability_INSERT_ONLY_TABLES}}
-
 // pass is one listing.
 type pass struct {
-	metastore  *metastore
+	metastore  *reader
 	wants      func(scope string) bool
 	out        collectors.Listing
 	unreadable []tableName
@@ -39,7 +37,7 @@ func (p *pass) wanted(database string) bool {
 func (p *pass) listAll(ctx context.Context) error {
 	databases, err := p.metastore.GetAllDatabases(ctx)
 	if err != nil {
-		return fmt.Errorf("list databases: %w", explain(err))
+		return fmt.Errorf("list databases: %w", metastore.Explain(err))
 	}
 	if len(databases) == 0 {
 		return fmt.Errorf("it shows no database, not even %q, so it is hiding them from this user", "default")
@@ -60,7 +58,7 @@ func (p *pass) listDatabase(ctx context.Context, database string) error {
 	}
 	names, err := p.metastore.GetAllTables(ctx, database)
 	if err != nil {
-		return fmt.Errorf("list the tables of %s: %w", database, explain(err))
+		return fmt.Errorf("list the tables of %s: %w", database, metastore.Explain(err))
 	}
 	_, err = p.listTables(ctx, database, names)
 	return err
@@ -69,7 +67,7 @@ func (p *pass) listDatabase(ctx context.Context, database string) error {
 // databaseExists also has the metastore check the user's rights, which its lists of names may not.
 func (p *pass) databaseExists(ctx context.Context, database string) (bool, error) {
 	_, err := p.metastore.GetDatabase(ctx, database)
-	if missing(err) {
+	if metastore.Missing(err) {
 		// Hive 2.3 says the same when its own database fails.
 		all, listErr := p.metastore.GetAllDatabases(ctx)
 		if listErr == nil && len(all) > 0 && !slices.Contains(all, database) {
@@ -77,7 +75,7 @@ func (p *pass) databaseExists(ctx context.Context, database string) (bool, error
 		}
 	}
 	if err != nil {
-		return false, fmt.Errorf("read database %s: %w", database, explain(err))
+		return false, fmt.Errorf("read database %s: %w", database, metastore.Explain(err))
 	}
 	return true, nil
 }
@@ -107,17 +105,17 @@ func (p *pass) listChanged(ctx context.Context, changed changes) error {
 // listTables gives out some tables of a database, and returns the full names of those that do not exist.
 func (p *pass) listTables(ctx context.Context, database string, names []string) (gone []string, err error) {
 	for batch := range slices.Chunk(names, tableBatch) {
-		answer, err := p.metastore.GetTableObjectsByNameReq(ctx, &hms.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: capabilities})
+		answer, err := p.metastore.GetTableObjectsByNameReq(ctx, &hms.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: metastore.Capabilities})
 		var tables map[string]*hms.Table
 		if err == nil {
 			tables = lo.KeyBy(answer.Tables, (*hms.Table).GetTableName)
-		} else if !refused(err) {
+		} else if !metastore.Refused(err) {
 			return nil, fmt.Errorf("read the tables of %s: %w", database, err)
 		}
 		for _, table := range batch {
 			name := tableName{database, table}
 			switch dataset, exists, err := p.read(ctx, name, tables[table]); {
-			case refused(err):
+			case metastore.Refused(err):
 				p.unreadable = append(p.unreadable, name)
 				p.out.Unreadable(name.String(), err)
 			case err != nil:
@@ -137,11 +135,11 @@ func (p *pass) listTables(ctx context.Context, database string, names []string) 
 // read completes a table. One that its batch lacked is asked for by itself, to learn whether it is gone or refused.
 func (p *pass) read(ctx context.Context, name tableName, table *hms.Table) (dataset collectors.Dataset, exists bool, err error) {
 	if table == nil {
-		answer, err := p.metastore.GetTableReq(ctx, &hms.GetTableRequest{DbName: name.Database, TblName: name.Table, Capabilities: capabilities})
-		if missing(err) {
+		answer, err := p.metastore.GetTableReq(ctx, &hms.GetTableRequest{DbName: name.Database, TblName: name.Table, Capabilities: metastore.Capabilities})
+		if metastore.Missing(err) {
 			return dataset, false, nil
 		} else if err != nil {
-			return dataset, true, explain(err)
+			return dataset, true, metastore.Explain(err)
 		}
 		table = answer.Table
 	}
@@ -149,11 +147,11 @@ func (p *pass) read(ctx context.Context, name tableName, table *hms.Table) (data
 		return dataset, true, err
 	}
 	if dataset.Keys, err = p.metastore.keys(ctx, name); err != nil {
-		return dataset, true, fmt.Errorf("its keys: %w", explain(err))
+		return dataset, true, fmt.Errorf("its keys: %w", metastore.Explain(err))
 	}
 	if len(table.PartitionKeys) > 0 {
 		if dataset.Partitions, err = p.metastore.partitions(ctx, name); err != nil {
-			return dataset, true, fmt.Errorf("its partitions: %w", explain(err))
+			return dataset, true, fmt.Errorf("its partitions: %w", metastore.Explain(err))
 		}
 		dataset.Volume = total(dataset.Partitions, dataset.Volume)
 	}

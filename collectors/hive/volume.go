@@ -2,28 +2,21 @@ package hive
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/metastore"
 )
 
 // volumeOf reads the statistics of a table or a partition. Spark's come first, as they do for Spark.
 func volumeOf(parameters map[string]string) collectors.Volume {
-	figure := func(key string) *int64 {
-		if n, err := strconv.ParseInt(parameters[key], 10, 64); err == nil && n >= 0 {
-			return &n
-		}
-		return nil
-	}
-	bytes := cmp.Or(figure("spark.sql.statistics.totalSize"), figure("totalSize"))
-	rows := figure("numRows")
+	bytes, rows := metastore.Bytes(parameters), metastore.Figure(parameters, "numRows")
 	if lo.FromPtr(rows) == 0 && lo.FromPtr(bytes) > 0 {
 		// Hive counts no rows when it creates a table, and that stays if another program writes the files.
 		rows = nil
 	}
-	return collectors.Volume{Rows: cmp.Or(figure("spark.sql.statistics.numRows"), rows), Bytes: bytes}
+	return collectors.Volume{Rows: cmp.Or(metastore.Figure(parameters, "spark.sql.statistics.numRows"), rows), Bytes: bytes}
 }
 
 // total adds up each figure that every partition has, and takes the others from the table's own.

@@ -34,6 +34,7 @@ type (
 	ClassificationID = ID[classificationKind]
 	ScheduleID       = ID[scheduleKind]
 	ScheduleRunID    = ID[scheduleRunKind]
+	CleanUpPlanID    = ID[cleanUpPlanKind]
 	// Digest identifies content: a schema, a definition, a set of column edges.
 	Digest = ID[digestKind]
 	// EntityID is any of the above, where the kind is known from elsewhere, as in the outbox.
@@ -54,6 +55,7 @@ type (
 	classificationKind struct{}
 	scheduleKind       struct{}
 	scheduleRunKind    struct{}
+	cleanUpPlanKind    struct{}
 	digestKind         struct{}
 	entityKind         struct{}
 )
@@ -71,6 +73,7 @@ func (tokenKind) prefix() string          { return "token" }
 func (classificationKind) prefix() string { return "classification" }
 func (scheduleKind) prefix() string       { return "schedule" }
 func (scheduleRunKind) prefix() string    { return "schedulerun" }
+func (cleanUpPlanKind) prefix() string    { return "cleanupplan" }
 func (digestKind) prefix() string         { return "digest" }
 func (entityKind) prefix() string         { return "entity" }
 

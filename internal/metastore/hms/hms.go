@@ -734,6 +734,284 @@ func (p *InvalidOperationException) Validate() error {
 
 // Attributes:
 //   - Message
+type AlreadyExistsException struct {
+	Message string `thrift:"message,1" db:"message" json:"message"`
+}
+
+func NewAlreadyExistsException() *AlreadyExistsException {
+	return &AlreadyExistsException{}
+}
+
+func (p *AlreadyExistsException) GetMessage() string {
+	return p.Message
+}
+
+func (p *AlreadyExistsException) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *AlreadyExistsException) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Message = v
+	}
+	return nil
+}
+
+func (p *AlreadyExistsException) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "AlreadyExistsException"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *AlreadyExistsException) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "message", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:message: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Message)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.message (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:message: ", p), err)
+	}
+	return err
+}
+
+func (p *AlreadyExistsException) Equals(other *AlreadyExistsException) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if p.Message != other.Message {
+		return false
+	}
+	return true
+}
+
+func (p *AlreadyExistsException) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("AlreadyExistsException(%+v)", *p)
+}
+
+func (p *AlreadyExistsException) Error() string {
+	return p.String()
+}
+
+func (AlreadyExistsException) TExceptionType() thrift.TExceptionType {
+	return thrift.TExceptionTypeCompiled
+}
+
+var _ thrift.TException = (*AlreadyExistsException)(nil)
+
+func (p *AlreadyExistsException) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.AlreadyExistsException",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*AlreadyExistsException)(nil)
+
+func (p *AlreadyExistsException) Validate() error {
+	return nil
+}
+
+// Attributes:
+//   - Message
+type InvalidObjectException struct {
+	Message string `thrift:"message,1" db:"message" json:"message"`
+}
+
+func NewInvalidObjectException() *InvalidObjectException {
+	return &InvalidObjectException{}
+}
+
+func (p *InvalidObjectException) GetMessage() string {
+	return p.Message
+}
+
+func (p *InvalidObjectException) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *InvalidObjectException) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Message = v
+	}
+	return nil
+}
+
+func (p *InvalidObjectException) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "InvalidObjectException"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *InvalidObjectException) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "message", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:message: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Message)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.message (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:message: ", p), err)
+	}
+	return err
+}
+
+func (p *InvalidObjectException) Equals(other *InvalidObjectException) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if p.Message != other.Message {
+		return false
+	}
+	return true
+}
+
+func (p *InvalidObjectException) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("InvalidObjectException(%+v)", *p)
+}
+
+func (p *InvalidObjectException) Error() string {
+	return p.String()
+}
+
+func (InvalidObjectException) TExceptionType() thrift.TExceptionType {
+	return thrift.TExceptionTypeCompiled
+}
+
+var _ thrift.TException = (*InvalidObjectException)(nil)
+
+func (p *InvalidObjectException) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.InvalidObjectException",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*InvalidObjectException)(nil)
+
+func (p *InvalidObjectException) Validate() error {
+	return nil
+}
+
+// Attributes:
+//   - Message
 type ConfigValSecurityException struct {
 	Message string `thrift:"message,1" db:"message" json:"message"`
 }
@@ -873,8 +1151,12 @@ func (p *ConfigValSecurityException) Validate() error {
 
 // Attributes:
 //   - Name
+//   - Description
+//   - LocationUri
 type Database struct {
-	Name string `thrift:"name,1" db:"name" json:"name"`
+	Name        string  `thrift:"name,1" db:"name" json:"name"`
+	Description *string `thrift:"description,2" db:"description" json:"description,omitempty"`
+	LocationUri *string `thrift:"locationUri,3" db:"locationUri" json:"locationUri,omitempty"`
 }
 
 func NewDatabase() *Database {
@@ -883,6 +1165,32 @@ func NewDatabase() *Database {
 
 func (p *Database) GetName() string {
 	return p.Name
+}
+
+var Database_Description_DEFAULT string
+
+func (p *Database) GetDescription() string {
+	if !p.IsSetDescription() {
+		return Database_Description_DEFAULT
+	}
+	return *p.Description
+}
+
+var Database_LocationUri_DEFAULT string
+
+func (p *Database) GetLocationUri() string {
+	if !p.IsSetLocationUri() {
+		return Database_LocationUri_DEFAULT
+	}
+	return *p.LocationUri
+}
+
+func (p *Database) IsSetDescription() bool {
+	return p.Description != nil
+}
+
+func (p *Database) IsSetLocationUri() bool {
+	return p.LocationUri != nil
 }
 
 func (p *Database) Read(ctx context.Context, iprot thrift.TProtocol) error {
@@ -902,6 +1210,26 @@ func (p *Database) Read(ctx context.Context, iprot thrift.TProtocol) error {
 		case 1:
 			if fieldTypeId == thrift.STRING {
 				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField3(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -933,12 +1261,36 @@ func (p *Database) ReadField1(ctx context.Context, iprot thrift.TProtocol) error
 	return nil
 }
 
+func (p *Database) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.Description = &v
+	}
+	return nil
+}
+
+func (p *Database) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.LocationUri = &v
+	}
+	return nil
+}
+
 func (p *Database) Write(ctx context.Context, oprot thrift.TProtocol) error {
 	if err := oprot.WriteStructBegin(ctx, "Database"); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
 	}
 	if p != nil {
 		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
 			return err
 		}
 	}
@@ -964,6 +1316,36 @@ func (p *Database) writeField1(ctx context.Context, oprot thrift.TProtocol) (err
 	return err
 }
 
+func (p *Database) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetDescription() {
+		if err := oprot.WriteFieldBegin(ctx, "description", thrift.STRING, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:description: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.Description)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.description (2) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:description: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *Database) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetLocationUri() {
+		if err := oprot.WriteFieldBegin(ctx, "locationUri", thrift.STRING, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:locationUri: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.LocationUri)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.locationUri (3) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:locationUri: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *Database) Equals(other *Database) bool {
 	if p == other {
 		return true
@@ -972,6 +1354,22 @@ func (p *Database) Equals(other *Database) bool {
 	}
 	if p.Name != other.Name {
 		return false
+	}
+	if p.Description != other.Description {
+		if p.Description == nil || other.Description == nil {
+			return false
+		}
+		if (*p.Description) != (*other.Description) {
+			return false
+		}
+	}
+	if p.LocationUri != other.LocationUri {
+		if p.LocationUri == nil || other.LocationUri == nil {
+			return false
+		}
+		if (*p.LocationUri) != (*other.LocationUri) {
+			return false
+		}
 	}
 	return true
 }
@@ -1234,18 +1632,107 @@ func (p *FieldSchema) Validate() error {
 }
 
 // Attributes:
+//   - Name
+//   - SerializationLib
 //   - Parameters
+//   - Description
+//   - SerializerClass
+//   - DeserializerClass
+//   - SerdeType
 type SerDeInfo struct {
-	// unused fields # 1 to 2
-	Parameters map[string]string `thrift:"parameters,3" db:"parameters" json:"parameters"`
+	Name              *string           `thrift:"name,1" db:"name" json:"name,omitempty"`
+	SerializationLib  *string           `thrift:"serializationLib,2" db:"serializationLib" json:"serializationLib,omitempty"`
+	Parameters        map[string]string `thrift:"parameters,3" db:"parameters" json:"parameters"`
+	Description       *string           `thrift:"description,4" db:"description" json:"description,omitempty"`
+	SerializerClass   *string           `thrift:"serializerClass,5" db:"serializerClass" json:"serializerClass,omitempty"`
+	DeserializerClass *string           `thrift:"deserializerClass,6" db:"deserializerClass" json:"deserializerClass,omitempty"`
+	SerdeType         *int32            `thrift:"serdeType,7" db:"serdeType" json:"serdeType,omitempty"`
 }
 
 func NewSerDeInfo() *SerDeInfo {
 	return &SerDeInfo{}
 }
 
+var SerDeInfo_Name_DEFAULT string
+
+func (p *SerDeInfo) GetName() string {
+	if !p.IsSetName() {
+		return SerDeInfo_Name_DEFAULT
+	}
+	return *p.Name
+}
+
+var SerDeInfo_SerializationLib_DEFAULT string
+
+func (p *SerDeInfo) GetSerializationLib() string {
+	if !p.IsSetSerializationLib() {
+		return SerDeInfo_SerializationLib_DEFAULT
+	}
+	return *p.SerializationLib
+}
+
 func (p *SerDeInfo) GetParameters() map[string]string {
 	return p.Parameters
+}
+
+var SerDeInfo_Description_DEFAULT string
+
+func (p *SerDeInfo) GetDescription() string {
+	if !p.IsSetDescription() {
+		return SerDeInfo_Description_DEFAULT
+	}
+	return *p.Description
+}
+
+var SerDeInfo_SerializerClass_DEFAULT string
+
+func (p *SerDeInfo) GetSerializerClass() string {
+	if !p.IsSetSerializerClass() {
+		return SerDeInfo_SerializerClass_DEFAULT
+	}
+	return *p.SerializerClass
+}
+
+var SerDeInfo_DeserializerClass_DEFAULT string
+
+func (p *SerDeInfo) GetDeserializerClass() string {
+	if !p.IsSetDeserializerClass() {
+		return SerDeInfo_DeserializerClass_DEFAULT
+	}
+	return *p.DeserializerClass
+}
+
+var SerDeInfo_SerdeType_DEFAULT int32
+
+func (p *SerDeInfo) GetSerdeType() int32 {
+	if !p.IsSetSerdeType() {
+		return SerDeInfo_SerdeType_DEFAULT
+	}
+	return *p.SerdeType
+}
+
+func (p *SerDeInfo) IsSetName() bool {
+	return p.Name != nil
+}
+
+func (p *SerDeInfo) IsSetSerializationLib() bool {
+	return p.SerializationLib != nil
+}
+
+func (p *SerDeInfo) IsSetDescription() bool {
+	return p.Description != nil
+}
+
+func (p *SerDeInfo) IsSetSerializerClass() bool {
+	return p.SerializerClass != nil
+}
+
+func (p *SerDeInfo) IsSetDeserializerClass() bool {
+	return p.DeserializerClass != nil
+}
+
+func (p *SerDeInfo) IsSetSerdeType() bool {
+	return p.SerdeType != nil
 }
 
 func (p *SerDeInfo) Read(ctx context.Context, iprot thrift.TProtocol) error {
@@ -1262,9 +1749,69 @@ func (p *SerDeInfo) Read(ctx context.Context, iprot thrift.TProtocol) error {
 			break
 		}
 		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
 		case 3:
 			if fieldTypeId == thrift.MAP {
 				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 5:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField5(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 6:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField6(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 7:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField7(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -1283,6 +1830,24 @@ func (p *SerDeInfo) Read(ctx context.Context, iprot thrift.TProtocol) error {
 	}
 	if err := iprot.ReadStructEnd(ctx); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *SerDeInfo) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Name = &v
+	}
+	return nil
+}
+
+func (p *SerDeInfo) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.SerializationLib = &v
 	}
 	return nil
 }
@@ -1315,12 +1880,66 @@ func (p *SerDeInfo) ReadField3(ctx context.Context, iprot thrift.TProtocol) erro
 	return nil
 }
 
+func (p *SerDeInfo) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.Description = &v
+	}
+	return nil
+}
+
+func (p *SerDeInfo) ReadField5(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 5: ", err)
+	} else {
+		p.SerializerClass = &v
+	}
+	return nil
+}
+
+func (p *SerDeInfo) ReadField6(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 6: ", err)
+	} else {
+		p.DeserializerClass = &v
+	}
+	return nil
+}
+
+func (p *SerDeInfo) ReadField7(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 7: ", err)
+	} else {
+		p.SerdeType = &v
+	}
+	return nil
+}
+
 func (p *SerDeInfo) Write(ctx context.Context, oprot thrift.TProtocol) error {
 	if err := oprot.WriteStructBegin(ctx, "SerDeInfo"); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
 	}
 	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
 		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField5(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField6(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField7(ctx, oprot); err != nil {
 			return err
 		}
 	}
@@ -1331,6 +1950,36 @@ func (p *SerDeInfo) Write(ctx context.Context, oprot thrift.TProtocol) error {
 		return thrift.PrependError("write struct stop error: ", err)
 	}
 	return nil
+}
+
+func (p *SerDeInfo) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetName() {
+		if err := oprot.WriteFieldBegin(ctx, "name", thrift.STRING, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:name: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.Name)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.name (1) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:name: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *SerDeInfo) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSerializationLib() {
+		if err := oprot.WriteFieldBegin(ctx, "serializationLib", thrift.STRING, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:serializationLib: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.SerializationLib)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.serializationLib (2) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:serializationLib: ", p), err)
+		}
+	}
+	return err
 }
 
 func (p *SerDeInfo) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
@@ -1357,11 +2006,87 @@ func (p *SerDeInfo) writeField3(ctx context.Context, oprot thrift.TProtocol) (er
 	return err
 }
 
+func (p *SerDeInfo) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetDescription() {
+		if err := oprot.WriteFieldBegin(ctx, "description", thrift.STRING, 4); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:description: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.Description)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.description (4) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 4:description: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *SerDeInfo) writeField5(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSerializerClass() {
+		if err := oprot.WriteFieldBegin(ctx, "serializerClass", thrift.STRING, 5); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 5:serializerClass: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.SerializerClass)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.serializerClass (5) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 5:serializerClass: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *SerDeInfo) writeField6(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetDeserializerClass() {
+		if err := oprot.WriteFieldBegin(ctx, "deserializerClass", thrift.STRING, 6); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 6:deserializerClass: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.DeserializerClass)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.deserializerClass (6) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 6:deserializerClass: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *SerDeInfo) writeField7(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSerdeType() {
+		if err := oprot.WriteFieldBegin(ctx, "serdeType", thrift.I32, 7); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 7:serdeType: ", p), err)
+		}
+		if err := oprot.WriteI32(ctx, int32(*p.SerdeType)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.serdeType (7) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 7:serdeType: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *SerDeInfo) Equals(other *SerDeInfo) bool {
 	if p == other {
 		return true
 	} else if p == nil || other == nil {
 		return false
+	}
+	if p.Name != other.Name {
+		if p.Name == nil || other.Name == nil {
+			return false
+		}
+		if (*p.Name) != (*other.Name) {
+			return false
+		}
+	}
+	if p.SerializationLib != other.SerializationLib {
+		if p.SerializationLib == nil || other.SerializationLib == nil {
+			return false
+		}
+		if (*p.SerializationLib) != (*other.SerializationLib) {
+			return false
+		}
 	}
 	if len(p.Parameters) != len(other.Parameters) {
 		return false
@@ -1369,6 +2094,38 @@ func (p *SerDeInfo) Equals(other *SerDeInfo) bool {
 	for k, _tgt := range p.Parameters {
 		_src2 := other.Parameters[k]
 		if _tgt != _src2 {
+			return false
+		}
+	}
+	if p.Description != other.Description {
+		if p.Description == nil || other.Description == nil {
+			return false
+		}
+		if (*p.Description) != (*other.Description) {
+			return false
+		}
+	}
+	if p.SerializerClass != other.SerializerClass {
+		if p.SerializerClass == nil || other.SerializerClass == nil {
+			return false
+		}
+		if (*p.SerializerClass) != (*other.SerializerClass) {
+			return false
+		}
+	}
+	if p.DeserializerClass != other.DeserializerClass {
+		if p.DeserializerClass == nil || other.DeserializerClass == nil {
+			return false
+		}
+		if (*p.DeserializerClass) != (*other.DeserializerClass) {
+			return false
+		}
+	}
+	if p.SerdeType != other.SerdeType {
+		if p.SerdeType == nil || other.SerdeType == nil {
+			return false
+		}
+		if (*p.SerdeType) != (*other.SerdeType) {
 			return false
 		}
 	}
@@ -1400,14 +2157,360 @@ func (p *SerDeInfo) Validate() error {
 }
 
 // Attributes:
+//   - Col
+//   - Order
+type Order struct {
+	Col   string `thrift:"col,1" db:"col" json:"col"`
+	Order int32  `thrift:"order,2" db:"order" json:"order"`
+}
+
+func NewOrder() *Order {
+	return &Order{}
+}
+
+func (p *Order) GetCol() string {
+	return p.Col
+}
+
+func (p *Order) GetOrder() int32 {
+	return p.Order
+}
+
+func (p *Order) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *Order) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Col = v
+	}
+	return nil
+}
+
+func (p *Order) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.Order = v
+	}
+	return nil
+}
+
+func (p *Order) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "Order"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *Order) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "col", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:col: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Col)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.col (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:col: ", p), err)
+	}
+	return err
+}
+
+func (p *Order) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "order", thrift.I32, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:order: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.Order)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.order (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:order: ", p), err)
+	}
+	return err
+}
+
+func (p *Order) Equals(other *Order) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if p.Col != other.Col {
+		return false
+	}
+	if p.Order != other.Order {
+		return false
+	}
+	return true
+}
+
+func (p *Order) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("Order(%+v)", *p)
+}
+
+func (p *Order) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.Order",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*Order)(nil)
+
+func (p *Order) Validate() error {
+	return nil
+}
+
+// Attributes:
+//   - SkewedColNames
+type SkewedInfo struct {
+	SkewedColNames []string `thrift:"skewedColNames,1" db:"skewedColNames" json:"skewedColNames"`
+}
+
+func NewSkewedInfo() *SkewedInfo {
+	return &SkewedInfo{}
+}
+
+func (p *SkewedInfo) GetSkewedColNames() []string {
+	return p.SkewedColNames
+}
+
+func (p *SkewedInfo) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.LIST {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *SkewedInfo) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	_, size, err := iprot.ReadListBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading list begin: ", err)
+	}
+	tSlice := make([]string, 0, size)
+	p.SkewedColNames = tSlice
+	for i := 0; i < size; i++ {
+		var _elem3 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_elem3 = v
+		}
+		p.SkewedColNames = append(p.SkewedColNames, _elem3)
+	}
+	if err := iprot.ReadListEnd(ctx); err != nil {
+		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
+func (p *SkewedInfo) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "SkewedInfo"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *SkewedInfo) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "skewedColNames", thrift.LIST, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:skewedColNames: ", p), err)
+	}
+	if err := oprot.WriteListBegin(ctx, thrift.STRING, len(p.SkewedColNames)); err != nil {
+		return thrift.PrependError("error writing list begin: ", err)
+	}
+	for _, v := range p.SkewedColNames {
+		if err := oprot.WriteString(ctx, string(v)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+	}
+	if err := oprot.WriteListEnd(ctx); err != nil {
+		return thrift.PrependError("error writing list end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:skewedColNames: ", p), err)
+	}
+	return err
+}
+
+func (p *SkewedInfo) Equals(other *SkewedInfo) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if len(p.SkewedColNames) != len(other.SkewedColNames) {
+		return false
+	}
+	for i, _tgt := range p.SkewedColNames {
+		_src4 := other.SkewedColNames[i]
+		if _tgt != _src4 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *SkewedInfo) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("SkewedInfo(%+v)", *p)
+}
+
+func (p *SkewedInfo) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.SkewedInfo",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*SkewedInfo)(nil)
+
+func (p *SkewedInfo) Validate() error {
+	return nil
+}
+
+// Attributes:
 //   - Cols
 //   - Location
+//   - InputFormat
+//   - OutputFormat
+//   - Compressed
+//   - NumBuckets
 //   - SerdeInfo
+//   - BucketCols
+//   - SortCols
+//   - Parameters
+//   - SkewedInfo
+//   - StoredAsSubDirectories
 type StorageDescriptor struct {
-	Cols     []*FieldSchema `thrift:"cols,1" db:"cols" json:"cols"`
-	Location *string        `thrift:"location,2" db:"location" json:"location,omitempty"`
-	// unused fields # 3 to 6
-	SerdeInfo *SerDeInfo `thrift:"serdeInfo,7" db:"serdeInfo" json:"serdeInfo,omitempty"`
+	Cols                   []*FieldSchema    `thrift:"cols,1" db:"cols" json:"cols"`
+	Location               *string           `thrift:"location,2" db:"location" json:"location,omitempty"`
+	InputFormat            *string           `thrift:"inputFormat,3" db:"inputFormat" json:"inputFormat,omitempty"`
+	OutputFormat           *string           `thrift:"outputFormat,4" db:"outputFormat" json:"outputFormat,omitempty"`
+	Compressed             bool              `thrift:"compressed,5" db:"compressed" json:"compressed"`
+	NumBuckets             int32             `thrift:"numBuckets,6" db:"numBuckets" json:"numBuckets"`
+	SerdeInfo              *SerDeInfo        `thrift:"serdeInfo,7" db:"serdeInfo" json:"serdeInfo,omitempty"`
+	BucketCols             []string          `thrift:"bucketCols,8" db:"bucketCols" json:"bucketCols"`
+	SortCols               []*Order          `thrift:"sortCols,9" db:"sortCols" json:"sortCols"`
+	Parameters             map[string]string `thrift:"parameters,10" db:"parameters" json:"parameters"`
+	SkewedInfo             *SkewedInfo       `thrift:"skewedInfo,11" db:"skewedInfo" json:"skewedInfo,omitempty"`
+	StoredAsSubDirectories *bool             `thrift:"storedAsSubDirectories,12" db:"storedAsSubDirectories" json:"storedAsSubDirectories,omitempty"`
 }
 
 func NewStorageDescriptor() *StorageDescriptor {
@@ -1427,6 +2530,32 @@ func (p *StorageDescriptor) GetLocation() string {
 	return *p.Location
 }
 
+var StorageDescriptor_InputFormat_DEFAULT string
+
+func (p *StorageDescriptor) GetInputFormat() string {
+	if !p.IsSetInputFormat() {
+		return StorageDescriptor_InputFormat_DEFAULT
+	}
+	return *p.InputFormat
+}
+
+var StorageDescriptor_OutputFormat_DEFAULT string
+
+func (p *StorageDescriptor) GetOutputFormat() string {
+	if !p.IsSetOutputFormat() {
+		return StorageDescriptor_OutputFormat_DEFAULT
+	}
+	return *p.OutputFormat
+}
+
+func (p *StorageDescriptor) GetCompressed() bool {
+	return p.Compressed
+}
+
+func (p *StorageDescriptor) GetNumBuckets() int32 {
+	return p.NumBuckets
+}
+
 var StorageDescriptor_SerdeInfo_DEFAULT *SerDeInfo
 
 func (p *StorageDescriptor) GetSerdeInfo() *SerDeInfo {
@@ -1436,12 +2565,58 @@ func (p *StorageDescriptor) GetSerdeInfo() *SerDeInfo {
 	return p.SerdeInfo
 }
 
+func (p *StorageDescriptor) GetBucketCols() []string {
+	return p.BucketCols
+}
+
+func (p *StorageDescriptor) GetSortCols() []*Order {
+	return p.SortCols
+}
+
+func (p *StorageDescriptor) GetParameters() map[string]string {
+	return p.Parameters
+}
+
+var StorageDescriptor_SkewedInfo_DEFAULT *SkewedInfo
+
+func (p *StorageDescriptor) GetSkewedInfo() *SkewedInfo {
+	if !p.IsSetSkewedInfo() {
+		return StorageDescriptor_SkewedInfo_DEFAULT
+	}
+	return p.SkewedInfo
+}
+
+var StorageDescriptor_StoredAsSubDirectories_DEFAULT bool
+
+func (p *StorageDescriptor) GetStoredAsSubDirectories() bool {
+	if !p.IsSetStoredAsSubDirectories() {
+		return StorageDescriptor_StoredAsSubDirectories_DEFAULT
+	}
+	return *p.StoredAsSubDirectories
+}
+
 func (p *StorageDescriptor) IsSetLocation() bool {
 	return p.Location != nil
 }
 
+func (p *StorageDescriptor) IsSetInputFormat() bool {
+	return p.InputFormat != nil
+}
+
+func (p *StorageDescriptor) IsSetOutputFormat() bool {
+	return p.OutputFormat != nil
+}
+
 func (p *StorageDescriptor) IsSetSerdeInfo() bool {
 	return p.SerdeInfo != nil
+}
+
+func (p *StorageDescriptor) IsSetSkewedInfo() bool {
+	return p.SkewedInfo != nil
+}
+
+func (p *StorageDescriptor) IsSetStoredAsSubDirectories() bool {
+	return p.StoredAsSubDirectories != nil
 }
 
 func (p *StorageDescriptor) Read(ctx context.Context, iprot thrift.TProtocol) error {
@@ -1478,9 +2653,99 @@ func (p *StorageDescriptor) Read(ctx context.Context, iprot thrift.TProtocol) er
 					return err
 				}
 			}
+		case 3:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 5:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField5(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 6:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField6(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
 		case 7:
 			if fieldTypeId == thrift.STRUCT {
 				if err := p.ReadField7(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 8:
+			if fieldTypeId == thrift.LIST {
+				if err := p.ReadField8(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 9:
+			if fieldTypeId == thrift.LIST {
+				if err := p.ReadField9(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 10:
+			if fieldTypeId == thrift.MAP {
+				if err := p.ReadField10(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 11:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField11(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 12:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField12(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -1511,11 +2776,11 @@ func (p *StorageDescriptor) ReadField1(ctx context.Context, iprot thrift.TProtoc
 	tSlice := make([]*FieldSchema, 0, size)
 	p.Cols = tSlice
 	for i := 0; i < size; i++ {
-		_elem3 := &FieldSchema{}
-		if err := _elem3.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem3), err)
+		_elem5 := &FieldSchema{}
+		if err := _elem5.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem5), err)
 		}
-		p.Cols = append(p.Cols, _elem3)
+		p.Cols = append(p.Cols, _elem5)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -1532,10 +2797,133 @@ func (p *StorageDescriptor) ReadField2(ctx context.Context, iprot thrift.TProtoc
 	return nil
 }
 
+func (p *StorageDescriptor) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.InputFormat = &v
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.OutputFormat = &v
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField5(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 5: ", err)
+	} else {
+		p.Compressed = v
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField6(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 6: ", err)
+	} else {
+		p.NumBuckets = v
+	}
+	return nil
+}
+
 func (p *StorageDescriptor) ReadField7(ctx context.Context, iprot thrift.TProtocol) error {
 	p.SerdeInfo = &SerDeInfo{}
 	if err := p.SerdeInfo.Read(ctx, iprot); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.SerdeInfo), err)
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField8(ctx context.Context, iprot thrift.TProtocol) error {
+	_, size, err := iprot.ReadListBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading list begin: ", err)
+	}
+	tSlice := make([]string, 0, size)
+	p.BucketCols = tSlice
+	for i := 0; i < size; i++ {
+		var _elem6 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_elem6 = v
+		}
+		p.BucketCols = append(p.BucketCols, _elem6)
+	}
+	if err := iprot.ReadListEnd(ctx); err != nil {
+		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField9(ctx context.Context, iprot thrift.TProtocol) error {
+	_, size, err := iprot.ReadListBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading list begin: ", err)
+	}
+	tSlice := make([]*Order, 0, size)
+	p.SortCols = tSlice
+	for i := 0; i < size; i++ {
+		_elem7 := &Order{}
+		if err := _elem7.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem7), err)
+		}
+		p.SortCols = append(p.SortCols, _elem7)
+	}
+	if err := iprot.ReadListEnd(ctx); err != nil {
+		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField10(ctx context.Context, iprot thrift.TProtocol) error {
+	_, _, size, err := iprot.ReadMapBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading map begin: ", err)
+	}
+	tMap := make(map[string]string, size)
+	p.Parameters = tMap
+	for i := 0; i < size; i++ {
+		var _key8 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_key8 = v
+		}
+		var _val9 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_val9 = v
+		}
+		p.Parameters[_key8] = _val9
+	}
+	if err := iprot.ReadMapEnd(ctx); err != nil {
+		return thrift.PrependError("error reading map end: ", err)
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField11(ctx context.Context, iprot thrift.TProtocol) error {
+	p.SkewedInfo = &SkewedInfo{}
+	if err := p.SkewedInfo.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.SkewedInfo), err)
+	}
+	return nil
+}
+
+func (p *StorageDescriptor) ReadField12(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 12: ", err)
+	} else {
+		p.StoredAsSubDirectories = &v
 	}
 	return nil
 }
@@ -1551,7 +2939,34 @@ func (p *StorageDescriptor) Write(ctx context.Context, oprot thrift.TProtocol) e
 		if err := p.writeField2(ctx, oprot); err != nil {
 			return err
 		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField5(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField6(ctx, oprot); err != nil {
+			return err
+		}
 		if err := p.writeField7(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField8(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField9(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField10(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField11(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField12(ctx, oprot); err != nil {
 			return err
 		}
 	}
@@ -1600,6 +3015,62 @@ func (p *StorageDescriptor) writeField2(ctx context.Context, oprot thrift.TProto
 	return err
 }
 
+func (p *StorageDescriptor) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetInputFormat() {
+		if err := oprot.WriteFieldBegin(ctx, "inputFormat", thrift.STRING, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:inputFormat: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.InputFormat)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.inputFormat (3) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:inputFormat: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetOutputFormat() {
+		if err := oprot.WriteFieldBegin(ctx, "outputFormat", thrift.STRING, 4); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:outputFormat: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.OutputFormat)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.outputFormat (4) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 4:outputFormat: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField5(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "compressed", thrift.BOOL, 5); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 5:compressed: ", p), err)
+	}
+	if err := oprot.WriteBool(ctx, bool(p.Compressed)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.compressed (5) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 5:compressed: ", p), err)
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField6(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "numBuckets", thrift.I32, 6); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 6:numBuckets: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.NumBuckets)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.numBuckets (6) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 6:numBuckets: ", p), err)
+	}
+	return err
+}
+
 func (p *StorageDescriptor) writeField7(ctx context.Context, oprot thrift.TProtocol) (err error) {
 	if p.IsSetSerdeInfo() {
 		if err := oprot.WriteFieldBegin(ctx, "serdeInfo", thrift.STRUCT, 7); err != nil {
@@ -1615,6 +3086,102 @@ func (p *StorageDescriptor) writeField7(ctx context.Context, oprot thrift.TProto
 	return err
 }
 
+func (p *StorageDescriptor) writeField8(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "bucketCols", thrift.LIST, 8); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 8:bucketCols: ", p), err)
+	}
+	if err := oprot.WriteListBegin(ctx, thrift.STRING, len(p.BucketCols)); err != nil {
+		return thrift.PrependError("error writing list begin: ", err)
+	}
+	for _, v := range p.BucketCols {
+		if err := oprot.WriteString(ctx, string(v)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+	}
+	if err := oprot.WriteListEnd(ctx); err != nil {
+		return thrift.PrependError("error writing list end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 8:bucketCols: ", p), err)
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField9(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "sortCols", thrift.LIST, 9); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 9:sortCols: ", p), err)
+	}
+	if err := oprot.WriteListBegin(ctx, thrift.STRUCT, len(p.SortCols)); err != nil {
+		return thrift.PrependError("error writing list begin: ", err)
+	}
+	for _, v := range p.SortCols {
+		if err := v.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", v), err)
+		}
+	}
+	if err := oprot.WriteListEnd(ctx); err != nil {
+		return thrift.PrependError("error writing list end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 9:sortCols: ", p), err)
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField10(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "parameters", thrift.MAP, 10); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 10:parameters: ", p), err)
+	}
+	if err := oprot.WriteMapBegin(ctx, thrift.STRING, thrift.STRING, len(p.Parameters)); err != nil {
+		return thrift.PrependError("error writing map begin: ", err)
+	}
+	for k, v := range p.Parameters {
+		if err := oprot.WriteString(ctx, string(k)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(v)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+	}
+	if err := oprot.WriteMapEnd(ctx); err != nil {
+		return thrift.PrependError("error writing map end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 10:parameters: ", p), err)
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField11(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSkewedInfo() {
+		if err := oprot.WriteFieldBegin(ctx, "skewedInfo", thrift.STRUCT, 11); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 11:skewedInfo: ", p), err)
+		}
+		if err := p.SkewedInfo.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.SkewedInfo), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 11:skewedInfo: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *StorageDescriptor) writeField12(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetStoredAsSubDirectories() {
+		if err := oprot.WriteFieldBegin(ctx, "storedAsSubDirectories", thrift.BOOL, 12); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 12:storedAsSubDirectories: ", p), err)
+		}
+		if err := oprot.WriteBool(ctx, bool(*p.StoredAsSubDirectories)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.storedAsSubDirectories (12) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 12:storedAsSubDirectories: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *StorageDescriptor) Equals(other *StorageDescriptor) bool {
 	if p == other {
 		return true
@@ -1625,8 +3192,8 @@ func (p *StorageDescriptor) Equals(other *StorageDescriptor) bool {
 		return false
 	}
 	for i, _tgt := range p.Cols {
-		_src4 := other.Cols[i]
-		if !_tgt.Equals(_src4) {
+		_src10 := other.Cols[i]
+		if !_tgt.Equals(_src10) {
 			return false
 		}
 	}
@@ -1638,8 +3205,68 @@ func (p *StorageDescriptor) Equals(other *StorageDescriptor) bool {
 			return false
 		}
 	}
+	if p.InputFormat != other.InputFormat {
+		if p.InputFormat == nil || other.InputFormat == nil {
+			return false
+		}
+		if (*p.InputFormat) != (*other.InputFormat) {
+			return false
+		}
+	}
+	if p.OutputFormat != other.OutputFormat {
+		if p.OutputFormat == nil || other.OutputFormat == nil {
+			return false
+		}
+		if (*p.OutputFormat) != (*other.OutputFormat) {
+			return false
+		}
+	}
+	if p.Compressed != other.Compressed {
+		return false
+	}
+	if p.NumBuckets != other.NumBuckets {
+		return false
+	}
 	if !p.SerdeInfo.Equals(other.SerdeInfo) {
 		return false
+	}
+	if len(p.BucketCols) != len(other.BucketCols) {
+		return false
+	}
+	for i, _tgt := range p.BucketCols {
+		_src11 := other.BucketCols[i]
+		if _tgt != _src11 {
+			return false
+		}
+	}
+	if len(p.SortCols) != len(other.SortCols) {
+		return false
+	}
+	for i, _tgt := range p.SortCols {
+		_src12 := other.SortCols[i]
+		if !_tgt.Equals(_src12) {
+			return false
+		}
+	}
+	if len(p.Parameters) != len(other.Parameters) {
+		return false
+	}
+	for k, _tgt := range p.Parameters {
+		_src13 := other.Parameters[k]
+		if _tgt != _src13 {
+			return false
+		}
+	}
+	if !p.SkewedInfo.Equals(other.SkewedInfo) {
+		return false
+	}
+	if p.StoredAsSubDirectories != other.StoredAsSubDirectories {
+		if p.StoredAsSubDirectories == nil || other.StoredAsSubDirectories == nil {
+			return false
+		}
+		if (*p.StoredAsSubDirectories) != (*other.StoredAsSubDirectories) {
+			return false
+		}
 	}
 	return true
 }
@@ -1672,25 +3299,35 @@ func (p *StorageDescriptor) Validate() error {
 //   - TableName
 //   - DbName
 //   - Owner
+//   - CreateTime
+//   - LastAccessTime
+//   - Retention
 //   - Sd
 //   - PartitionKeys
 //   - Parameters
 //   - ViewOriginalText
 //   - ViewExpandedText
 //   - TableType
+//   - RewriteEnabled
+//   - CatName
 //   - OwnerType
 type Table struct {
-	TableName string  `thrift:"tableName,1" db:"tableName" json:"tableName"`
-	DbName    string  `thrift:"dbName,2" db:"dbName" json:"dbName"`
-	Owner     *string `thrift:"owner,3" db:"owner" json:"owner,omitempty"`
-	// unused fields # 4 to 6
+	TableName        string             `thrift:"tableName,1" db:"tableName" json:"tableName"`
+	DbName           string             `thrift:"dbName,2" db:"dbName" json:"dbName"`
+	Owner            *string            `thrift:"owner,3" db:"owner" json:"owner,omitempty"`
+	CreateTime       int32              `thrift:"createTime,4" db:"createTime" json:"createTime"`
+	LastAccessTime   int32              `thrift:"lastAccessTime,5" db:"lastAccessTime" json:"lastAccessTime"`
+	Retention        int32              `thrift:"retention,6" db:"retention" json:"retention"`
 	Sd               *StorageDescriptor `thrift:"sd,7" db:"sd" json:"sd,omitempty"`
 	PartitionKeys    []*FieldSchema     `thrift:"partitionKeys,8" db:"partitionKeys" json:"partitionKeys"`
 	Parameters       map[string]string  `thrift:"parameters,9" db:"parameters" json:"parameters"`
 	ViewOriginalText *string            `thrift:"viewOriginalText,10" db:"viewOriginalText" json:"viewOriginalText,omitempty"`
 	ViewExpandedText *string            `thrift:"viewExpandedText,11" db:"viewExpandedText" json:"viewExpandedText,omitempty"`
 	TableType        string             `thrift:"tableType,12" db:"tableType" json:"tableType"`
-	// unused fields # 13 to 17
+	// unused fields # 13 to 14
+	RewriteEnabled *bool `thrift:"rewriteEnabled,15" db:"rewriteEnabled" json:"rewriteEnabled,omitempty"`
+	// unused field # 16
+	CatName   *string        `thrift:"catName,17" db:"catName" json:"catName,omitempty"`
 	OwnerType *PrincipalType `thrift:"ownerType,18" db:"ownerType" json:"ownerType,omitempty"`
 }
 
@@ -1713,6 +3350,18 @@ func (p *Table) GetOwner() string {
 		return Table_Owner_DEFAULT
 	}
 	return *p.Owner
+}
+
+func (p *Table) GetCreateTime() int32 {
+	return p.CreateTime
+}
+
+func (p *Table) GetLastAccessTime() int32 {
+	return p.LastAccessTime
+}
+
+func (p *Table) GetRetention() int32 {
+	return p.Retention
 }
 
 var Table_Sd_DEFAULT *StorageDescriptor
@@ -1754,6 +3403,24 @@ func (p *Table) GetTableType() string {
 	return p.TableType
 }
 
+var Table_RewriteEnabled_DEFAULT bool
+
+func (p *Table) GetRewriteEnabled() bool {
+	if !p.IsSetRewriteEnabled() {
+		return Table_RewriteEnabled_DEFAULT
+	}
+	return *p.RewriteEnabled
+}
+
+var Table_CatName_DEFAULT string
+
+func (p *Table) GetCatName() string {
+	if !p.IsSetCatName() {
+		return Table_CatName_DEFAULT
+	}
+	return *p.CatName
+}
+
 var Table_OwnerType_DEFAULT PrincipalType
 
 func (p *Table) GetOwnerType() PrincipalType {
@@ -1777,6 +3444,14 @@ func (p *Table) IsSetViewOriginalText() bool {
 
 func (p *Table) IsSetViewExpandedText() bool {
 	return p.ViewExpandedText != nil
+}
+
+func (p *Table) IsSetRewriteEnabled() bool {
+	return p.RewriteEnabled != nil
+}
+
+func (p *Table) IsSetCatName() bool {
+	return p.CatName != nil
 }
 
 func (p *Table) IsSetOwnerType() bool {
@@ -1820,6 +3495,36 @@ func (p *Table) Read(ctx context.Context, iprot thrift.TProtocol) error {
 		case 3:
 			if fieldTypeId == thrift.STRING {
 				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 5:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField5(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 6:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField6(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -1887,6 +3592,26 @@ func (p *Table) Read(ctx context.Context, iprot thrift.TProtocol) error {
 					return err
 				}
 			}
+		case 15:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField15(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 17:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField17(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
 		case 18:
 			if fieldTypeId == thrift.I32 {
 				if err := p.ReadField18(ctx, iprot); err != nil {
@@ -1939,6 +3664,33 @@ func (p *Table) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
 	return nil
 }
 
+func (p *Table) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.CreateTime = v
+	}
+	return nil
+}
+
+func (p *Table) ReadField5(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 5: ", err)
+	} else {
+		p.LastAccessTime = v
+	}
+	return nil
+}
+
+func (p *Table) ReadField6(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 6: ", err)
+	} else {
+		p.Retention = v
+	}
+	return nil
+}
+
 func (p *Table) ReadField7(ctx context.Context, iprot thrift.TProtocol) error {
 	p.Sd = &StorageDescriptor{}
 	if err := p.Sd.Read(ctx, iprot); err != nil {
@@ -1955,11 +3707,11 @@ func (p *Table) ReadField8(ctx context.Context, iprot thrift.TProtocol) error {
 	tSlice := make([]*FieldSchema, 0, size)
 	p.PartitionKeys = tSlice
 	for i := 0; i < size; i++ {
-		_elem5 := &FieldSchema{}
-		if err := _elem5.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem5), err)
+		_elem14 := &FieldSchema{}
+		if err := _elem14.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem14), err)
 		}
-		p.PartitionKeys = append(p.PartitionKeys, _elem5)
+		p.PartitionKeys = append(p.PartitionKeys, _elem14)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -1975,19 +3727,19 @@ func (p *Table) ReadField9(ctx context.Context, iprot thrift.TProtocol) error {
 	tMap := make(map[string]string, size)
 	p.Parameters = tMap
 	for i := 0; i < size; i++ {
-		var _key6 string
+		var _key15 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_key6 = v
+			_key15 = v
 		}
-		var _val7 string
+		var _val16 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_val7 = v
+			_val16 = v
 		}
-		p.Parameters[_key6] = _val7
+		p.Parameters[_key15] = _val16
 	}
 	if err := iprot.ReadMapEnd(ctx); err != nil {
 		return thrift.PrependError("error reading map end: ", err)
@@ -2022,6 +3774,24 @@ func (p *Table) ReadField12(ctx context.Context, iprot thrift.TProtocol) error {
 	return nil
 }
 
+func (p *Table) ReadField15(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 15: ", err)
+	} else {
+		p.RewriteEnabled = &v
+	}
+	return nil
+}
+
+func (p *Table) ReadField17(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 17: ", err)
+	} else {
+		p.CatName = &v
+	}
+	return nil
+}
+
 func (p *Table) ReadField18(ctx context.Context, iprot thrift.TProtocol) error {
 	if v, err := iprot.ReadI32(ctx); err != nil {
 		return thrift.PrependError("error reading field 18: ", err)
@@ -2046,6 +3816,15 @@ func (p *Table) Write(ctx context.Context, oprot thrift.TProtocol) error {
 		if err := p.writeField3(ctx, oprot); err != nil {
 			return err
 		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField5(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField6(ctx, oprot); err != nil {
+			return err
+		}
 		if err := p.writeField7(ctx, oprot); err != nil {
 			return err
 		}
@@ -2062,6 +3841,12 @@ func (p *Table) Write(ctx context.Context, oprot thrift.TProtocol) error {
 			return err
 		}
 		if err := p.writeField12(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField15(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField17(ctx, oprot); err != nil {
 			return err
 		}
 		if err := p.writeField18(ctx, oprot); err != nil {
@@ -2114,6 +3899,45 @@ func (p *Table) writeField3(ctx context.Context, oprot thrift.TProtocol) (err er
 		if err := oprot.WriteFieldEnd(ctx); err != nil {
 			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:owner: ", p), err)
 		}
+	}
+	return err
+}
+
+func (p *Table) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "createTime", thrift.I32, 4); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:createTime: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.CreateTime)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.createTime (4) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 4:createTime: ", p), err)
+	}
+	return err
+}
+
+func (p *Table) writeField5(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "lastAccessTime", thrift.I32, 5); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 5:lastAccessTime: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.LastAccessTime)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.lastAccessTime (5) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 5:lastAccessTime: ", p), err)
+	}
+	return err
+}
+
+func (p *Table) writeField6(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "retention", thrift.I32, 6); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 6:retention: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.Retention)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.retention (6) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 6:retention: ", p), err)
 	}
 	return err
 }
@@ -2221,6 +4045,36 @@ func (p *Table) writeField12(ctx context.Context, oprot thrift.TProtocol) (err e
 	return err
 }
 
+func (p *Table) writeField15(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetRewriteEnabled() {
+		if err := oprot.WriteFieldBegin(ctx, "rewriteEnabled", thrift.BOOL, 15); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 15:rewriteEnabled: ", p), err)
+		}
+		if err := oprot.WriteBool(ctx, bool(*p.RewriteEnabled)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.rewriteEnabled (15) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 15:rewriteEnabled: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *Table) writeField17(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetCatName() {
+		if err := oprot.WriteFieldBegin(ctx, "catName", thrift.STRING, 17); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 17:catName: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.CatName)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.catName (17) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 17:catName: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *Table) writeField18(ctx context.Context, oprot thrift.TProtocol) (err error) {
 	if p.IsSetOwnerType() {
 		if err := oprot.WriteFieldBegin(ctx, "ownerType", thrift.I32, 18); err != nil {
@@ -2256,6 +4110,15 @@ func (p *Table) Equals(other *Table) bool {
 			return false
 		}
 	}
+	if p.CreateTime != other.CreateTime {
+		return false
+	}
+	if p.LastAccessTime != other.LastAccessTime {
+		return false
+	}
+	if p.Retention != other.Retention {
+		return false
+	}
 	if !p.Sd.Equals(other.Sd) {
 		return false
 	}
@@ -2263,8 +4126,8 @@ func (p *Table) Equals(other *Table) bool {
 		return false
 	}
 	for i, _tgt := range p.PartitionKeys {
-		_src8 := other.PartitionKeys[i]
-		if !_tgt.Equals(_src8) {
+		_src17 := other.PartitionKeys[i]
+		if !_tgt.Equals(_src17) {
 			return false
 		}
 	}
@@ -2272,8 +4135,8 @@ func (p *Table) Equals(other *Table) bool {
 		return false
 	}
 	for k, _tgt := range p.Parameters {
-		_src9 := other.Parameters[k]
-		if _tgt != _src9 {
+		_src18 := other.Parameters[k]
+		if _tgt != _src18 {
 			return false
 		}
 	}
@@ -2295,6 +4158,22 @@ func (p *Table) Equals(other *Table) bool {
 	}
 	if p.TableType != other.TableType {
 		return false
+	}
+	if p.RewriteEnabled != other.RewriteEnabled {
+		if p.RewriteEnabled == nil || other.RewriteEnabled == nil {
+			return false
+		}
+		if (*p.RewriteEnabled) != (*other.RewriteEnabled) {
+			return false
+		}
+	}
+	if p.CatName != other.CatName {
+		if p.CatName == nil || other.CatName == nil {
+			return false
+		}
+		if (*p.CatName) != (*other.CatName) {
+			return false
+		}
 	}
 	if p.OwnerType != other.OwnerType {
 		if p.OwnerType == nil || other.OwnerType == nil {
@@ -2333,13 +4212,23 @@ func (p *Table) Validate() error {
 
 // Attributes:
 //   - Values
+//   - DbName
+//   - TableName
+//   - CreateTime
+//   - LastAccessTime
 //   - Sd
 //   - Parameters
+//   - CatName
 type Partition struct {
-	Values []string `thrift:"values,1" db:"values" json:"values"`
-	// unused fields # 2 to 5
-	Sd         *StorageDescriptor `thrift:"sd,6" db:"sd" json:"sd,omitempty"`
-	Parameters map[string]string  `thrift:"parameters,7" db:"parameters" json:"parameters"`
+	Values         []string           `thrift:"values,1" db:"values" json:"values"`
+	DbName         string             `thrift:"dbName,2" db:"dbName" json:"dbName"`
+	TableName      string             `thrift:"tableName,3" db:"tableName" json:"tableName"`
+	CreateTime     int32              `thrift:"createTime,4" db:"createTime" json:"createTime"`
+	LastAccessTime int32              `thrift:"lastAccessTime,5" db:"lastAccessTime" json:"lastAccessTime"`
+	Sd             *StorageDescriptor `thrift:"sd,6" db:"sd" json:"sd,omitempty"`
+	Parameters     map[string]string  `thrift:"parameters,7" db:"parameters" json:"parameters"`
+	// unused field # 8
+	CatName *string `thrift:"catName,9" db:"catName" json:"catName,omitempty"`
 }
 
 func NewPartition() *Partition {
@@ -2348,6 +4237,22 @@ func NewPartition() *Partition {
 
 func (p *Partition) GetValues() []string {
 	return p.Values
+}
+
+func (p *Partition) GetDbName() string {
+	return p.DbName
+}
+
+func (p *Partition) GetTableName() string {
+	return p.TableName
+}
+
+func (p *Partition) GetCreateTime() int32 {
+	return p.CreateTime
+}
+
+func (p *Partition) GetLastAccessTime() int32 {
+	return p.LastAccessTime
 }
 
 var Partition_Sd_DEFAULT *StorageDescriptor
@@ -2363,8 +4268,21 @@ func (p *Partition) GetParameters() map[string]string {
 	return p.Parameters
 }
 
+var Partition_CatName_DEFAULT string
+
+func (p *Partition) GetCatName() string {
+	if !p.IsSetCatName() {
+		return Partition_CatName_DEFAULT
+	}
+	return *p.CatName
+}
+
 func (p *Partition) IsSetSd() bool {
 	return p.Sd != nil
+}
+
+func (p *Partition) IsSetCatName() bool {
+	return p.CatName != nil
 }
 
 func (p *Partition) Read(ctx context.Context, iprot thrift.TProtocol) error {
@@ -2391,6 +4309,46 @@ func (p *Partition) Read(ctx context.Context, iprot thrift.TProtocol) error {
 					return err
 				}
 			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 5:
+			if fieldTypeId == thrift.I32 {
+				if err := p.ReadField5(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
 		case 6:
 			if fieldTypeId == thrift.STRUCT {
 				if err := p.ReadField6(ctx, iprot); err != nil {
@@ -2404,6 +4362,16 @@ func (p *Partition) Read(ctx context.Context, iprot thrift.TProtocol) error {
 		case 7:
 			if fieldTypeId == thrift.MAP {
 				if err := p.ReadField7(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 9:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField9(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -2434,16 +4402,52 @@ func (p *Partition) ReadField1(ctx context.Context, iprot thrift.TProtocol) erro
 	tSlice := make([]string, 0, size)
 	p.Values = tSlice
 	for i := 0; i < size; i++ {
-		var _elem10 string
+		var _elem19 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem10 = v
+			_elem19 = v
 		}
-		p.Values = append(p.Values, _elem10)
+		p.Values = append(p.Values, _elem19)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
+func (p *Partition) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.DbName = v
+	}
+	return nil
+}
+
+func (p *Partition) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.TableName = v
+	}
+	return nil
+}
+
+func (p *Partition) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.CreateTime = v
+	}
+	return nil
+}
+
+func (p *Partition) ReadField5(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI32(ctx); err != nil {
+		return thrift.PrependError("error reading field 5: ", err)
+	} else {
+		p.LastAccessTime = v
 	}
 	return nil
 }
@@ -2464,22 +4468,31 @@ func (p *Partition) ReadField7(ctx context.Context, iprot thrift.TProtocol) erro
 	tMap := make(map[string]string, size)
 	p.Parameters = tMap
 	for i := 0; i < size; i++ {
-		var _key11 string
+		var _key20 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_key11 = v
+			_key20 = v
 		}
-		var _val12 string
+		var _val21 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_val12 = v
+			_val21 = v
 		}
-		p.Parameters[_key11] = _val12
+		p.Parameters[_key20] = _val21
 	}
 	if err := iprot.ReadMapEnd(ctx); err != nil {
 		return thrift.PrependError("error reading map end: ", err)
+	}
+	return nil
+}
+
+func (p *Partition) ReadField9(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 9: ", err)
+	} else {
+		p.CatName = &v
 	}
 	return nil
 }
@@ -2492,10 +4505,25 @@ func (p *Partition) Write(ctx context.Context, oprot thrift.TProtocol) error {
 		if err := p.writeField1(ctx, oprot); err != nil {
 			return err
 		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField5(ctx, oprot); err != nil {
+			return err
+		}
 		if err := p.writeField6(ctx, oprot); err != nil {
 			return err
 		}
 		if err := p.writeField7(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField9(ctx, oprot); err != nil {
 			return err
 		}
 	}
@@ -2525,6 +4553,58 @@ func (p *Partition) writeField1(ctx context.Context, oprot thrift.TProtocol) (er
 	}
 	if err := oprot.WriteFieldEnd(ctx); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:values: ", p), err)
+	}
+	return err
+}
+
+func (p *Partition) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "dbName", thrift.STRING, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:dbName: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.DbName)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.dbName (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:dbName: ", p), err)
+	}
+	return err
+}
+
+func (p *Partition) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "tableName", thrift.STRING, 3); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:tableName: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.TableName)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.tableName (3) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 3:tableName: ", p), err)
+	}
+	return err
+}
+
+func (p *Partition) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "createTime", thrift.I32, 4); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:createTime: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.CreateTime)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.createTime (4) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 4:createTime: ", p), err)
+	}
+	return err
+}
+
+func (p *Partition) writeField5(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "lastAccessTime", thrift.I32, 5); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 5:lastAccessTime: ", p), err)
+	}
+	if err := oprot.WriteI32(ctx, int32(p.LastAccessTime)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.lastAccessTime (5) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 5:lastAccessTime: ", p), err)
 	}
 	return err
 }
@@ -2568,6 +4648,21 @@ func (p *Partition) writeField7(ctx context.Context, oprot thrift.TProtocol) (er
 	return err
 }
 
+func (p *Partition) writeField9(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetCatName() {
+		if err := oprot.WriteFieldBegin(ctx, "catName", thrift.STRING, 9); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 9:catName: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(*p.CatName)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.catName (9) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 9:catName: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *Partition) Equals(other *Partition) bool {
 	if p == other {
 		return true
@@ -2578,10 +4673,22 @@ func (p *Partition) Equals(other *Partition) bool {
 		return false
 	}
 	for i, _tgt := range p.Values {
-		_src13 := other.Values[i]
-		if _tgt != _src13 {
+		_src22 := other.Values[i]
+		if _tgt != _src22 {
 			return false
 		}
+	}
+	if p.DbName != other.DbName {
+		return false
+	}
+	if p.TableName != other.TableName {
+		return false
+	}
+	if p.CreateTime != other.CreateTime {
+		return false
+	}
+	if p.LastAccessTime != other.LastAccessTime {
+		return false
 	}
 	if !p.Sd.Equals(other.Sd) {
 		return false
@@ -2590,8 +4697,16 @@ func (p *Partition) Equals(other *Partition) bool {
 		return false
 	}
 	for k, _tgt := range p.Parameters {
-		_src14 := other.Parameters[k]
-		if _tgt != _src14 {
+		_src23 := other.Parameters[k]
+		if _tgt != _src23 {
+			return false
+		}
+	}
+	if p.CatName != other.CatName {
+		if p.CatName == nil || other.CatName == nil {
+			return false
+		}
+		if (*p.CatName) != (*other.CatName) {
 			return false
 		}
 	}
@@ -2619,6 +4734,171 @@ func (p *Partition) LogValue() slog.Value {
 var _ slog.LogValuer = (*Partition)(nil)
 
 func (p *Partition) Validate() error {
+	return nil
+}
+
+// Attributes:
+//   - Properties
+type EnvironmentContext struct {
+	Properties map[string]string `thrift:"properties,1" db:"properties" json:"properties"`
+}
+
+func NewEnvironmentContext() *EnvironmentContext {
+	return &EnvironmentContext{}
+}
+
+func (p *EnvironmentContext) GetProperties() map[string]string {
+	return p.Properties
+}
+
+func (p *EnvironmentContext) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.MAP {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *EnvironmentContext) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	_, _, size, err := iprot.ReadMapBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading map begin: ", err)
+	}
+	tMap := make(map[string]string, size)
+	p.Properties = tMap
+	for i := 0; i < size; i++ {
+		var _key24 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_key24 = v
+		}
+		var _val25 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_val25 = v
+		}
+		p.Properties[_key24] = _val25
+	}
+	if err := iprot.ReadMapEnd(ctx); err != nil {
+		return thrift.PrependError("error reading map end: ", err)
+	}
+	return nil
+}
+
+func (p *EnvironmentContext) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "EnvironmentContext"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *EnvironmentContext) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "properties", thrift.MAP, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:properties: ", p), err)
+	}
+	if err := oprot.WriteMapBegin(ctx, thrift.STRING, thrift.STRING, len(p.Properties)); err != nil {
+		return thrift.PrependError("error writing map begin: ", err)
+	}
+	for k, v := range p.Properties {
+		if err := oprot.WriteString(ctx, string(k)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(v)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+	}
+	if err := oprot.WriteMapEnd(ctx); err != nil {
+		return thrift.PrependError("error writing map end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:properties: ", p), err)
+	}
+	return err
+}
+
+func (p *EnvironmentContext) Equals(other *EnvironmentContext) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if len(p.Properties) != len(other.Properties) {
+		return false
+	}
+	for k, _tgt := range p.Properties {
+		_src26 := other.Properties[k]
+		if _tgt != _src26 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *EnvironmentContext) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("EnvironmentContext(%+v)", *p)
+}
+
+func (p *EnvironmentContext) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.EnvironmentContext",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*EnvironmentContext)(nil)
+
+func (p *EnvironmentContext) Validate() error {
 	return nil
 }
 
@@ -2683,14 +4963,14 @@ func (p *ClientCapabilities) ReadField1(ctx context.Context, iprot thrift.TProto
 	tSlice := make([]ClientCapability, 0, size)
 	p.Values = tSlice
 	for i := 0; i < size; i++ {
-		var _elem15 ClientCapability
+		var _elem27 ClientCapability
 		if v, err := iprot.ReadI32(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
 			temp := ClientCapability(v)
-			_elem15 = temp
+			_elem27 = temp
 		}
-		p.Values = append(p.Values, _elem15)
+		p.Values = append(p.Values, _elem27)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -2747,8 +5027,8 @@ func (p *ClientCapabilities) Equals(other *ClientCapabilities) bool {
 		return false
 	}
 	for i, _tgt := range p.Values {
-		_src16 := other.Values[i]
-		if _tgt != _src16 {
+		_src28 := other.Values[i]
+		if _tgt != _src28 {
 			return false
 		}
 	}
@@ -3260,13 +5540,13 @@ func (p *GetTablesRequest) ReadField2(ctx context.Context, iprot thrift.TProtoco
 	tSlice := make([]string, 0, size)
 	p.TblNames = tSlice
 	for i := 0; i < size; i++ {
-		var _elem17 string
+		var _elem29 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem17 = v
+			_elem29 = v
 		}
-		p.TblNames = append(p.TblNames, _elem17)
+		p.TblNames = append(p.TblNames, _elem29)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -3368,8 +5648,8 @@ func (p *GetTablesRequest) Equals(other *GetTablesRequest) bool {
 		return false
 	}
 	for i, _tgt := range p.TblNames {
-		_src18 := other.TblNames[i]
-		if _tgt != _src18 {
+		_src30 := other.TblNames[i]
+		if _tgt != _src30 {
 			return false
 		}
 	}
@@ -3470,11 +5750,11 @@ func (p *GetTablesResult_) ReadField1(ctx context.Context, iprot thrift.TProtoco
 	tSlice := make([]*Table, 0, size)
 	p.Tables = tSlice
 	for i := 0; i < size; i++ {
-		_elem19 := &Table{}
-		if err := _elem19.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem19), err)
+		_elem31 := &Table{}
+		if err := _elem31.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem31), err)
 		}
-		p.Tables = append(p.Tables, _elem19)
+		p.Tables = append(p.Tables, _elem31)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -3531,8 +5811,8 @@ func (p *GetTablesResult_) Equals(other *GetTablesResult_) bool {
 		return false
 	}
 	for i, _tgt := range p.Tables {
-		_src20 := other.Tables[i]
-		if !_tgt.Equals(_src20) {
+		_src32 := other.Tables[i]
+		if !_tgt.Equals(_src32) {
 			return false
 		}
 	}
@@ -4021,11 +6301,11 @@ func (p *PrimaryKeysResponse) ReadField1(ctx context.Context, iprot thrift.TProt
 	tSlice := make([]*SQLPrimaryKey, 0, size)
 	p.PrimaryKeys = tSlice
 	for i := 0; i < size; i++ {
-		_elem21 := &SQLPrimaryKey{}
-		if err := _elem21.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem21), err)
+		_elem33 := &SQLPrimaryKey{}
+		if err := _elem33.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem33), err)
 		}
-		p.PrimaryKeys = append(p.PrimaryKeys, _elem21)
+		p.PrimaryKeys = append(p.PrimaryKeys, _elem33)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -4082,8 +6362,8 @@ func (p *PrimaryKeysResponse) Equals(other *PrimaryKeysResponse) bool {
 		return false
 	}
 	for i, _tgt := range p.PrimaryKeys {
-		_src22 := other.PrimaryKeys[i]
-		if !_tgt.Equals(_src22) {
+		_src34 := other.PrimaryKeys[i]
+		if !_tgt.Equals(_src34) {
 			return false
 		}
 	}
@@ -4706,11 +6986,11 @@ func (p *ForeignKeysResponse) ReadField1(ctx context.Context, iprot thrift.TProt
 	tSlice := make([]*SQLForeignKey, 0, size)
 	p.ForeignKeys = tSlice
 	for i := 0; i < size; i++ {
-		_elem23 := &SQLForeignKey{}
-		if err := _elem23.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem23), err)
+		_elem35 := &SQLForeignKey{}
+		if err := _elem35.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem35), err)
 		}
-		p.ForeignKeys = append(p.ForeignKeys, _elem23)
+		p.ForeignKeys = append(p.ForeignKeys, _elem35)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -4767,8 +7047,8 @@ func (p *ForeignKeysResponse) Equals(other *ForeignKeysResponse) bool {
 		return false
 	}
 	for i, _tgt := range p.ForeignKeys {
-		_src24 := other.ForeignKeys[i]
-		if !_tgt.Equals(_src24) {
+		_src36 := other.ForeignKeys[i]
+		if !_tgt.Equals(_src36) {
 			return false
 		}
 	}
@@ -5301,11 +7581,11 @@ func (p *UniqueConstraintsResponse) ReadField1(ctx context.Context, iprot thrift
 	tSlice := make([]*SQLUniqueConstraint, 0, size)
 	p.UniqueConstraints = tSlice
 	for i := 0; i < size; i++ {
-		_elem25 := &SQLUniqueConstraint{}
-		if err := _elem25.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem25), err)
+		_elem37 := &SQLUniqueConstraint{}
+		if err := _elem37.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem37), err)
 		}
-		p.UniqueConstraints = append(p.UniqueConstraints, _elem25)
+		p.UniqueConstraints = append(p.UniqueConstraints, _elem37)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -5362,8 +7642,8 @@ func (p *UniqueConstraintsResponse) Equals(other *UniqueConstraintsResponse) boo
 		return false
 	}
 	for i, _tgt := range p.UniqueConstraints {
-		_src26 := other.UniqueConstraints[i]
-		if !_tgt.Equals(_src26) {
+		_src38 := other.UniqueConstraints[i]
+		if !_tgt.Equals(_src38) {
 			return false
 		}
 	}
@@ -6210,11 +8490,11 @@ func (p *NotificationEventResponse) ReadField1(ctx context.Context, iprot thrift
 	tSlice := make([]*NotificationEvent, 0, size)
 	p.Events = tSlice
 	for i := 0; i < size; i++ {
-		_elem27 := &NotificationEvent{}
-		if err := _elem27.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem27), err)
+		_elem39 := &NotificationEvent{}
+		if err := _elem39.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem39), err)
 		}
-		p.Events = append(p.Events, _elem27)
+		p.Events = append(p.Events, _elem39)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -6271,8 +8551,8 @@ func (p *NotificationEventResponse) Equals(other *NotificationEventResponse) boo
 		return false
 	}
 	for i, _tgt := range p.Events {
-		_src28 := other.Events[i]
-		if !_tgt.Equals(_src28) {
+		_src40 := other.Events[i]
+		if !_tgt.Equals(_src40) {
 			return false
 		}
 	}
@@ -6355,6 +8635,38 @@ type ThriftHiveMetastore interface {
 	//  - Request
 	//
 	GetUniqueConstraints(ctx context.Context, request *UniqueConstraintsRequest) (_r *UniqueConstraintsResponse, _err error)
+	// Parameters:
+	//  - Database
+	//
+	CreateDatabase(ctx context.Context, database *Database) (_err error)
+	// Parameters:
+	//  - Tbl
+	//
+	CreateTable(ctx context.Context, tbl *Table) (_err error)
+	// Parameters:
+	//  - Dbname
+	//  - TblName
+	//  - NewTbl_
+	//  - EnvironmentContext
+	//
+	AlterTableWithEnvironmentContext(ctx context.Context, dbname string, tbl_name string, new_tbl *Table, environment_context *EnvironmentContext) (_err error)
+	// Parameters:
+	//  - Dbname
+	//  - Name
+	//  - DeleteData
+	//
+	DropTable(ctx context.Context, dbname string, name string, deleteData bool) (_err error)
+	// Parameters:
+	//  - NewPart_
+	//
+	AddPartition(ctx context.Context, new_part *Partition) (_r *Partition, _err error)
+	// Parameters:
+	//  - DbName
+	//  - TblName
+	//  - PartVals
+	//  - DeleteData
+	//
+	DropPartition(ctx context.Context, db_name string, tbl_name string, part_vals []string, deleteData bool) (_r bool, _err error)
 	GetCurrentNotificationEventId(ctx context.Context) (_r *CurrentNotificationEventId, _err error)
 	// Parameters:
 	//  - Rqst
@@ -6401,84 +8713,84 @@ func (p *ThriftHiveMetastoreClient) SetLastResponseMeta_(meta thrift.ResponseMet
 //   - UserName
 //   - GroupNames
 func (p *ThriftHiveMetastoreClient) SetUgi(ctx context.Context, user_name string, group_names []string) (_r []string, _err error) {
-	var _args29 ThriftHiveMetastoreSetUgiArgs
-	_args29.UserName = user_name
-	_args29.GroupNames = group_names
-	var _result31 ThriftHiveMetastoreSetUgiResult
-	var _meta30 thrift.ResponseMeta
-	_meta30, _err = p.Client_().Call(ctx, "set_ugi", &_args29, &_result31)
-	p.SetLastResponseMeta_(_meta30)
+	var _args41 ThriftHiveMetastoreSetUgiArgs
+	_args41.UserName = user_name
+	_args41.GroupNames = group_names
+	var _result43 ThriftHiveMetastoreSetUgiResult
+	var _meta42 thrift.ResponseMeta
+	_meta42, _err = p.Client_().Call(ctx, "set_ugi", &_args41, &_result43)
+	p.SetLastResponseMeta_(_meta42)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result31.Meta != nil:
-		return _r, _result31.Meta
+	case _result43.Meta != nil:
+		return _r, _result43.Meta
 	}
 
-	return _result31.GetSuccess(), nil
+	return _result43.GetSuccess(), nil
 }
 
 // Parameters:
 //   - Name
 //   - DefaultValue
 func (p *ThriftHiveMetastoreClient) GetConfigValue(ctx context.Context, name string, defaultValue string) (_r string, _err error) {
-	var _args32 ThriftHiveMetastoreGetConfigValueArgs
-	_args32.Name = name
-	_args32.DefaultValue = defaultValue
-	var _result34 ThriftHiveMetastoreGetConfigValueResult
-	var _meta33 thrift.ResponseMeta
-	_meta33, _err = p.Client_().Call(ctx, "get_config_value", &_args32, &_result34)
-	p.SetLastResponseMeta_(_meta33)
+	var _args44 ThriftHiveMetastoreGetConfigValueArgs
+	_args44.Name = name
+	_args44.DefaultValue = defaultValue
+	var _result46 ThriftHiveMetastoreGetConfigValueResult
+	var _meta45 thrift.ResponseMeta
+	_meta45, _err = p.Client_().Call(ctx, "get_config_value", &_args44, &_result46)
+	p.SetLastResponseMeta_(_meta45)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result34.Hidden != nil:
-		return _r, _result34.Hidden
+	case _result46.Hidden != nil:
+		return _r, _result46.Hidden
 	}
 
-	return _result34.GetSuccess(), nil
+	return _result46.GetSuccess(), nil
 }
 
 func (p *ThriftHiveMetastoreClient) GetAllDatabases(ctx context.Context) (_r []string, _err error) {
-	var _args35 ThriftHiveMetastoreGetAllDatabasesArgs
-	var _result37 ThriftHiveMetastoreGetAllDatabasesResult
-	var _meta36 thrift.ResponseMeta
-	_meta36, _err = p.Client_().Call(ctx, "get_all_databases", &_args35, &_result37)
-	p.SetLastResponseMeta_(_meta36)
+	var _args47 ThriftHiveMetastoreGetAllDatabasesArgs
+	var _result49 ThriftHiveMetastoreGetAllDatabasesResult
+	var _meta48 thrift.ResponseMeta
+	_meta48, _err = p.Client_().Call(ctx, "get_all_databases", &_args47, &_result49)
+	p.SetLastResponseMeta_(_meta48)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result37.Meta != nil:
-		return _r, _result37.Meta
+	case _result49.Meta != nil:
+		return _r, _result49.Meta
 	}
 
-	return _result37.GetSuccess(), nil
+	return _result49.GetSuccess(), nil
 }
 
 // Parameters:
 //   - Name
 func (p *ThriftHiveMetastoreClient) GetDatabase(ctx context.Context, name string) (_r *Database, _err error) {
-	var _args38 ThriftHiveMetastoreGetDatabaseArgs
-	_args38.Name = name
-	var _result40 ThriftHiveMetastoreGetDatabaseResult
-	var _meta39 thrift.ResponseMeta
-	_meta39, _err = p.Client_().Call(ctx, "get_database", &_args38, &_result40)
-	p.SetLastResponseMeta_(_meta39)
+	var _args50 ThriftHiveMetastoreGetDatabaseArgs
+	_args50.Name = name
+	var _result52 ThriftHiveMetastoreGetDatabaseResult
+	var _meta51 thrift.ResponseMeta
+	_meta51, _err = p.Client_().Call(ctx, "get_database", &_args50, &_result52)
+	p.SetLastResponseMeta_(_meta51)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result40.Missing != nil:
-		return _r, _result40.Missing
-	case _result40.Meta != nil:
-		return _r, _result40.Meta
+	case _result52.Missing != nil:
+		return _r, _result52.Missing
+	case _result52.Meta != nil:
+		return _r, _result52.Meta
 	}
 
-	if _ret41 := _result40.GetSuccess(); _ret41 != nil {
-		return _ret41, nil
+	if _ret53 := _result52.GetSuccess(); _ret53 != nil {
+		return _ret53, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_database failed: unknown result")
 }
@@ -6486,24 +8798,24 @@ func (p *ThriftHiveMetastoreClient) GetDatabase(ctx context.Context, name string
 // Parameters:
 //   - Req
 func (p *ThriftHiveMetastoreClient) GetTableReq(ctx context.Context, req *GetTableRequest) (_r *GetTableResult_, _err error) {
-	var _args42 ThriftHiveMetastoreGetTableReqArgs
-	_args42.Req = req
-	var _result44 ThriftHiveMetastoreGetTableReqResult
-	var _meta43 thrift.ResponseMeta
-	_meta43, _err = p.Client_().Call(ctx, "get_table_req", &_args42, &_result44)
-	p.SetLastResponseMeta_(_meta43)
+	var _args54 ThriftHiveMetastoreGetTableReqArgs
+	_args54.Req = req
+	var _result56 ThriftHiveMetastoreGetTableReqResult
+	var _meta55 thrift.ResponseMeta
+	_meta55, _err = p.Client_().Call(ctx, "get_table_req", &_args54, &_result56)
+	p.SetLastResponseMeta_(_meta55)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result44.Meta != nil:
-		return _r, _result44.Meta
-	case _result44.Missing != nil:
-		return _r, _result44.Missing
+	case _result56.Meta != nil:
+		return _r, _result56.Meta
+	case _result56.Missing != nil:
+		return _r, _result56.Missing
 	}
 
-	if _ret45 := _result44.GetSuccess(); _ret45 != nil {
-		return _ret45, nil
+	if _ret57 := _result56.GetSuccess(); _ret57 != nil {
+		return _ret57, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_table_req failed: unknown result")
 }
@@ -6511,26 +8823,26 @@ func (p *ThriftHiveMetastoreClient) GetTableReq(ctx context.Context, req *GetTab
 // Parameters:
 //   - Req
 func (p *ThriftHiveMetastoreClient) GetTableObjectsByNameReq(ctx context.Context, req *GetTablesRequest) (_r *GetTablesResult_, _err error) {
-	var _args46 ThriftHiveMetastoreGetTableObjectsByNameReqArgs
-	_args46.Req = req
-	var _result48 ThriftHiveMetastoreGetTableObjectsByNameReqResult
-	var _meta47 thrift.ResponseMeta
-	_meta47, _err = p.Client_().Call(ctx, "get_table_objects_by_name_req", &_args46, &_result48)
-	p.SetLastResponseMeta_(_meta47)
+	var _args58 ThriftHiveMetastoreGetTableObjectsByNameReqArgs
+	_args58.Req = req
+	var _result60 ThriftHiveMetastoreGetTableObjectsByNameReqResult
+	var _meta59 thrift.ResponseMeta
+	_meta59, _err = p.Client_().Call(ctx, "get_table_objects_by_name_req", &_args58, &_result60)
+	p.SetLastResponseMeta_(_meta59)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result48.Meta != nil:
-		return _r, _result48.Meta
-	case _result48.Invalid != nil:
-		return _r, _result48.Invalid
-	case _result48.Missing != nil:
-		return _r, _result48.Missing
+	case _result60.Meta != nil:
+		return _r, _result60.Meta
+	case _result60.Invalid != nil:
+		return _r, _result60.Invalid
+	case _result60.Missing != nil:
+		return _r, _result60.Missing
 	}
 
-	if _ret49 := _result48.GetSuccess(); _ret49 != nil {
-		return _ret49, nil
+	if _ret61 := _result60.GetSuccess(); _ret61 != nil {
+		return _ret61, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_table_objects_by_name_req failed: unknown result")
 }
@@ -6538,21 +8850,21 @@ func (p *ThriftHiveMetastoreClient) GetTableObjectsByNameReq(ctx context.Context
 // Parameters:
 //   - DbName
 func (p *ThriftHiveMetastoreClient) GetAllTables(ctx context.Context, db_name string) (_r []string, _err error) {
-	var _args50 ThriftHiveMetastoreGetAllTablesArgs
-	_args50.DbName = db_name
-	var _result52 ThriftHiveMetastoreGetAllTablesResult
-	var _meta51 thrift.ResponseMeta
-	_meta51, _err = p.Client_().Call(ctx, "get_all_tables", &_args50, &_result52)
-	p.SetLastResponseMeta_(_meta51)
+	var _args62 ThriftHiveMetastoreGetAllTablesArgs
+	_args62.DbName = db_name
+	var _result64 ThriftHiveMetastoreGetAllTablesResult
+	var _meta63 thrift.ResponseMeta
+	_meta63, _err = p.Client_().Call(ctx, "get_all_tables", &_args62, &_result64)
+	p.SetLastResponseMeta_(_meta63)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result52.Meta != nil:
-		return _r, _result52.Meta
+	case _result64.Meta != nil:
+		return _r, _result64.Meta
 	}
 
-	return _result52.GetSuccess(), nil
+	return _result64.GetSuccess(), nil
 }
 
 // Parameters:
@@ -6560,25 +8872,25 @@ func (p *ThriftHiveMetastoreClient) GetAllTables(ctx context.Context, db_name st
 //   - TblName
 //   - MaxParts
 func (p *ThriftHiveMetastoreClient) GetPartitionNames(ctx context.Context, db_name string, tbl_name string, max_parts int16) (_r []string, _err error) {
-	var _args53 ThriftHiveMetastoreGetPartitionNamesArgs
-	_args53.DbName = db_name
-	_args53.TblName = tbl_name
-	_args53.MaxParts = max_parts
-	var _result55 ThriftHiveMetastoreGetPartitionNamesResult
-	var _meta54 thrift.ResponseMeta
-	_meta54, _err = p.Client_().Call(ctx, "get_partition_names", &_args53, &_result55)
-	p.SetLastResponseMeta_(_meta54)
+	var _args65 ThriftHiveMetastoreGetPartitionNamesArgs
+	_args65.DbName = db_name
+	_args65.TblName = tbl_name
+	_args65.MaxParts = max_parts
+	var _result67 ThriftHiveMetastoreGetPartitionNamesResult
+	var _meta66 thrift.ResponseMeta
+	_meta66, _err = p.Client_().Call(ctx, "get_partition_names", &_args65, &_result67)
+	p.SetLastResponseMeta_(_meta66)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result55.Missing != nil:
-		return _r, _result55.Missing
-	case _result55.Meta != nil:
-		return _r, _result55.Meta
+	case _result67.Missing != nil:
+		return _r, _result67.Missing
+	case _result67.Meta != nil:
+		return _r, _result67.Meta
 	}
 
-	return _result55.GetSuccess(), nil
+	return _result67.GetSuccess(), nil
 }
 
 // Parameters:
@@ -6586,48 +8898,48 @@ func (p *ThriftHiveMetastoreClient) GetPartitionNames(ctx context.Context, db_na
 //   - TblName
 //   - Names
 func (p *ThriftHiveMetastoreClient) GetPartitionsByNames(ctx context.Context, db_name string, tbl_name string, names []string) (_r []*Partition, _err error) {
-	var _args56 ThriftHiveMetastoreGetPartitionsByNamesArgs
-	_args56.DbName = db_name
-	_args56.TblName = tbl_name
-	_args56.Names = names
-	var _result58 ThriftHiveMetastoreGetPartitionsByNamesResult
-	var _meta57 thrift.ResponseMeta
-	_meta57, _err = p.Client_().Call(ctx, "get_partitions_by_names", &_args56, &_result58)
-	p.SetLastResponseMeta_(_meta57)
+	var _args68 ThriftHiveMetastoreGetPartitionsByNamesArgs
+	_args68.DbName = db_name
+	_args68.TblName = tbl_name
+	_args68.Names = names
+	var _result70 ThriftHiveMetastoreGetPartitionsByNamesResult
+	var _meta69 thrift.ResponseMeta
+	_meta69, _err = p.Client_().Call(ctx, "get_partitions_by_names", &_args68, &_result70)
+	p.SetLastResponseMeta_(_meta69)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result58.Meta != nil:
-		return _r, _result58.Meta
-	case _result58.Missing != nil:
-		return _r, _result58.Missing
+	case _result70.Meta != nil:
+		return _r, _result70.Meta
+	case _result70.Missing != nil:
+		return _r, _result70.Missing
 	}
 
-	return _result58.GetSuccess(), nil
+	return _result70.GetSuccess(), nil
 }
 
 // Parameters:
 //   - Request
 func (p *ThriftHiveMetastoreClient) GetPrimaryKeys(ctx context.Context, request *PrimaryKeysRequest) (_r *PrimaryKeysResponse, _err error) {
-	var _args59 ThriftHiveMetastoreGetPrimaryKeysArgs
-	_args59.Request = request
-	var _result61 ThriftHiveMetastoreGetPrimaryKeysResult
-	var _meta60 thrift.ResponseMeta
-	_meta60, _err = p.Client_().Call(ctx, "get_primary_keys", &_args59, &_result61)
-	p.SetLastResponseMeta_(_meta60)
+	var _args71 ThriftHiveMetastoreGetPrimaryKeysArgs
+	_args71.Request = request
+	var _result73 ThriftHiveMetastoreGetPrimaryKeysResult
+	var _meta72 thrift.ResponseMeta
+	_meta72, _err = p.Client_().Call(ctx, "get_primary_keys", &_args71, &_result73)
+	p.SetLastResponseMeta_(_meta72)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result61.Meta != nil:
-		return _r, _result61.Meta
-	case _result61.Missing != nil:
-		return _r, _result61.Missing
+	case _result73.Meta != nil:
+		return _r, _result73.Meta
+	case _result73.Missing != nil:
+		return _r, _result73.Missing
 	}
 
-	if _ret62 := _result61.GetSuccess(); _ret62 != nil {
-		return _ret62, nil
+	if _ret74 := _result73.GetSuccess(); _ret74 != nil {
+		return _ret74, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_primary_keys failed: unknown result")
 }
@@ -6635,24 +8947,24 @@ func (p *ThriftHiveMetastoreClient) GetPrimaryKeys(ctx context.Context, request 
 // Parameters:
 //   - Request
 func (p *ThriftHiveMetastoreClient) GetForeignKeys(ctx context.Context, request *ForeignKeysRequest) (_r *ForeignKeysResponse, _err error) {
-	var _args63 ThriftHiveMetastoreGetForeignKeysArgs
-	_args63.Request = request
-	var _result65 ThriftHiveMetastoreGetForeignKeysResult
-	var _meta64 thrift.ResponseMeta
-	_meta64, _err = p.Client_().Call(ctx, "get_foreign_keys", &_args63, &_result65)
-	p.SetLastResponseMeta_(_meta64)
+	var _args75 ThriftHiveMetastoreGetForeignKeysArgs
+	_args75.Request = request
+	var _result77 ThriftHiveMetastoreGetForeignKeysResult
+	var _meta76 thrift.ResponseMeta
+	_meta76, _err = p.Client_().Call(ctx, "get_foreign_keys", &_args75, &_result77)
+	p.SetLastResponseMeta_(_meta76)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result65.Meta != nil:
-		return _r, _result65.Meta
-	case _result65.Missing != nil:
-		return _r, _result65.Missing
+	case _result77.Meta != nil:
+		return _r, _result77.Meta
+	case _result77.Missing != nil:
+		return _r, _result77.Missing
 	}
 
-	if _ret66 := _result65.GetSuccess(); _ret66 != nil {
-		return _ret66, nil
+	if _ret78 := _result77.GetSuccess(); _ret78 != nil {
+		return _ret78, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_foreign_keys failed: unknown result")
 }
@@ -6660,39 +8972,198 @@ func (p *ThriftHiveMetastoreClient) GetForeignKeys(ctx context.Context, request 
 // Parameters:
 //   - Request
 func (p *ThriftHiveMetastoreClient) GetUniqueConstraints(ctx context.Context, request *UniqueConstraintsRequest) (_r *UniqueConstraintsResponse, _err error) {
-	var _args67 ThriftHiveMetastoreGetUniqueConstraintsArgs
-	_args67.Request = request
-	var _result69 ThriftHiveMetastoreGetUniqueConstraintsResult
-	var _meta68 thrift.ResponseMeta
-	_meta68, _err = p.Client_().Call(ctx, "get_unique_constraints", &_args67, &_result69)
-	p.SetLastResponseMeta_(_meta68)
+	var _args79 ThriftHiveMetastoreGetUniqueConstraintsArgs
+	_args79.Request = request
+	var _result81 ThriftHiveMetastoreGetUniqueConstraintsResult
+	var _meta80 thrift.ResponseMeta
+	_meta80, _err = p.Client_().Call(ctx, "get_unique_constraints", &_args79, &_result81)
+	p.SetLastResponseMeta_(_meta80)
 	if _err != nil {
 		return
 	}
 	switch {
-	case _result69.Meta != nil:
-		return _r, _result69.Meta
-	case _result69.Missing != nil:
-		return _r, _result69.Missing
+	case _result81.Meta != nil:
+		return _r, _result81.Meta
+	case _result81.Missing != nil:
+		return _r, _result81.Missing
 	}
 
-	if _ret70 := _result69.GetSuccess(); _ret70 != nil {
-		return _ret70, nil
+	if _ret82 := _result81.GetSuccess(); _ret82 != nil {
+		return _ret82, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_unique_constraints failed: unknown result")
 }
 
-func (p *ThriftHiveMetastoreClient) GetCurrentNotificationEventId(ctx context.Context) (_r *CurrentNotificationEventId, _err error) {
-	var _args71 ThriftHiveMetastoreGetCurrentNotificationEventIdArgs
-	var _result73 ThriftHiveMetastoreGetCurrentNotificationEventIdResult
-	var _meta72 thrift.ResponseMeta
-	_meta72, _err = p.Client_().Call(ctx, "get_current_notificationEventId", &_args71, &_result73)
-	p.SetLastResponseMeta_(_meta72)
+// Parameters:
+//   - Database
+func (p *ThriftHiveMetastoreClient) CreateDatabase(ctx context.Context, database *Database) (_err error) {
+	var _args83 ThriftHiveMetastoreCreateDatabaseArgs
+	_args83.Database = database
+	var _result85 ThriftHiveMetastoreCreateDatabaseResult
+	var _meta84 thrift.ResponseMeta
+	_meta84, _err = p.Client_().Call(ctx, "create_database", &_args83, &_result85)
+	p.SetLastResponseMeta_(_meta84)
 	if _err != nil {
 		return
 	}
-	if _ret74 := _result73.GetSuccess(); _ret74 != nil {
-		return _ret74, nil
+	switch {
+	case _result85.Taken != nil:
+		return _result85.Taken
+	case _result85.Invalid != nil:
+		return _result85.Invalid
+	case _result85.Meta != nil:
+		return _result85.Meta
+	}
+
+	return nil
+}
+
+// Parameters:
+//   - Tbl
+func (p *ThriftHiveMetastoreClient) CreateTable(ctx context.Context, tbl *Table) (_err error) {
+	var _args86 ThriftHiveMetastoreCreateTableArgs
+	_args86.Tbl = tbl
+	var _result88 ThriftHiveMetastoreCreateTableResult
+	var _meta87 thrift.ResponseMeta
+	_meta87, _err = p.Client_().Call(ctx, "create_table", &_args86, &_result88)
+	p.SetLastResponseMeta_(_meta87)
+	if _err != nil {
+		return
+	}
+	switch {
+	case _result88.Taken != nil:
+		return _result88.Taken
+	case _result88.Invalid != nil:
+		return _result88.Invalid
+	case _result88.Meta != nil:
+		return _result88.Meta
+	case _result88.Missing != nil:
+		return _result88.Missing
+	}
+
+	return nil
+}
+
+// Parameters:
+//   - Dbname
+//   - TblName
+//   - NewTbl_
+//   - EnvironmentContext
+func (p *ThriftHiveMetastoreClient) AlterTableWithEnvironmentContext(ctx context.Context, dbname string, tbl_name string, new_tbl *Table, environment_context *EnvironmentContext) (_err error) {
+	var _args89 ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs
+	_args89.Dbname = dbname
+	_args89.TblName = tbl_name
+	_args89.NewTbl_ = new_tbl
+	_args89.EnvironmentContext = environment_context
+	var _result91 ThriftHiveMetastoreAlterTableWithEnvironmentContextResult
+	var _meta90 thrift.ResponseMeta
+	_meta90, _err = p.Client_().Call(ctx, "alter_table_with_environment_context", &_args89, &_result91)
+	p.SetLastResponseMeta_(_meta90)
+	if _err != nil {
+		return
+	}
+	switch {
+	case _result91.Invalid != nil:
+		return _result91.Invalid
+	case _result91.Meta != nil:
+		return _result91.Meta
+	}
+
+	return nil
+}
+
+// Parameters:
+//   - Dbname
+//   - Name
+//   - DeleteData
+func (p *ThriftHiveMetastoreClient) DropTable(ctx context.Context, dbname string, name string, deleteData bool) (_err error) {
+	var _args92 ThriftHiveMetastoreDropTableArgs
+	_args92.Dbname = dbname
+	_args92.Name = name
+	_args92.DeleteData = deleteData
+	var _result94 ThriftHiveMetastoreDropTableResult
+	var _meta93 thrift.ResponseMeta
+	_meta93, _err = p.Client_().Call(ctx, "drop_table", &_args92, &_result94)
+	p.SetLastResponseMeta_(_meta93)
+	if _err != nil {
+		return
+	}
+	switch {
+	case _result94.Missing != nil:
+		return _result94.Missing
+	case _result94.Meta != nil:
+		return _result94.Meta
+	}
+
+	return nil
+}
+
+// Parameters:
+//   - NewPart_
+func (p *ThriftHiveMetastoreClient) AddPartition(ctx context.Context, new_part *Partition) (_r *Partition, _err error) {
+	var _args95 ThriftHiveMetastoreAddPartitionArgs
+	_args95.NewPart_ = new_part
+	var _result97 ThriftHiveMetastoreAddPartitionResult
+	var _meta96 thrift.ResponseMeta
+	_meta96, _err = p.Client_().Call(ctx, "add_partition", &_args95, &_result97)
+	p.SetLastResponseMeta_(_meta96)
+	if _err != nil {
+		return
+	}
+	switch {
+	case _result97.Invalid != nil:
+		return _r, _result97.Invalid
+	case _result97.Taken != nil:
+		return _r, _result97.Taken
+	case _result97.Meta != nil:
+		return _r, _result97.Meta
+	}
+
+	if _ret98 := _result97.GetSuccess(); _ret98 != nil {
+		return _ret98, nil
+	}
+	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "add_partition failed: unknown result")
+}
+
+// Parameters:
+//   - DbName
+//   - TblName
+//   - PartVals
+//   - DeleteData
+func (p *ThriftHiveMetastoreClient) DropPartition(ctx context.Context, db_name string, tbl_name string, part_vals []string, deleteData bool) (_r bool, _err error) {
+	var _args99 ThriftHiveMetastoreDropPartitionArgs
+	_args99.DbName = db_name
+	_args99.TblName = tbl_name
+	_args99.PartVals = part_vals
+	_args99.DeleteData = deleteData
+	var _result101 ThriftHiveMetastoreDropPartitionResult
+	var _meta100 thrift.ResponseMeta
+	_meta100, _err = p.Client_().Call(ctx, "drop_partition", &_args99, &_result101)
+	p.SetLastResponseMeta_(_meta100)
+	if _err != nil {
+		return
+	}
+	switch {
+	case _result101.Missing != nil:
+		return _r, _result101.Missing
+	case _result101.Meta != nil:
+		return _r, _result101.Meta
+	}
+
+	return _result101.GetSuccess(), nil
+}
+
+func (p *ThriftHiveMetastoreClient) GetCurrentNotificationEventId(ctx context.Context) (_r *CurrentNotificationEventId, _err error) {
+	var _args102 ThriftHiveMetastoreGetCurrentNotificationEventIdArgs
+	var _result104 ThriftHiveMetastoreGetCurrentNotificationEventIdResult
+	var _meta103 thrift.ResponseMeta
+	_meta103, _err = p.Client_().Call(ctx, "get_current_notificationEventId", &_args102, &_result104)
+	p.SetLastResponseMeta_(_meta103)
+	if _err != nil {
+		return
+	}
+	if _ret105 := _result104.GetSuccess(); _ret105 != nil {
+		return _ret105, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_current_notificationEventId failed: unknown result")
 }
@@ -6700,17 +9171,17 @@ func (p *ThriftHiveMetastoreClient) GetCurrentNotificationEventId(ctx context.Co
 // Parameters:
 //   - Rqst
 func (p *ThriftHiveMetastoreClient) GetNextNotification(ctx context.Context, rqst *NotificationEventRequest) (_r *NotificationEventResponse, _err error) {
-	var _args75 ThriftHiveMetastoreGetNextNotificationArgs
-	_args75.Rqst = rqst
-	var _result77 ThriftHiveMetastoreGetNextNotificationResult
-	var _meta76 thrift.ResponseMeta
-	_meta76, _err = p.Client_().Call(ctx, "get_next_notification", &_args75, &_result77)
-	p.SetLastResponseMeta_(_meta76)
+	var _args106 ThriftHiveMetastoreGetNextNotificationArgs
+	_args106.Rqst = rqst
+	var _result108 ThriftHiveMetastoreGetNextNotificationResult
+	var _meta107 thrift.ResponseMeta
+	_meta107, _err = p.Client_().Call(ctx, "get_next_notification", &_args106, &_result108)
+	p.SetLastResponseMeta_(_meta107)
 	if _err != nil {
 		return
 	}
-	if _ret78 := _result77.GetSuccess(); _ret78 != nil {
-		return _ret78, nil
+	if _ret109 := _result108.GetSuccess(); _ret109 != nil {
+		return _ret109, nil
 	}
 	return nil, thrift.NewTApplicationException(thrift.MISSING_RESULT, "get_next_notification failed: unknown result")
 }
@@ -6735,22 +9206,28 @@ func (p *ThriftHiveMetastoreProcessor) ProcessorMap() map[string]thrift.TProcess
 
 func NewThriftHiveMetastoreProcessor(handler ThriftHiveMetastore) *ThriftHiveMetastoreProcessor {
 
-	self79 := &ThriftHiveMetastoreProcessor{handler: handler, processorMap: make(map[string]thrift.TProcessorFunction)}
-	self79.processorMap["set_ugi"] = &thriftHiveMetastoreProcessorSetUgi{handler: handler}
-	self79.processorMap["get_config_value"] = &thriftHiveMetastoreProcessorGetConfigValue{handler: handler}
-	self79.processorMap["get_all_databases"] = &thriftHiveMetastoreProcessorGetAllDatabases{handler: handler}
-	self79.processorMap["get_database"] = &thriftHiveMetastoreProcessorGetDatabase{handler: handler}
-	self79.processorMap["get_table_req"] = &thriftHiveMetastoreProcessorGetTableReq{handler: handler}
-	self79.processorMap["get_table_objects_by_name_req"] = &thriftHiveMetastoreProcessorGetTableObjectsByNameReq{handler: handler}
-	self79.processorMap["get_all_tables"] = &thriftHiveMetastoreProcessorGetAllTables{handler: handler}
-	self79.processorMap["get_partition_names"] = &thriftHiveMetastoreProcessorGetPartitionNames{handler: handler}
-	self79.processorMap["get_partitions_by_names"] = &thriftHiveMetastoreProcessorGetPartitionsByNames{handler: handler}
-	self79.processorMap["get_primary_keys"] = &thriftHiveMetastoreProcessorGetPrimaryKeys{handler: handler}
-	self79.processorMap["get_foreign_keys"] = &thriftHiveMetastoreProcessorGetForeignKeys{handler: handler}
-	self79.processorMap["get_unique_constraints"] = &thriftHiveMetastoreProcessorGetUniqueConstraints{handler: handler}
-	self79.processorMap["get_current_notificationEventId"] = &thriftHiveMetastoreProcessorGetCurrentNotificationEventId{handler: handler}
-	self79.processorMap["get_next_notification"] = &thriftHiveMetastoreProcessorGetNextNotification{handler: handler}
-	return self79
+	self110 := &ThriftHiveMetastoreProcessor{handler: handler, processorMap: make(map[string]thrift.TProcessorFunction)}
+	self110.processorMap["set_ugi"] = &thriftHiveMetastoreProcessorSetUgi{handler: handler}
+	self110.processorMap["get_config_value"] = &thriftHiveMetastoreProcessorGetConfigValue{handler: handler}
+	self110.processorMap["get_all_databases"] = &thriftHiveMetastoreProcessorGetAllDatabases{handler: handler}
+	self110.processorMap["get_database"] = &thriftHiveMetastoreProcessorGetDatabase{handler: handler}
+	self110.processorMap["get_table_req"] = &thriftHiveMetastoreProcessorGetTableReq{handler: handler}
+	self110.processorMap["get_table_objects_by_name_req"] = &thriftHiveMetastoreProcessorGetTableObjectsByNameReq{handler: handler}
+	self110.processorMap["get_all_tables"] = &thriftHiveMetastoreProcessorGetAllTables{handler: handler}
+	self110.processorMap["get_partition_names"] = &thriftHiveMetastoreProcessorGetPartitionNames{handler: handler}
+	self110.processorMap["get_partitions_by_names"] = &thriftHiveMetastoreProcessorGetPartitionsByNames{handler: handler}
+	self110.processorMap["get_primary_keys"] = &thriftHiveMetastoreProcessorGetPrimaryKeys{handler: handler}
+	self110.processorMap["get_foreign_keys"] = &thriftHiveMetastoreProcessorGetForeignKeys{handler: handler}
+	self110.processorMap["get_unique_constraints"] = &thriftHiveMetastoreProcessorGetUniqueConstraints{handler: handler}
+	self110.processorMap["create_database"] = &thriftHiveMetastoreProcessorCreateDatabase{handler: handler}
+	self110.processorMap["create_table"] = &thriftHiveMetastoreProcessorCreateTable{handler: handler}
+	self110.processorMap["alter_table_with_environment_context"] = &thriftHiveMetastoreProcessorAlterTableWithEnvironmentContext{handler: handler}
+	self110.processorMap["drop_table"] = &thriftHiveMetastoreProcessorDropTable{handler: handler}
+	self110.processorMap["add_partition"] = &thriftHiveMetastoreProcessorAddPartition{handler: handler}
+	self110.processorMap["drop_partition"] = &thriftHiveMetastoreProcessorDropPartition{handler: handler}
+	self110.processorMap["get_current_notificationEventId"] = &thriftHiveMetastoreProcessorGetCurrentNotificationEventId{handler: handler}
+	self110.processorMap["get_next_notification"] = &thriftHiveMetastoreProcessorGetNextNotification{handler: handler}
+	return self110
 }
 
 func (p *ThriftHiveMetastoreProcessor) Process(ctx context.Context, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
@@ -6763,12 +9240,12 @@ func (p *ThriftHiveMetastoreProcessor) Process(ctx context.Context, iprot, oprot
 	}
 	iprot.Skip(ctx, thrift.STRUCT)
 	iprot.ReadMessageEnd(ctx)
-	x80 := thrift.NewTApplicationException(thrift.UNKNOWN_METHOD, "Unknown function "+name)
+	x111 := thrift.NewTApplicationException(thrift.UNKNOWN_METHOD, "Unknown function "+name)
 	oprot.WriteMessageBegin(ctx, name, thrift.EXCEPTION, seqId)
-	x80.Write(ctx, oprot)
+	x111.Write(ctx, oprot)
 	oprot.WriteMessageEnd(ctx)
 	oprot.Flush(ctx)
-	return false, x80
+	return false, x111
 }
 
 type thriftHiveMetastoreProcessorSetUgi struct {
@@ -6776,7 +9253,7 @@ type thriftHiveMetastoreProcessorSetUgi struct {
 }
 
 func (p *thriftHiveMetastoreProcessorSetUgi) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err81 thrift.TException
+	var _write_err112 thrift.TException
 	args := ThriftHiveMetastoreSetUgiArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -6837,22 +9314,22 @@ func (p *thriftHiveMetastoreProcessorSetUgi) Process(ctx context.Context, seqId 
 					}
 				}
 			}
-			_exc82 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing set_ugi: "+err2.Error())
+			_exc113 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing set_ugi: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "set_ugi", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err81 = thrift.WrapTException(err2)
+				_write_err112 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc82.Write(ctx, oprot); _write_err81 == nil && err2 != nil {
-				_write_err81 = thrift.WrapTException(err2)
+			if err2 := _exc113.Write(ctx, oprot); _write_err112 == nil && err2 != nil {
+				_write_err112 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err81 == nil && err2 != nil {
-				_write_err81 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err112 == nil && err2 != nil {
+				_write_err112 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err81 == nil && err2 != nil {
-				_write_err81 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err112 == nil && err2 != nil {
+				_write_err112 = thrift.WrapTException(err2)
 			}
-			if _write_err81 != nil {
+			if _write_err112 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err81,
+					WriteError:    _write_err112,
 					EndpointError: err,
 				}
 			}
@@ -6863,20 +9340,20 @@ func (p *thriftHiveMetastoreProcessorSetUgi) Process(ctx context.Context, seqId 
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "set_ugi", thrift.REPLY, seqId); err2 != nil {
-		_write_err81 = thrift.WrapTException(err2)
+		_write_err112 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err81 == nil && err2 != nil {
-		_write_err81 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err112 == nil && err2 != nil {
+		_write_err112 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err81 == nil && err2 != nil {
-		_write_err81 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err112 == nil && err2 != nil {
+		_write_err112 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err81 == nil && err2 != nil {
-		_write_err81 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err112 == nil && err2 != nil {
+		_write_err112 = thrift.WrapTException(err2)
 	}
-	if _write_err81 != nil {
+	if _write_err112 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err81,
+			WriteError:    _write_err112,
 			EndpointError: err,
 		}
 	}
@@ -6888,7 +9365,7 @@ type thriftHiveMetastoreProcessorGetConfigValue struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetConfigValue) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err83 thrift.TException
+	var _write_err114 thrift.TException
 	args := ThriftHiveMetastoreGetConfigValueArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -6949,22 +9426,22 @@ func (p *thriftHiveMetastoreProcessorGetConfigValue) Process(ctx context.Context
 					}
 				}
 			}
-			_exc84 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_config_value: "+err2.Error())
+			_exc115 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_config_value: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_config_value", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err83 = thrift.WrapTException(err2)
+				_write_err114 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc84.Write(ctx, oprot); _write_err83 == nil && err2 != nil {
-				_write_err83 = thrift.WrapTException(err2)
+			if err2 := _exc115.Write(ctx, oprot); _write_err114 == nil && err2 != nil {
+				_write_err114 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err83 == nil && err2 != nil {
-				_write_err83 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err114 == nil && err2 != nil {
+				_write_err114 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err83 == nil && err2 != nil {
-				_write_err83 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err114 == nil && err2 != nil {
+				_write_err114 = thrift.WrapTException(err2)
 			}
-			if _write_err83 != nil {
+			if _write_err114 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err83,
+					WriteError:    _write_err114,
 					EndpointError: err,
 				}
 			}
@@ -6975,20 +9452,20 @@ func (p *thriftHiveMetastoreProcessorGetConfigValue) Process(ctx context.Context
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_config_value", thrift.REPLY, seqId); err2 != nil {
-		_write_err83 = thrift.WrapTException(err2)
+		_write_err114 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err83 == nil && err2 != nil {
-		_write_err83 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err114 == nil && err2 != nil {
+		_write_err114 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err83 == nil && err2 != nil {
-		_write_err83 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err114 == nil && err2 != nil {
+		_write_err114 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err83 == nil && err2 != nil {
-		_write_err83 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err114 == nil && err2 != nil {
+		_write_err114 = thrift.WrapTException(err2)
 	}
-	if _write_err83 != nil {
+	if _write_err114 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err83,
+			WriteError:    _write_err114,
 			EndpointError: err,
 		}
 	}
@@ -7000,7 +9477,7 @@ type thriftHiveMetastoreProcessorGetAllDatabases struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetAllDatabases) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err85 thrift.TException
+	var _write_err116 thrift.TException
 	args := ThriftHiveMetastoreGetAllDatabasesArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7061,22 +9538,22 @@ func (p *thriftHiveMetastoreProcessorGetAllDatabases) Process(ctx context.Contex
 					}
 				}
 			}
-			_exc86 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_all_databases: "+err2.Error())
+			_exc117 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_all_databases: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_all_databases", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err85 = thrift.WrapTException(err2)
+				_write_err116 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc86.Write(ctx, oprot); _write_err85 == nil && err2 != nil {
-				_write_err85 = thrift.WrapTException(err2)
+			if err2 := _exc117.Write(ctx, oprot); _write_err116 == nil && err2 != nil {
+				_write_err116 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err85 == nil && err2 != nil {
-				_write_err85 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err116 == nil && err2 != nil {
+				_write_err116 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err85 == nil && err2 != nil {
-				_write_err85 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err116 == nil && err2 != nil {
+				_write_err116 = thrift.WrapTException(err2)
 			}
-			if _write_err85 != nil {
+			if _write_err116 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err85,
+					WriteError:    _write_err116,
 					EndpointError: err,
 				}
 			}
@@ -7087,20 +9564,20 @@ func (p *thriftHiveMetastoreProcessorGetAllDatabases) Process(ctx context.Contex
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_all_databases", thrift.REPLY, seqId); err2 != nil {
-		_write_err85 = thrift.WrapTException(err2)
+		_write_err116 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err85 == nil && err2 != nil {
-		_write_err85 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err116 == nil && err2 != nil {
+		_write_err116 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err85 == nil && err2 != nil {
-		_write_err85 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err116 == nil && err2 != nil {
+		_write_err116 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err85 == nil && err2 != nil {
-		_write_err85 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err116 == nil && err2 != nil {
+		_write_err116 = thrift.WrapTException(err2)
 	}
-	if _write_err85 != nil {
+	if _write_err116 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err85,
+			WriteError:    _write_err116,
 			EndpointError: err,
 		}
 	}
@@ -7112,7 +9589,7 @@ type thriftHiveMetastoreProcessorGetDatabase struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetDatabase) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err87 thrift.TException
+	var _write_err118 thrift.TException
 	args := ThriftHiveMetastoreGetDatabaseArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7175,22 +9652,22 @@ func (p *thriftHiveMetastoreProcessorGetDatabase) Process(ctx context.Context, s
 					}
 				}
 			}
-			_exc88 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_database: "+err2.Error())
+			_exc119 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_database: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_database", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err87 = thrift.WrapTException(err2)
+				_write_err118 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc88.Write(ctx, oprot); _write_err87 == nil && err2 != nil {
-				_write_err87 = thrift.WrapTException(err2)
+			if err2 := _exc119.Write(ctx, oprot); _write_err118 == nil && err2 != nil {
+				_write_err118 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err87 == nil && err2 != nil {
-				_write_err87 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err118 == nil && err2 != nil {
+				_write_err118 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err87 == nil && err2 != nil {
-				_write_err87 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err118 == nil && err2 != nil {
+				_write_err118 = thrift.WrapTException(err2)
 			}
-			if _write_err87 != nil {
+			if _write_err118 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err87,
+					WriteError:    _write_err118,
 					EndpointError: err,
 				}
 			}
@@ -7201,20 +9678,20 @@ func (p *thriftHiveMetastoreProcessorGetDatabase) Process(ctx context.Context, s
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_database", thrift.REPLY, seqId); err2 != nil {
-		_write_err87 = thrift.WrapTException(err2)
+		_write_err118 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err87 == nil && err2 != nil {
-		_write_err87 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err118 == nil && err2 != nil {
+		_write_err118 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err87 == nil && err2 != nil {
-		_write_err87 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err118 == nil && err2 != nil {
+		_write_err118 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err87 == nil && err2 != nil {
-		_write_err87 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err118 == nil && err2 != nil {
+		_write_err118 = thrift.WrapTException(err2)
 	}
-	if _write_err87 != nil {
+	if _write_err118 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err87,
+			WriteError:    _write_err118,
 			EndpointError: err,
 		}
 	}
@@ -7226,7 +9703,7 @@ type thriftHiveMetastoreProcessorGetTableReq struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetTableReq) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err89 thrift.TException
+	var _write_err120 thrift.TException
 	args := ThriftHiveMetastoreGetTableReqArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7289,22 +9766,22 @@ func (p *thriftHiveMetastoreProcessorGetTableReq) Process(ctx context.Context, s
 					}
 				}
 			}
-			_exc90 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_table_req: "+err2.Error())
+			_exc121 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_table_req: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_table_req", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err89 = thrift.WrapTException(err2)
+				_write_err120 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc90.Write(ctx, oprot); _write_err89 == nil && err2 != nil {
-				_write_err89 = thrift.WrapTException(err2)
+			if err2 := _exc121.Write(ctx, oprot); _write_err120 == nil && err2 != nil {
+				_write_err120 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err89 == nil && err2 != nil {
-				_write_err89 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err120 == nil && err2 != nil {
+				_write_err120 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err89 == nil && err2 != nil {
-				_write_err89 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err120 == nil && err2 != nil {
+				_write_err120 = thrift.WrapTException(err2)
 			}
-			if _write_err89 != nil {
+			if _write_err120 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err89,
+					WriteError:    _write_err120,
 					EndpointError: err,
 				}
 			}
@@ -7315,20 +9792,20 @@ func (p *thriftHiveMetastoreProcessorGetTableReq) Process(ctx context.Context, s
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_table_req", thrift.REPLY, seqId); err2 != nil {
-		_write_err89 = thrift.WrapTException(err2)
+		_write_err120 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err89 == nil && err2 != nil {
-		_write_err89 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err120 == nil && err2 != nil {
+		_write_err120 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err89 == nil && err2 != nil {
-		_write_err89 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err120 == nil && err2 != nil {
+		_write_err120 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err89 == nil && err2 != nil {
-		_write_err89 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err120 == nil && err2 != nil {
+		_write_err120 = thrift.WrapTException(err2)
 	}
-	if _write_err89 != nil {
+	if _write_err120 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err89,
+			WriteError:    _write_err120,
 			EndpointError: err,
 		}
 	}
@@ -7340,7 +9817,7 @@ type thriftHiveMetastoreProcessorGetTableObjectsByNameReq struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetTableObjectsByNameReq) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err91 thrift.TException
+	var _write_err122 thrift.TException
 	args := ThriftHiveMetastoreGetTableObjectsByNameReqArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7405,22 +9882,22 @@ func (p *thriftHiveMetastoreProcessorGetTableObjectsByNameReq) Process(ctx conte
 					}
 				}
 			}
-			_exc92 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_table_objects_by_name_req: "+err2.Error())
+			_exc123 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_table_objects_by_name_req: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_table_objects_by_name_req", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err91 = thrift.WrapTException(err2)
+				_write_err122 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc92.Write(ctx, oprot); _write_err91 == nil && err2 != nil {
-				_write_err91 = thrift.WrapTException(err2)
+			if err2 := _exc123.Write(ctx, oprot); _write_err122 == nil && err2 != nil {
+				_write_err122 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err91 == nil && err2 != nil {
-				_write_err91 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err122 == nil && err2 != nil {
+				_write_err122 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err91 == nil && err2 != nil {
-				_write_err91 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err122 == nil && err2 != nil {
+				_write_err122 = thrift.WrapTException(err2)
 			}
-			if _write_err91 != nil {
+			if _write_err122 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err91,
+					WriteError:    _write_err122,
 					EndpointError: err,
 				}
 			}
@@ -7431,20 +9908,20 @@ func (p *thriftHiveMetastoreProcessorGetTableObjectsByNameReq) Process(ctx conte
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_table_objects_by_name_req", thrift.REPLY, seqId); err2 != nil {
-		_write_err91 = thrift.WrapTException(err2)
+		_write_err122 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err91 == nil && err2 != nil {
-		_write_err91 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err122 == nil && err2 != nil {
+		_write_err122 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err91 == nil && err2 != nil {
-		_write_err91 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err122 == nil && err2 != nil {
+		_write_err122 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err91 == nil && err2 != nil {
-		_write_err91 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err122 == nil && err2 != nil {
+		_write_err122 = thrift.WrapTException(err2)
 	}
-	if _write_err91 != nil {
+	if _write_err122 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err91,
+			WriteError:    _write_err122,
 			EndpointError: err,
 		}
 	}
@@ -7456,7 +9933,7 @@ type thriftHiveMetastoreProcessorGetAllTables struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetAllTables) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err93 thrift.TException
+	var _write_err124 thrift.TException
 	args := ThriftHiveMetastoreGetAllTablesArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7517,22 +9994,22 @@ func (p *thriftHiveMetastoreProcessorGetAllTables) Process(ctx context.Context, 
 					}
 				}
 			}
-			_exc94 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_all_tables: "+err2.Error())
+			_exc125 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_all_tables: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_all_tables", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err93 = thrift.WrapTException(err2)
+				_write_err124 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc94.Write(ctx, oprot); _write_err93 == nil && err2 != nil {
-				_write_err93 = thrift.WrapTException(err2)
+			if err2 := _exc125.Write(ctx, oprot); _write_err124 == nil && err2 != nil {
+				_write_err124 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err93 == nil && err2 != nil {
-				_write_err93 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err124 == nil && err2 != nil {
+				_write_err124 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err93 == nil && err2 != nil {
-				_write_err93 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err124 == nil && err2 != nil {
+				_write_err124 = thrift.WrapTException(err2)
 			}
-			if _write_err93 != nil {
+			if _write_err124 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err93,
+					WriteError:    _write_err124,
 					EndpointError: err,
 				}
 			}
@@ -7543,20 +10020,20 @@ func (p *thriftHiveMetastoreProcessorGetAllTables) Process(ctx context.Context, 
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_all_tables", thrift.REPLY, seqId); err2 != nil {
-		_write_err93 = thrift.WrapTException(err2)
+		_write_err124 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err93 == nil && err2 != nil {
-		_write_err93 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err124 == nil && err2 != nil {
+		_write_err124 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err93 == nil && err2 != nil {
-		_write_err93 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err124 == nil && err2 != nil {
+		_write_err124 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err93 == nil && err2 != nil {
-		_write_err93 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err124 == nil && err2 != nil {
+		_write_err124 = thrift.WrapTException(err2)
 	}
-	if _write_err93 != nil {
+	if _write_err124 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err93,
+			WriteError:    _write_err124,
 			EndpointError: err,
 		}
 	}
@@ -7568,7 +10045,7 @@ type thriftHiveMetastoreProcessorGetPartitionNames struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetPartitionNames) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err95 thrift.TException
+	var _write_err126 thrift.TException
 	args := ThriftHiveMetastoreGetPartitionNamesArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7631,22 +10108,22 @@ func (p *thriftHiveMetastoreProcessorGetPartitionNames) Process(ctx context.Cont
 					}
 				}
 			}
-			_exc96 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_partition_names: "+err2.Error())
+			_exc127 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_partition_names: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_partition_names", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err95 = thrift.WrapTException(err2)
+				_write_err126 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc96.Write(ctx, oprot); _write_err95 == nil && err2 != nil {
-				_write_err95 = thrift.WrapTException(err2)
+			if err2 := _exc127.Write(ctx, oprot); _write_err126 == nil && err2 != nil {
+				_write_err126 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err95 == nil && err2 != nil {
-				_write_err95 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err126 == nil && err2 != nil {
+				_write_err126 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err95 == nil && err2 != nil {
-				_write_err95 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err126 == nil && err2 != nil {
+				_write_err126 = thrift.WrapTException(err2)
 			}
-			if _write_err95 != nil {
+			if _write_err126 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err95,
+					WriteError:    _write_err126,
 					EndpointError: err,
 				}
 			}
@@ -7657,20 +10134,20 @@ func (p *thriftHiveMetastoreProcessorGetPartitionNames) Process(ctx context.Cont
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_partition_names", thrift.REPLY, seqId); err2 != nil {
-		_write_err95 = thrift.WrapTException(err2)
+		_write_err126 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err95 == nil && err2 != nil {
-		_write_err95 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err126 == nil && err2 != nil {
+		_write_err126 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err95 == nil && err2 != nil {
-		_write_err95 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err126 == nil && err2 != nil {
+		_write_err126 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err95 == nil && err2 != nil {
-		_write_err95 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err126 == nil && err2 != nil {
+		_write_err126 = thrift.WrapTException(err2)
 	}
-	if _write_err95 != nil {
+	if _write_err126 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err95,
+			WriteError:    _write_err126,
 			EndpointError: err,
 		}
 	}
@@ -7682,7 +10159,7 @@ type thriftHiveMetastoreProcessorGetPartitionsByNames struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetPartitionsByNames) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err97 thrift.TException
+	var _write_err128 thrift.TException
 	args := ThriftHiveMetastoreGetPartitionsByNamesArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7745,22 +10222,22 @@ func (p *thriftHiveMetastoreProcessorGetPartitionsByNames) Process(ctx context.C
 					}
 				}
 			}
-			_exc98 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_partitions_by_names: "+err2.Error())
+			_exc129 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_partitions_by_names: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_partitions_by_names", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err97 = thrift.WrapTException(err2)
+				_write_err128 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc98.Write(ctx, oprot); _write_err97 == nil && err2 != nil {
-				_write_err97 = thrift.WrapTException(err2)
+			if err2 := _exc129.Write(ctx, oprot); _write_err128 == nil && err2 != nil {
+				_write_err128 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err97 == nil && err2 != nil {
-				_write_err97 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err128 == nil && err2 != nil {
+				_write_err128 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err97 == nil && err2 != nil {
-				_write_err97 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err128 == nil && err2 != nil {
+				_write_err128 = thrift.WrapTException(err2)
 			}
-			if _write_err97 != nil {
+			if _write_err128 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err97,
+					WriteError:    _write_err128,
 					EndpointError: err,
 				}
 			}
@@ -7771,20 +10248,20 @@ func (p *thriftHiveMetastoreProcessorGetPartitionsByNames) Process(ctx context.C
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_partitions_by_names", thrift.REPLY, seqId); err2 != nil {
-		_write_err97 = thrift.WrapTException(err2)
+		_write_err128 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err97 == nil && err2 != nil {
-		_write_err97 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err128 == nil && err2 != nil {
+		_write_err128 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err97 == nil && err2 != nil {
-		_write_err97 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err128 == nil && err2 != nil {
+		_write_err128 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err97 == nil && err2 != nil {
-		_write_err97 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err128 == nil && err2 != nil {
+		_write_err128 = thrift.WrapTException(err2)
 	}
-	if _write_err97 != nil {
+	if _write_err128 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err97,
+			WriteError:    _write_err128,
 			EndpointError: err,
 		}
 	}
@@ -7796,7 +10273,7 @@ type thriftHiveMetastoreProcessorGetPrimaryKeys struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetPrimaryKeys) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err99 thrift.TException
+	var _write_err130 thrift.TException
 	args := ThriftHiveMetastoreGetPrimaryKeysArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7859,22 +10336,22 @@ func (p *thriftHiveMetastoreProcessorGetPrimaryKeys) Process(ctx context.Context
 					}
 				}
 			}
-			_exc100 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_primary_keys: "+err2.Error())
+			_exc131 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_primary_keys: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_primary_keys", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err99 = thrift.WrapTException(err2)
+				_write_err130 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc100.Write(ctx, oprot); _write_err99 == nil && err2 != nil {
-				_write_err99 = thrift.WrapTException(err2)
+			if err2 := _exc131.Write(ctx, oprot); _write_err130 == nil && err2 != nil {
+				_write_err130 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err99 == nil && err2 != nil {
-				_write_err99 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err130 == nil && err2 != nil {
+				_write_err130 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err99 == nil && err2 != nil {
-				_write_err99 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err130 == nil && err2 != nil {
+				_write_err130 = thrift.WrapTException(err2)
 			}
-			if _write_err99 != nil {
+			if _write_err130 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err99,
+					WriteError:    _write_err130,
 					EndpointError: err,
 				}
 			}
@@ -7885,20 +10362,20 @@ func (p *thriftHiveMetastoreProcessorGetPrimaryKeys) Process(ctx context.Context
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_primary_keys", thrift.REPLY, seqId); err2 != nil {
-		_write_err99 = thrift.WrapTException(err2)
+		_write_err130 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err99 == nil && err2 != nil {
-		_write_err99 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err130 == nil && err2 != nil {
+		_write_err130 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err99 == nil && err2 != nil {
-		_write_err99 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err130 == nil && err2 != nil {
+		_write_err130 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err99 == nil && err2 != nil {
-		_write_err99 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err130 == nil && err2 != nil {
+		_write_err130 = thrift.WrapTException(err2)
 	}
-	if _write_err99 != nil {
+	if _write_err130 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err99,
+			WriteError:    _write_err130,
 			EndpointError: err,
 		}
 	}
@@ -7910,7 +10387,7 @@ type thriftHiveMetastoreProcessorGetForeignKeys struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetForeignKeys) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err101 thrift.TException
+	var _write_err132 thrift.TException
 	args := ThriftHiveMetastoreGetForeignKeysArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -7973,22 +10450,22 @@ func (p *thriftHiveMetastoreProcessorGetForeignKeys) Process(ctx context.Context
 					}
 				}
 			}
-			_exc102 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_foreign_keys: "+err2.Error())
+			_exc133 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_foreign_keys: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_foreign_keys", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err101 = thrift.WrapTException(err2)
+				_write_err132 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc102.Write(ctx, oprot); _write_err101 == nil && err2 != nil {
-				_write_err101 = thrift.WrapTException(err2)
+			if err2 := _exc133.Write(ctx, oprot); _write_err132 == nil && err2 != nil {
+				_write_err132 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err101 == nil && err2 != nil {
-				_write_err101 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err132 == nil && err2 != nil {
+				_write_err132 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err101 == nil && err2 != nil {
-				_write_err101 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err132 == nil && err2 != nil {
+				_write_err132 = thrift.WrapTException(err2)
 			}
-			if _write_err101 != nil {
+			if _write_err132 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err101,
+					WriteError:    _write_err132,
 					EndpointError: err,
 				}
 			}
@@ -7999,20 +10476,20 @@ func (p *thriftHiveMetastoreProcessorGetForeignKeys) Process(ctx context.Context
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_foreign_keys", thrift.REPLY, seqId); err2 != nil {
-		_write_err101 = thrift.WrapTException(err2)
+		_write_err132 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err101 == nil && err2 != nil {
-		_write_err101 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err132 == nil && err2 != nil {
+		_write_err132 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err101 == nil && err2 != nil {
-		_write_err101 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err132 == nil && err2 != nil {
+		_write_err132 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err101 == nil && err2 != nil {
-		_write_err101 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err132 == nil && err2 != nil {
+		_write_err132 = thrift.WrapTException(err2)
 	}
-	if _write_err101 != nil {
+	if _write_err132 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err101,
+			WriteError:    _write_err132,
 			EndpointError: err,
 		}
 	}
@@ -8024,7 +10501,7 @@ type thriftHiveMetastoreProcessorGetUniqueConstraints struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetUniqueConstraints) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err103 thrift.TException
+	var _write_err134 thrift.TException
 	args := ThriftHiveMetastoreGetUniqueConstraintsArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -8087,22 +10564,22 @@ func (p *thriftHiveMetastoreProcessorGetUniqueConstraints) Process(ctx context.C
 					}
 				}
 			}
-			_exc104 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_unique_constraints: "+err2.Error())
+			_exc135 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_unique_constraints: "+err2.Error())
 			if err2 := oprot.WriteMessageBegin(ctx, "get_unique_constraints", thrift.EXCEPTION, seqId); err2 != nil {
-				_write_err103 = thrift.WrapTException(err2)
+				_write_err134 = thrift.WrapTException(err2)
 			}
-			if err2 := _exc104.Write(ctx, oprot); _write_err103 == nil && err2 != nil {
-				_write_err103 = thrift.WrapTException(err2)
+			if err2 := _exc135.Write(ctx, oprot); _write_err134 == nil && err2 != nil {
+				_write_err134 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.WriteMessageEnd(ctx); _write_err103 == nil && err2 != nil {
-				_write_err103 = thrift.WrapTException(err2)
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err134 == nil && err2 != nil {
+				_write_err134 = thrift.WrapTException(err2)
 			}
-			if err2 := oprot.Flush(ctx); _write_err103 == nil && err2 != nil {
-				_write_err103 = thrift.WrapTException(err2)
+			if err2 := oprot.Flush(ctx); _write_err134 == nil && err2 != nil {
+				_write_err134 = thrift.WrapTException(err2)
 			}
-			if _write_err103 != nil {
+			if _write_err134 != nil {
 				return false, &thrift.ProcessorError{
-					WriteError:    _write_err103,
+					WriteError:    _write_err134,
 					EndpointError: err,
 				}
 			}
@@ -8113,20 +10590,704 @@ func (p *thriftHiveMetastoreProcessorGetUniqueConstraints) Process(ctx context.C
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_unique_constraints", thrift.REPLY, seqId); err2 != nil {
-		_write_err103 = thrift.WrapTException(err2)
+		_write_err134 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err103 == nil && err2 != nil {
-		_write_err103 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err134 == nil && err2 != nil {
+		_write_err134 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err103 == nil && err2 != nil {
-		_write_err103 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err134 == nil && err2 != nil {
+		_write_err134 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err103 == nil && err2 != nil {
-		_write_err103 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err134 == nil && err2 != nil {
+		_write_err134 = thrift.WrapTException(err2)
 	}
-	if _write_err103 != nil {
+	if _write_err134 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err103,
+			WriteError:    _write_err134,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorCreateDatabase struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorCreateDatabase) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err136 thrift.TException
+	args := ThriftHiveMetastoreCreateDatabaseArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "create_database", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreCreateDatabaseResult{}
+	if err2 := p.handler.CreateDatabase(ctx, args.Database); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *AlreadyExistsException:
+			result.Taken = v
+		case *InvalidObjectException:
+			result.Invalid = v
+		case *MetaException:
+			result.Meta = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc137 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing create_database: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "create_database", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err136 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc137.Write(ctx, oprot); _write_err136 == nil && err2 != nil {
+				_write_err136 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err136 == nil && err2 != nil {
+				_write_err136 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err136 == nil && err2 != nil {
+				_write_err136 = thrift.WrapTException(err2)
+			}
+			if _write_err136 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err136,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "create_database", thrift.REPLY, seqId); err2 != nil {
+		_write_err136 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err136 == nil && err2 != nil {
+		_write_err136 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err136 == nil && err2 != nil {
+		_write_err136 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err136 == nil && err2 != nil {
+		_write_err136 = thrift.WrapTException(err2)
+	}
+	if _write_err136 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err136,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorCreateTable struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorCreateTable) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err138 thrift.TException
+	args := ThriftHiveMetastoreCreateTableArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "create_table", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreCreateTableResult{}
+	if err2 := p.handler.CreateTable(ctx, args.Tbl); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *AlreadyExistsException:
+			result.Taken = v
+		case *InvalidObjectException:
+			result.Invalid = v
+		case *MetaException:
+			result.Meta = v
+		case *NoSuchObjectException:
+			result.Missing = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc139 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing create_table: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "create_table", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err138 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc139.Write(ctx, oprot); _write_err138 == nil && err2 != nil {
+				_write_err138 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err138 == nil && err2 != nil {
+				_write_err138 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err138 == nil && err2 != nil {
+				_write_err138 = thrift.WrapTException(err2)
+			}
+			if _write_err138 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err138,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "create_table", thrift.REPLY, seqId); err2 != nil {
+		_write_err138 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err138 == nil && err2 != nil {
+		_write_err138 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err138 == nil && err2 != nil {
+		_write_err138 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err138 == nil && err2 != nil {
+		_write_err138 = thrift.WrapTException(err2)
+	}
+	if _write_err138 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err138,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorAlterTableWithEnvironmentContext struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorAlterTableWithEnvironmentContext) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err140 thrift.TException
+	args := ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "alter_table_with_environment_context", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreAlterTableWithEnvironmentContextResult{}
+	if err2 := p.handler.AlterTableWithEnvironmentContext(ctx, args.Dbname, args.TblName, args.NewTbl_, args.EnvironmentContext); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *InvalidOperationException:
+			result.Invalid = v
+		case *MetaException:
+			result.Meta = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc141 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing alter_table_with_environment_context: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "alter_table_with_environment_context", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err140 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc141.Write(ctx, oprot); _write_err140 == nil && err2 != nil {
+				_write_err140 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err140 == nil && err2 != nil {
+				_write_err140 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err140 == nil && err2 != nil {
+				_write_err140 = thrift.WrapTException(err2)
+			}
+			if _write_err140 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err140,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "alter_table_with_environment_context", thrift.REPLY, seqId); err2 != nil {
+		_write_err140 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err140 == nil && err2 != nil {
+		_write_err140 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err140 == nil && err2 != nil {
+		_write_err140 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err140 == nil && err2 != nil {
+		_write_err140 = thrift.WrapTException(err2)
+	}
+	if _write_err140 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err140,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorDropTable struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorDropTable) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err142 thrift.TException
+	args := ThriftHiveMetastoreDropTableArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "drop_table", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreDropTableResult{}
+	if err2 := p.handler.DropTable(ctx, args.Dbname, args.Name, args.DeleteData); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *NoSuchObjectException:
+			result.Missing = v
+		case *MetaException:
+			result.Meta = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc143 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing drop_table: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "drop_table", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err142 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc143.Write(ctx, oprot); _write_err142 == nil && err2 != nil {
+				_write_err142 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err142 == nil && err2 != nil {
+				_write_err142 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err142 == nil && err2 != nil {
+				_write_err142 = thrift.WrapTException(err2)
+			}
+			if _write_err142 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err142,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "drop_table", thrift.REPLY, seqId); err2 != nil {
+		_write_err142 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err142 == nil && err2 != nil {
+		_write_err142 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err142 == nil && err2 != nil {
+		_write_err142 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err142 == nil && err2 != nil {
+		_write_err142 = thrift.WrapTException(err2)
+	}
+	if _write_err142 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err142,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorAddPartition struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorAddPartition) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err144 thrift.TException
+	args := ThriftHiveMetastoreAddPartitionArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "add_partition", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreAddPartitionResult{}
+	if retval, err2 := p.handler.AddPartition(ctx, args.NewPart_); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *InvalidObjectException:
+			result.Invalid = v
+		case *AlreadyExistsException:
+			result.Taken = v
+		case *MetaException:
+			result.Meta = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc145 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing add_partition: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "add_partition", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err144 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc145.Write(ctx, oprot); _write_err144 == nil && err2 != nil {
+				_write_err144 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err144 == nil && err2 != nil {
+				_write_err144 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err144 == nil && err2 != nil {
+				_write_err144 = thrift.WrapTException(err2)
+			}
+			if _write_err144 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err144,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	} else {
+		result.Success = retval
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "add_partition", thrift.REPLY, seqId); err2 != nil {
+		_write_err144 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err144 == nil && err2 != nil {
+		_write_err144 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err144 == nil && err2 != nil {
+		_write_err144 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err144 == nil && err2 != nil {
+		_write_err144 = thrift.WrapTException(err2)
+	}
+	if _write_err144 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err144,
+			EndpointError: err,
+		}
+	}
+	return true, err
+}
+
+type thriftHiveMetastoreProcessorDropPartition struct {
+	handler ThriftHiveMetastore
+}
+
+func (p *thriftHiveMetastoreProcessorDropPartition) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
+	var _write_err146 thrift.TException
+	args := ThriftHiveMetastoreDropPartitionArgs{}
+	if err2 := args.Read(ctx, iprot); err2 != nil {
+		iprot.ReadMessageEnd(ctx)
+		x := thrift.NewTApplicationException(thrift.PROTOCOL_ERROR, err2.Error())
+		oprot.WriteMessageBegin(ctx, "drop_partition", thrift.EXCEPTION, seqId)
+		x.Write(ctx, oprot)
+		oprot.WriteMessageEnd(ctx)
+		oprot.Flush(ctx)
+		return false, thrift.WrapTException(err2)
+	}
+	iprot.ReadMessageEnd(ctx)
+
+	tickerCancel := func() {}
+	// Start a goroutine to do server side connectivity check.
+	if thrift.ServerConnectivityCheckInterval > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var tickerCtx context.Context
+		tickerCtx, tickerCancel = context.WithCancel(context.Background())
+		defer tickerCancel()
+		go func(ctx context.Context, cancel context.CancelCauseFunc) {
+			ticker := time.NewTicker(thrift.ServerConnectivityCheckInterval)
+			defer ticker.Stop()
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-ticker.C:
+					if !iprot.Transport().IsOpen() {
+						cancel(thrift.ErrAbandonRequest)
+						return
+					}
+				}
+			}
+		}(tickerCtx, cancel)
+	}
+
+	result := ThriftHiveMetastoreDropPartitionResult{}
+	if retval, err2 := p.handler.DropPartition(ctx, args.DbName, args.TblName, args.PartVals, args.DeleteData); err2 != nil {
+		tickerCancel()
+		err = thrift.WrapTException(err2)
+		switch v := err2.(type) {
+		case *NoSuchObjectException:
+			result.Missing = v
+		case *MetaException:
+			result.Meta = v
+		default:
+			if errors.Is(err2, thrift.ErrAbandonRequest) {
+				return false, &thrift.ProcessorError{
+					WriteError:    thrift.WrapTException(err2),
+					EndpointError: err,
+				}
+			}
+			if errors.Is(err2, context.Canceled) {
+				if err3 := context.Cause(ctx); errors.Is(err3, thrift.ErrAbandonRequest) {
+					return false, &thrift.ProcessorError{
+						WriteError:    thrift.WrapTException(err3),
+						EndpointError: err,
+					}
+				}
+			}
+			_exc147 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing drop_partition: "+err2.Error())
+			if err2 := oprot.WriteMessageBegin(ctx, "drop_partition", thrift.EXCEPTION, seqId); err2 != nil {
+				_write_err146 = thrift.WrapTException(err2)
+			}
+			if err2 := _exc147.Write(ctx, oprot); _write_err146 == nil && err2 != nil {
+				_write_err146 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.WriteMessageEnd(ctx); _write_err146 == nil && err2 != nil {
+				_write_err146 = thrift.WrapTException(err2)
+			}
+			if err2 := oprot.Flush(ctx); _write_err146 == nil && err2 != nil {
+				_write_err146 = thrift.WrapTException(err2)
+			}
+			if _write_err146 != nil {
+				return false, &thrift.ProcessorError{
+					WriteError:    _write_err146,
+					EndpointError: err,
+				}
+			}
+			return true, err
+		}
+	} else {
+		result.Success = &retval
+	}
+	tickerCancel()
+	if err2 := oprot.WriteMessageBegin(ctx, "drop_partition", thrift.REPLY, seqId); err2 != nil {
+		_write_err146 = thrift.WrapTException(err2)
+	}
+	if err2 := result.Write(ctx, oprot); _write_err146 == nil && err2 != nil {
+		_write_err146 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err146 == nil && err2 != nil {
+		_write_err146 = thrift.WrapTException(err2)
+	}
+	if err2 := oprot.Flush(ctx); _write_err146 == nil && err2 != nil {
+		_write_err146 = thrift.WrapTException(err2)
+	}
+	if _write_err146 != nil {
+		return false, &thrift.ProcessorError{
+			WriteError:    _write_err146,
 			EndpointError: err,
 		}
 	}
@@ -8138,7 +11299,7 @@ type thriftHiveMetastoreProcessorGetCurrentNotificationEventId struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetCurrentNotificationEventId) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err105 thrift.TException
+	var _write_err148 thrift.TException
 	args := ThriftHiveMetastoreGetCurrentNotificationEventIdArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -8195,22 +11356,22 @@ func (p *thriftHiveMetastoreProcessorGetCurrentNotificationEventId) Process(ctx 
 				}
 			}
 		}
-		_exc106 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_current_notificationEventId: "+err2.Error())
+		_exc149 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_current_notificationEventId: "+err2.Error())
 		if err2 := oprot.WriteMessageBegin(ctx, "get_current_notificationEventId", thrift.EXCEPTION, seqId); err2 != nil {
-			_write_err105 = thrift.WrapTException(err2)
+			_write_err148 = thrift.WrapTException(err2)
 		}
-		if err2 := _exc106.Write(ctx, oprot); _write_err105 == nil && err2 != nil {
-			_write_err105 = thrift.WrapTException(err2)
+		if err2 := _exc149.Write(ctx, oprot); _write_err148 == nil && err2 != nil {
+			_write_err148 = thrift.WrapTException(err2)
 		}
-		if err2 := oprot.WriteMessageEnd(ctx); _write_err105 == nil && err2 != nil {
-			_write_err105 = thrift.WrapTException(err2)
+		if err2 := oprot.WriteMessageEnd(ctx); _write_err148 == nil && err2 != nil {
+			_write_err148 = thrift.WrapTException(err2)
 		}
-		if err2 := oprot.Flush(ctx); _write_err105 == nil && err2 != nil {
-			_write_err105 = thrift.WrapTException(err2)
+		if err2 := oprot.Flush(ctx); _write_err148 == nil && err2 != nil {
+			_write_err148 = thrift.WrapTException(err2)
 		}
-		if _write_err105 != nil {
+		if _write_err148 != nil {
 			return false, &thrift.ProcessorError{
-				WriteError:    _write_err105,
+				WriteError:    _write_err148,
 				EndpointError: err,
 			}
 		}
@@ -8220,20 +11381,20 @@ func (p *thriftHiveMetastoreProcessorGetCurrentNotificationEventId) Process(ctx 
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_current_notificationEventId", thrift.REPLY, seqId); err2 != nil {
-		_write_err105 = thrift.WrapTException(err2)
+		_write_err148 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err105 == nil && err2 != nil {
-		_write_err105 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err148 == nil && err2 != nil {
+		_write_err148 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err105 == nil && err2 != nil {
-		_write_err105 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err148 == nil && err2 != nil {
+		_write_err148 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err105 == nil && err2 != nil {
-		_write_err105 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err148 == nil && err2 != nil {
+		_write_err148 = thrift.WrapTException(err2)
 	}
-	if _write_err105 != nil {
+	if _write_err148 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err105,
+			WriteError:    _write_err148,
 			EndpointError: err,
 		}
 	}
@@ -8245,7 +11406,7 @@ type thriftHiveMetastoreProcessorGetNextNotification struct {
 }
 
 func (p *thriftHiveMetastoreProcessorGetNextNotification) Process(ctx context.Context, seqId int32, iprot, oprot thrift.TProtocol) (success bool, err thrift.TException) {
-	var _write_err107 thrift.TException
+	var _write_err150 thrift.TException
 	args := ThriftHiveMetastoreGetNextNotificationArgs{}
 	if err2 := args.Read(ctx, iprot); err2 != nil {
 		iprot.ReadMessageEnd(ctx)
@@ -8302,22 +11463,22 @@ func (p *thriftHiveMetastoreProcessorGetNextNotification) Process(ctx context.Co
 				}
 			}
 		}
-		_exc108 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_next_notification: "+err2.Error())
+		_exc151 := thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "Internal error processing get_next_notification: "+err2.Error())
 		if err2 := oprot.WriteMessageBegin(ctx, "get_next_notification", thrift.EXCEPTION, seqId); err2 != nil {
-			_write_err107 = thrift.WrapTException(err2)
+			_write_err150 = thrift.WrapTException(err2)
 		}
-		if err2 := _exc108.Write(ctx, oprot); _write_err107 == nil && err2 != nil {
-			_write_err107 = thrift.WrapTException(err2)
+		if err2 := _exc151.Write(ctx, oprot); _write_err150 == nil && err2 != nil {
+			_write_err150 = thrift.WrapTException(err2)
 		}
-		if err2 := oprot.WriteMessageEnd(ctx); _write_err107 == nil && err2 != nil {
-			_write_err107 = thrift.WrapTException(err2)
+		if err2 := oprot.WriteMessageEnd(ctx); _write_err150 == nil && err2 != nil {
+			_write_err150 = thrift.WrapTException(err2)
 		}
-		if err2 := oprot.Flush(ctx); _write_err107 == nil && err2 != nil {
-			_write_err107 = thrift.WrapTException(err2)
+		if err2 := oprot.Flush(ctx); _write_err150 == nil && err2 != nil {
+			_write_err150 = thrift.WrapTException(err2)
 		}
-		if _write_err107 != nil {
+		if _write_err150 != nil {
 			return false, &thrift.ProcessorError{
-				WriteError:    _write_err107,
+				WriteError:    _write_err150,
 				EndpointError: err,
 			}
 		}
@@ -8327,20 +11488,20 @@ func (p *thriftHiveMetastoreProcessorGetNextNotification) Process(ctx context.Co
 	}
 	tickerCancel()
 	if err2 := oprot.WriteMessageBegin(ctx, "get_next_notification", thrift.REPLY, seqId); err2 != nil {
-		_write_err107 = thrift.WrapTException(err2)
+		_write_err150 = thrift.WrapTException(err2)
 	}
-	if err2 := result.Write(ctx, oprot); _write_err107 == nil && err2 != nil {
-		_write_err107 = thrift.WrapTException(err2)
+	if err2 := result.Write(ctx, oprot); _write_err150 == nil && err2 != nil {
+		_write_err150 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.WriteMessageEnd(ctx); _write_err107 == nil && err2 != nil {
-		_write_err107 = thrift.WrapTException(err2)
+	if err2 := oprot.WriteMessageEnd(ctx); _write_err150 == nil && err2 != nil {
+		_write_err150 = thrift.WrapTException(err2)
 	}
-	if err2 := oprot.Flush(ctx); _write_err107 == nil && err2 != nil {
-		_write_err107 = thrift.WrapTException(err2)
+	if err2 := oprot.Flush(ctx); _write_err150 == nil && err2 != nil {
+		_write_err150 = thrift.WrapTException(err2)
 	}
-	if _write_err107 != nil {
+	if _write_err150 != nil {
 		return false, &thrift.ProcessorError{
-			WriteError:    _write_err107,
+			WriteError:    _write_err150,
 			EndpointError: err,
 		}
 	}
@@ -8435,13 +11596,13 @@ func (p *ThriftHiveMetastoreSetUgiArgs) ReadField2(ctx context.Context, iprot th
 	tSlice := make([]string, 0, size)
 	p.GroupNames = tSlice
 	for i := 0; i < size; i++ {
-		var _elem109 string
+		var _elem152 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem109 = v
+			_elem152 = v
 		}
-		p.GroupNames = append(p.GroupNames, _elem109)
+		p.GroupNames = append(p.GroupNames, _elem152)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -8616,13 +11777,13 @@ func (p *ThriftHiveMetastoreSetUgiResult) ReadField0(ctx context.Context, iprot 
 	tSlice := make([]string, 0, size)
 	p.Success = tSlice
 	for i := 0; i < size; i++ {
-		var _elem110 string
+		var _elem153 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem110 = v
+			_elem153 = v
 		}
-		p.Success = append(p.Success, _elem110)
+		p.Success = append(p.Success, _elem153)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -9206,13 +12367,13 @@ func (p *ThriftHiveMetastoreGetAllDatabasesResult) ReadField0(ctx context.Contex
 	tSlice := make([]string, 0, size)
 	p.Success = tSlice
 	for i := 0; i < size; i++ {
-		var _elem111 string
+		var _elem154 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem111 = v
+			_elem154 = v
 		}
-		p.Success = append(p.Success, _elem111)
+		p.Success = append(p.Success, _elem154)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -10593,13 +13754,13 @@ func (p *ThriftHiveMetastoreGetAllTablesResult) ReadField0(ctx context.Context, 
 	tSlice := make([]string, 0, size)
 	p.Success = tSlice
 	for i := 0; i < size; i++ {
-		var _elem112 string
+		var _elem155 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem112 = v
+			_elem155 = v
 		}
-		p.Success = append(p.Success, _elem112)
+		p.Success = append(p.Success, _elem155)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -11006,13 +14167,13 @@ func (p *ThriftHiveMetastoreGetPartitionNamesResult) ReadField0(ctx context.Cont
 	tSlice := make([]string, 0, size)
 	p.Success = tSlice
 	for i := 0; i < size; i++ {
-		var _elem113 string
+		var _elem156 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem113 = v
+			_elem156 = v
 		}
-		p.Success = append(p.Success, _elem113)
+		p.Success = append(p.Success, _elem156)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -11244,13 +14405,13 @@ func (p *ThriftHiveMetastoreGetPartitionsByNamesArgs) ReadField3(ctx context.Con
 	tSlice := make([]string, 0, size)
 	p.Names = tSlice
 	for i := 0; i < size; i++ {
-		var _elem114 string
+		var _elem157 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem114 = v
+			_elem157 = v
 		}
-		p.Names = append(p.Names, _elem114)
+		p.Names = append(p.Names, _elem157)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -11466,11 +14627,11 @@ func (p *ThriftHiveMetastoreGetPartitionsByNamesResult) ReadField0(ctx context.C
 	tSlice := make([]*Partition, 0, size)
 	p.Success = tSlice
 	for i := 0; i < size; i++ {
-		_elem115 := &Partition{}
-		if err := _elem115.Read(ctx, iprot); err != nil {
-			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem115), err)
+		_elem158 := &Partition{}
+		if err := _elem158.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem158), err)
 		}
-		p.Success = append(p.Success, _elem115)
+		p.Success = append(p.Success, _elem158)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -12628,6 +15789,2424 @@ func (p *ThriftHiveMetastoreGetUniqueConstraintsResult) LogValue() slog.Value {
 }
 
 var _ slog.LogValuer = (*ThriftHiveMetastoreGetUniqueConstraintsResult)(nil)
+
+// Attributes:
+//   - Database
+type ThriftHiveMetastoreCreateDatabaseArgs struct {
+	Database *Database `thrift:"database,1" db:"database" json:"database"`
+}
+
+func NewThriftHiveMetastoreCreateDatabaseArgs() *ThriftHiveMetastoreCreateDatabaseArgs {
+	return &ThriftHiveMetastoreCreateDatabaseArgs{}
+}
+
+var ThriftHiveMetastoreCreateDatabaseArgs_Database_DEFAULT *Database
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) GetDatabase() *Database {
+	if !p.IsSetDatabase() {
+		return ThriftHiveMetastoreCreateDatabaseArgs_Database_DEFAULT
+	}
+	return p.Database
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) IsSetDatabase() bool {
+	return p.Database != nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Database = &Database{}
+	if err := p.Database.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Database), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "create_database_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "database", thrift.STRUCT, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:database: ", p), err)
+	}
+	if err := p.Database.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Database), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:database: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreCreateDatabaseArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreCreateDatabaseArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreCreateDatabaseArgs)(nil)
+
+// Attributes:
+//   - Taken
+//   - Invalid
+//   - Meta
+type ThriftHiveMetastoreCreateDatabaseResult struct {
+	Taken   *AlreadyExistsException `thrift:"taken,1" db:"taken" json:"taken,omitempty"`
+	Invalid *InvalidObjectException `thrift:"invalid,2" db:"invalid" json:"invalid,omitempty"`
+	Meta    *MetaException          `thrift:"meta,3" db:"meta" json:"meta,omitempty"`
+}
+
+func NewThriftHiveMetastoreCreateDatabaseResult() *ThriftHiveMetastoreCreateDatabaseResult {
+	return &ThriftHiveMetastoreCreateDatabaseResult{}
+}
+
+var ThriftHiveMetastoreCreateDatabaseResult_Taken_DEFAULT *AlreadyExistsException
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) GetTaken() *AlreadyExistsException {
+	if !p.IsSetTaken() {
+		return ThriftHiveMetastoreCreateDatabaseResult_Taken_DEFAULT
+	}
+	return p.Taken
+}
+
+var ThriftHiveMetastoreCreateDatabaseResult_Invalid_DEFAULT *InvalidObjectException
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) GetInvalid() *InvalidObjectException {
+	if !p.IsSetInvalid() {
+		return ThriftHiveMetastoreCreateDatabaseResult_Invalid_DEFAULT
+	}
+	return p.Invalid
+}
+
+var ThriftHiveMetastoreCreateDatabaseResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreCreateDatabaseResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) IsSetTaken() bool {
+	return p.Taken != nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) IsSetInvalid() bool {
+	return p.Invalid != nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Taken = &AlreadyExistsException{}
+	if err := p.Taken.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Taken), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Invalid = &InvalidObjectException{}
+	if err := p.Invalid.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Invalid), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "create_database_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetTaken() {
+		if err := oprot.WriteFieldBegin(ctx, "taken", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:taken: ", p), err)
+		}
+		if err := p.Taken.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Taken), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:taken: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetInvalid() {
+		if err := oprot.WriteFieldBegin(ctx, "invalid", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:invalid: ", p), err)
+		}
+		if err := p.Invalid.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Invalid), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:invalid: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreCreateDatabaseResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreCreateDatabaseResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreCreateDatabaseResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreCreateDatabaseResult)(nil)
+
+// Attributes:
+//   - Tbl
+type ThriftHiveMetastoreCreateTableArgs struct {
+	Tbl *Table `thrift:"tbl,1" db:"tbl" json:"tbl"`
+}
+
+func NewThriftHiveMetastoreCreateTableArgs() *ThriftHiveMetastoreCreateTableArgs {
+	return &ThriftHiveMetastoreCreateTableArgs{}
+}
+
+var ThriftHiveMetastoreCreateTableArgs_Tbl_DEFAULT *Table
+
+func (p *ThriftHiveMetastoreCreateTableArgs) GetTbl() *Table {
+	if !p.IsSetTbl() {
+		return ThriftHiveMetastoreCreateTableArgs_Tbl_DEFAULT
+	}
+	return p.Tbl
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) IsSetTbl() bool {
+	return p.Tbl != nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Tbl = &Table{}
+	if err := p.Tbl.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Tbl), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "create_table_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "tbl", thrift.STRUCT, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:tbl: ", p), err)
+	}
+	if err := p.Tbl.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Tbl), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:tbl: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreCreateTableArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreCreateTableArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreCreateTableArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreCreateTableArgs)(nil)
+
+// Attributes:
+//   - Taken
+//   - Invalid
+//   - Meta
+//   - Missing
+type ThriftHiveMetastoreCreateTableResult struct {
+	Taken   *AlreadyExistsException `thrift:"taken,1" db:"taken" json:"taken,omitempty"`
+	Invalid *InvalidObjectException `thrift:"invalid,2" db:"invalid" json:"invalid,omitempty"`
+	Meta    *MetaException          `thrift:"meta,3" db:"meta" json:"meta,omitempty"`
+	Missing *NoSuchObjectException  `thrift:"missing,4" db:"missing" json:"missing,omitempty"`
+}
+
+func NewThriftHiveMetastoreCreateTableResult() *ThriftHiveMetastoreCreateTableResult {
+	return &ThriftHiveMetastoreCreateTableResult{}
+}
+
+var ThriftHiveMetastoreCreateTableResult_Taken_DEFAULT *AlreadyExistsException
+
+func (p *ThriftHiveMetastoreCreateTableResult) GetTaken() *AlreadyExistsException {
+	if !p.IsSetTaken() {
+		return ThriftHiveMetastoreCreateTableResult_Taken_DEFAULT
+	}
+	return p.Taken
+}
+
+var ThriftHiveMetastoreCreateTableResult_Invalid_DEFAULT *InvalidObjectException
+
+func (p *ThriftHiveMetastoreCreateTableResult) GetInvalid() *InvalidObjectException {
+	if !p.IsSetInvalid() {
+		return ThriftHiveMetastoreCreateTableResult_Invalid_DEFAULT
+	}
+	return p.Invalid
+}
+
+var ThriftHiveMetastoreCreateTableResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreCreateTableResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreCreateTableResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+var ThriftHiveMetastoreCreateTableResult_Missing_DEFAULT *NoSuchObjectException
+
+func (p *ThriftHiveMetastoreCreateTableResult) GetMissing() *NoSuchObjectException {
+	if !p.IsSetMissing() {
+		return ThriftHiveMetastoreCreateTableResult_Missing_DEFAULT
+	}
+	return p.Missing
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) IsSetTaken() bool {
+	return p.Taken != nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) IsSetInvalid() bool {
+	return p.Invalid != nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) IsSetMissing() bool {
+	return p.Missing != nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Taken = &AlreadyExistsException{}
+	if err := p.Taken.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Taken), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Invalid = &InvalidObjectException{}
+	if err := p.Invalid.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Invalid), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Missing = &NoSuchObjectException{}
+	if err := p.Missing.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Missing), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "create_table_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetTaken() {
+		if err := oprot.WriteFieldBegin(ctx, "taken", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:taken: ", p), err)
+		}
+		if err := p.Taken.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Taken), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:taken: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetInvalid() {
+		if err := oprot.WriteFieldBegin(ctx, "invalid", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:invalid: ", p), err)
+		}
+		if err := p.Invalid.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Invalid), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:invalid: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMissing() {
+		if err := oprot.WriteFieldBegin(ctx, "missing", thrift.STRUCT, 4); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:missing: ", p), err)
+		}
+		if err := p.Missing.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Missing), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 4:missing: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreCreateTableResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreCreateTableResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreCreateTableResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreCreateTableResult)(nil)
+
+// Attributes:
+//   - Dbname
+//   - TblName
+//   - NewTbl_
+//   - EnvironmentContext
+type ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs struct {
+	Dbname             string              `thrift:"dbname,1" db:"dbname" json:"dbname"`
+	TblName            string              `thrift:"tbl_name,2" db:"tbl_name" json:"tbl_name"`
+	NewTbl_            *Table              `thrift:"new_tbl,3" db:"new_tbl" json:"new_tbl"`
+	EnvironmentContext *EnvironmentContext `thrift:"environment_context,4" db:"environment_context" json:"environment_context"`
+}
+
+func NewThriftHiveMetastoreAlterTableWithEnvironmentContextArgs() *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs {
+	return &ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs{}
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) GetDbname() string {
+	return p.Dbname
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) GetTblName() string {
+	return p.TblName
+}
+
+var ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs_NewTbl__DEFAULT *Table
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) GetNewTbl_() *Table {
+	if !p.IsSetNewTbl_() {
+		return ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs_NewTbl__DEFAULT
+	}
+	return p.NewTbl_
+}
+
+var ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs_EnvironmentContext_DEFAULT *EnvironmentContext
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) GetEnvironmentContext() *EnvironmentContext {
+	if !p.IsSetEnvironmentContext() {
+		return ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs_EnvironmentContext_DEFAULT
+	}
+	return p.EnvironmentContext
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) IsSetNewTbl_() bool {
+	return p.NewTbl_ != nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) IsSetEnvironmentContext() bool {
+	return p.EnvironmentContext != nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Dbname = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.TblName = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	p.NewTbl_ = &Table{}
+	if err := p.NewTbl_.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.NewTbl_), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	p.EnvironmentContext = &EnvironmentContext{}
+	if err := p.EnvironmentContext.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.EnvironmentContext), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "alter_table_with_environment_context_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "dbname", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:dbname: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Dbname)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.dbname (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:dbname: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "tbl_name", thrift.STRING, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:tbl_name: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.TblName)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.tbl_name (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:tbl_name: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "new_tbl", thrift.STRUCT, 3); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:new_tbl: ", p), err)
+	}
+	if err := p.NewTbl_.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.NewTbl_), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 3:new_tbl: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "environment_context", thrift.STRUCT, 4); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:environment_context: ", p), err)
+	}
+	if err := p.EnvironmentContext.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.EnvironmentContext), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 4:environment_context: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreAlterTableWithEnvironmentContextArgs)(nil)
+
+// Attributes:
+//   - Invalid
+//   - Meta
+type ThriftHiveMetastoreAlterTableWithEnvironmentContextResult struct {
+	Invalid *InvalidOperationException `thrift:"invalid,1" db:"invalid" json:"invalid,omitempty"`
+	Meta    *MetaException             `thrift:"meta,2" db:"meta" json:"meta,omitempty"`
+}
+
+func NewThriftHiveMetastoreAlterTableWithEnvironmentContextResult() *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult {
+	return &ThriftHiveMetastoreAlterTableWithEnvironmentContextResult{}
+}
+
+var ThriftHiveMetastoreAlterTableWithEnvironmentContextResult_Invalid_DEFAULT *InvalidOperationException
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) GetInvalid() *InvalidOperationException {
+	if !p.IsSetInvalid() {
+		return ThriftHiveMetastoreAlterTableWithEnvironmentContextResult_Invalid_DEFAULT
+	}
+	return p.Invalid
+}
+
+var ThriftHiveMetastoreAlterTableWithEnvironmentContextResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreAlterTableWithEnvironmentContextResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) IsSetInvalid() bool {
+	return p.Invalid != nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Invalid = &InvalidOperationException{}
+	if err := p.Invalid.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Invalid), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "alter_table_with_environment_context_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetInvalid() {
+		if err := oprot.WriteFieldBegin(ctx, "invalid", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:invalid: ", p), err)
+		}
+		if err := p.Invalid.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Invalid), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:invalid: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreAlterTableWithEnvironmentContextResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreAlterTableWithEnvironmentContextResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreAlterTableWithEnvironmentContextResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreAlterTableWithEnvironmentContextResult)(nil)
+
+// Attributes:
+//   - Dbname
+//   - Name
+//   - DeleteData
+type ThriftHiveMetastoreDropTableArgs struct {
+	Dbname     string `thrift:"dbname,1" db:"dbname" json:"dbname"`
+	Name       string `thrift:"name,2" db:"name" json:"name"`
+	DeleteData bool   `thrift:"deleteData,3" db:"deleteData" json:"deleteData"`
+}
+
+func NewThriftHiveMetastoreDropTableArgs() *ThriftHiveMetastoreDropTableArgs {
+	return &ThriftHiveMetastoreDropTableArgs{}
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) GetDbname() string {
+	return p.Dbname
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) GetName() string {
+	return p.Name
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) GetDeleteData() bool {
+	return p.DeleteData
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.Dbname = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.Name = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.DeleteData = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "drop_table_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "dbname", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:dbname: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Dbname)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.dbname (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:dbname: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "name", thrift.STRING, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:name: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.Name)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.name (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:name: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "deleteData", thrift.BOOL, 3); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:deleteData: ", p), err)
+	}
+	if err := oprot.WriteBool(ctx, bool(p.DeleteData)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.deleteData (3) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 3:deleteData: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreDropTableArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreDropTableArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreDropTableArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreDropTableArgs)(nil)
+
+// Attributes:
+//   - Missing
+//   - Meta
+type ThriftHiveMetastoreDropTableResult struct {
+	Missing *NoSuchObjectException `thrift:"missing,1" db:"missing" json:"missing,omitempty"`
+	Meta    *MetaException         `thrift:"meta,2" db:"meta" json:"meta,omitempty"`
+}
+
+func NewThriftHiveMetastoreDropTableResult() *ThriftHiveMetastoreDropTableResult {
+	return &ThriftHiveMetastoreDropTableResult{}
+}
+
+var ThriftHiveMetastoreDropTableResult_Missing_DEFAULT *NoSuchObjectException
+
+func (p *ThriftHiveMetastoreDropTableResult) GetMissing() *NoSuchObjectException {
+	if !p.IsSetMissing() {
+		return ThriftHiveMetastoreDropTableResult_Missing_DEFAULT
+	}
+	return p.Missing
+}
+
+var ThriftHiveMetastoreDropTableResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreDropTableResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreDropTableResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) IsSetMissing() bool {
+	return p.Missing != nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Missing = &NoSuchObjectException{}
+	if err := p.Missing.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Missing), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "drop_table_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMissing() {
+		if err := oprot.WriteFieldBegin(ctx, "missing", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:missing: ", p), err)
+		}
+		if err := p.Missing.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Missing), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:missing: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreDropTableResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreDropTableResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreDropTableResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreDropTableResult)(nil)
+
+// Attributes:
+//   - NewPart_
+type ThriftHiveMetastoreAddPartitionArgs struct {
+	NewPart_ *Partition `thrift:"new_part,1" db:"new_part" json:"new_part"`
+}
+
+func NewThriftHiveMetastoreAddPartitionArgs() *ThriftHiveMetastoreAddPartitionArgs {
+	return &ThriftHiveMetastoreAddPartitionArgs{}
+}
+
+var ThriftHiveMetastoreAddPartitionArgs_NewPart__DEFAULT *Partition
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) GetNewPart_() *Partition {
+	if !p.IsSetNewPart_() {
+		return ThriftHiveMetastoreAddPartitionArgs_NewPart__DEFAULT
+	}
+	return p.NewPart_
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) IsSetNewPart_() bool {
+	return p.NewPart_ != nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.NewPart_ = &Partition{}
+	if err := p.NewPart_.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.NewPart_), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "add_partition_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "new_part", thrift.STRUCT, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:new_part: ", p), err)
+	}
+	if err := p.NewPart_.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.NewPart_), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:new_part: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreAddPartitionArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreAddPartitionArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreAddPartitionArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreAddPartitionArgs)(nil)
+
+// Attributes:
+//   - Success
+//   - Invalid
+//   - Taken
+//   - Meta
+type ThriftHiveMetastoreAddPartitionResult struct {
+	Success *Partition              `thrift:"success,0" db:"success" json:"success,omitempty"`
+	Invalid *InvalidObjectException `thrift:"invalid,1" db:"invalid" json:"invalid,omitempty"`
+	Taken   *AlreadyExistsException `thrift:"taken,2" db:"taken" json:"taken,omitempty"`
+	Meta    *MetaException          `thrift:"meta,3" db:"meta" json:"meta,omitempty"`
+}
+
+func NewThriftHiveMetastoreAddPartitionResult() *ThriftHiveMetastoreAddPartitionResult {
+	return &ThriftHiveMetastoreAddPartitionResult{}
+}
+
+var ThriftHiveMetastoreAddPartitionResult_Success_DEFAULT *Partition
+
+func (p *ThriftHiveMetastoreAddPartitionResult) GetSuccess() *Partition {
+	if !p.IsSetSuccess() {
+		return ThriftHiveMetastoreAddPartitionResult_Success_DEFAULT
+	}
+	return p.Success
+}
+
+var ThriftHiveMetastoreAddPartitionResult_Invalid_DEFAULT *InvalidObjectException
+
+func (p *ThriftHiveMetastoreAddPartitionResult) GetInvalid() *InvalidObjectException {
+	if !p.IsSetInvalid() {
+		return ThriftHiveMetastoreAddPartitionResult_Invalid_DEFAULT
+	}
+	return p.Invalid
+}
+
+var ThriftHiveMetastoreAddPartitionResult_Taken_DEFAULT *AlreadyExistsException
+
+func (p *ThriftHiveMetastoreAddPartitionResult) GetTaken() *AlreadyExistsException {
+	if !p.IsSetTaken() {
+		return ThriftHiveMetastoreAddPartitionResult_Taken_DEFAULT
+	}
+	return p.Taken
+}
+
+var ThriftHiveMetastoreAddPartitionResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreAddPartitionResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreAddPartitionResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) IsSetSuccess() bool {
+	return p.Success != nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) IsSetInvalid() bool {
+	return p.Invalid != nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) IsSetTaken() bool {
+	return p.Taken != nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 0:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField0(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) ReadField0(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Success = &Partition{}
+	if err := p.Success.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Success), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Invalid = &InvalidObjectException{}
+	if err := p.Invalid.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Invalid), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Taken = &AlreadyExistsException{}
+	if err := p.Taken.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Taken), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "add_partition_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField0(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) writeField0(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSuccess() {
+		if err := oprot.WriteFieldBegin(ctx, "success", thrift.STRUCT, 0); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 0:success: ", p), err)
+		}
+		if err := p.Success.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Success), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 0:success: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetInvalid() {
+		if err := oprot.WriteFieldBegin(ctx, "invalid", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:invalid: ", p), err)
+		}
+		if err := p.Invalid.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Invalid), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:invalid: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetTaken() {
+		if err := oprot.WriteFieldBegin(ctx, "taken", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:taken: ", p), err)
+		}
+		if err := p.Taken.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Taken), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:taken: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreAddPartitionResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreAddPartitionResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreAddPartitionResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreAddPartitionResult)(nil)
+
+// Attributes:
+//   - DbName
+//   - TblName
+//   - PartVals
+//   - DeleteData
+type ThriftHiveMetastoreDropPartitionArgs struct {
+	DbName     string   `thrift:"db_name,1" db:"db_name" json:"db_name"`
+	TblName    string   `thrift:"tbl_name,2" db:"tbl_name" json:"tbl_name"`
+	PartVals   []string `thrift:"part_vals,3" db:"part_vals" json:"part_vals"`
+	DeleteData bool     `thrift:"deleteData,4" db:"deleteData" json:"deleteData"`
+}
+
+func NewThriftHiveMetastoreDropPartitionArgs() *ThriftHiveMetastoreDropPartitionArgs {
+	return &ThriftHiveMetastoreDropPartitionArgs{}
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) GetDbName() string {
+	return p.DbName
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) GetTblName() string {
+	return p.TblName
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) GetPartVals() []string {
+	return p.PartVals
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) GetDeleteData() bool {
+	return p.DeleteData
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.LIST {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.DbName = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.TblName = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	_, size, err := iprot.ReadListBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading list begin: ", err)
+	}
+	tSlice := make([]string, 0, size)
+	p.PartVals = tSlice
+	for i := 0; i < size; i++ {
+		var _elem159 string
+		if v, err := iprot.ReadString(ctx); err != nil {
+			return thrift.PrependError("error reading field 0: ", err)
+		} else {
+			_elem159 = v
+		}
+		p.PartVals = append(p.PartVals, _elem159)
+	}
+	if err := iprot.ReadListEnd(ctx); err != nil {
+		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.DeleteData = v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "drop_partition_args"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "db_name", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:db_name: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.DbName)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.db_name (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:db_name: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "tbl_name", thrift.STRING, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:tbl_name: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.TblName)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.tbl_name (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:tbl_name: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "part_vals", thrift.LIST, 3); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:part_vals: ", p), err)
+	}
+	if err := oprot.WriteListBegin(ctx, thrift.STRING, len(p.PartVals)); err != nil {
+		return thrift.PrependError("error writing list begin: ", err)
+	}
+	for _, v := range p.PartVals {
+		if err := oprot.WriteString(ctx, string(v)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T. (0) field write error: ", p), err)
+		}
+	}
+	if err := oprot.WriteListEnd(ctx); err != nil {
+		return thrift.PrependError("error writing list end: ", err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 3:part_vals: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "deleteData", thrift.BOOL, 4); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:deleteData: ", p), err)
+	}
+	if err := oprot.WriteBool(ctx, bool(p.DeleteData)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.deleteData (4) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 4:deleteData: ", p), err)
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreDropPartitionArgs(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreDropPartitionArgs) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreDropPartitionArgs",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreDropPartitionArgs)(nil)
+
+// Attributes:
+//   - Success
+//   - Missing
+//   - Meta
+type ThriftHiveMetastoreDropPartitionResult struct {
+	Success *bool                  `thrift:"success,0" db:"success" json:"success,omitempty"`
+	Missing *NoSuchObjectException `thrift:"missing,1" db:"missing" json:"missing,omitempty"`
+	Meta    *MetaException         `thrift:"meta,2" db:"meta" json:"meta,omitempty"`
+}
+
+func NewThriftHiveMetastoreDropPartitionResult() *ThriftHiveMetastoreDropPartitionResult {
+	return &ThriftHiveMetastoreDropPartitionResult{}
+}
+
+var ThriftHiveMetastoreDropPartitionResult_Success_DEFAULT bool
+
+func (p *ThriftHiveMetastoreDropPartitionResult) GetSuccess() bool {
+	if !p.IsSetSuccess() {
+		return ThriftHiveMetastoreDropPartitionResult_Success_DEFAULT
+	}
+	return *p.Success
+}
+
+var ThriftHiveMetastoreDropPartitionResult_Missing_DEFAULT *NoSuchObjectException
+
+func (p *ThriftHiveMetastoreDropPartitionResult) GetMissing() *NoSuchObjectException {
+	if !p.IsSetMissing() {
+		return ThriftHiveMetastoreDropPartitionResult_Missing_DEFAULT
+	}
+	return p.Missing
+}
+
+var ThriftHiveMetastoreDropPartitionResult_Meta_DEFAULT *MetaException
+
+func (p *ThriftHiveMetastoreDropPartitionResult) GetMeta() *MetaException {
+	if !p.IsSetMeta() {
+		return ThriftHiveMetastoreDropPartitionResult_Meta_DEFAULT
+	}
+	return p.Meta
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) IsSetSuccess() bool {
+	return p.Success != nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) IsSetMissing() bool {
+	return p.Missing != nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) IsSetMeta() bool {
+	return p.Meta != nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 0:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField0(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) ReadField0(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 0: ", err)
+	} else {
+		p.Success = &v
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Missing = &NoSuchObjectException{}
+	if err := p.Missing.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Missing), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Meta = &MetaException{}
+	if err := p.Meta.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Meta), err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "drop_partition_result"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField0(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) writeField0(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetSuccess() {
+		if err := oprot.WriteFieldBegin(ctx, "success", thrift.BOOL, 0); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 0:success: ", p), err)
+		}
+		if err := oprot.WriteBool(ctx, bool(*p.Success)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.success (0) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 0:success: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMissing() {
+		if err := oprot.WriteFieldBegin(ctx, "missing", thrift.STRUCT, 1); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:missing: ", p), err)
+		}
+		if err := p.Missing.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Missing), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1:missing: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetMeta() {
+		if err := oprot.WriteFieldBegin(ctx, "meta", thrift.STRUCT, 2); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:meta: ", p), err)
+		}
+		if err := p.Meta.Write(ctx, oprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Meta), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 2:meta: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("ThriftHiveMetastoreDropPartitionResult(%+v)", *p)
+}
+
+func (p *ThriftHiveMetastoreDropPartitionResult) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*hms.ThriftHiveMetastoreDropPartitionResult",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*ThriftHiveMetastoreDropPartitionResult)(nil)
 
 type ThriftHiveMetastoreGetCurrentNotificationEventIdArgs struct {
 }

@@ -1,5 +1,6 @@
 // Only method names, field numbers and types go over the wire, and they are Hive's. A reader skips the fields that
-// are left out here. Every method is in Hive 2.3, 3 and 4 unless its comment says otherwise.
+// are left out here, so a struct that is read and sent back has all that the metastore stores of it.
+// Every method is in Hive 2.3, 3 and 4 unless its comment says otherwise.
 //
 // Go sends "" for a string that is not optional, and to Hive that differs from none.
 namespace go hms
@@ -8,12 +9,16 @@ exception MetaException { 1: string message }
 exception NoSuchObjectException { 1: string message }
 exception UnknownDBException { 1: string message }
 exception InvalidOperationException { 1: string message }
+exception AlreadyExistsException { 1: string message }
+exception InvalidObjectException { 1: string message }
 exception ConfigValSecurityException { 1: string message }
 
 enum PrincipalType { USER = 1, ROLE = 2, GROUP = 3 }
 
 struct Database {
   1: string name
+  2: optional string description
+  3: optional string locationUri
 }
 
 struct FieldSchema {
@@ -23,32 +28,71 @@ struct FieldSchema {
 }
 
 struct SerDeInfo {
+  1: optional string name
+  2: optional string serializationLib
   3: map<string, string> parameters
+  4: optional string description
+  5: optional string serializerClass
+  6: optional string deserializerClass
+  7: optional i32 serdeType
+}
+
+struct Order {
+  1: string col
+  2: i32 order
+}
+
+// Go has no map with lists as keys, which field 3 is. So a skewed table cannot be sent back.
+struct SkewedInfo {
+  1: list<string> skewedColNames
 }
 
 struct StorageDescriptor {
   1: list<FieldSchema> cols
   2: optional string location
+  3: optional string inputFormat
+  4: optional string outputFormat
+  5: bool compressed
+  6: i32 numBuckets
   7: optional SerDeInfo serdeInfo
+  8: list<string> bucketCols
+  9: list<Order> sortCols
+  10: map<string, string> parameters
+  11: optional SkewedInfo skewedInfo
+  12: optional bool storedAsSubDirectories
 }
 
 struct Table {
   1: string tableName
   2: string dbName
   3: optional string owner
+  4: i32 createTime
+  5: i32 lastAccessTime
+  6: i32 retention
   7: optional StorageDescriptor sd
   8: list<FieldSchema> partitionKeys
   9: map<string, string> parameters
   10: optional string viewOriginalText
   11: optional string viewExpandedText
   12: string tableType
+  15: optional bool rewriteEnabled
+  17: optional string catName
   18: optional PrincipalType ownerType
 }
 
 struct Partition {
   1: list<string> values
+  2: string dbName
+  3: string tableName
+  4: i32 createTime
+  5: i32 lastAccessTime
   6: optional StorageDescriptor sd
   7: map<string, string> parameters
+  9: optional string catName
+}
+
+struct EnvironmentContext {
+  1: map<string, string> properties
 }
 
 enum ClientCapability { INSERT_ONLY_TABLES = 2 }
@@ -175,6 +219,18 @@ service ThriftHiveMetastore {
   // Since Hive 3.
   UniqueConstraintsResponse get_unique_constraints(1: UniqueConstraintsRequest request)
     throws (1: MetaException meta, 2: NoSuchObjectException missing)
+
+  void create_database(1: Database database)
+    throws (1: AlreadyExistsException taken, 2: InvalidObjectException invalid, 3: MetaException meta)
+  void create_table(1: Table tbl)
+    throws (1: AlreadyExistsException taken, 2: InvalidObjectException invalid, 3: MetaException meta, 4: NoSuchObjectException missing)
+  void alter_table_with_environment_context(1: string dbname, 2: string tbl_name, 3: Table new_tbl, 4: EnvironmentContext environment_context)
+    throws (1: InvalidOperationException invalid, 2: MetaException meta)
+  void drop_table(1: string dbname, 2: string name, 3: bool deleteData) throws (1: NoSuchObjectException missing, 2: MetaException meta)
+  Partition add_partition(1: Partition new_part)
+    throws (1: InvalidObjectException invalid, 2: AlreadyExistsException taken, 3: MetaException meta)
+  bool drop_partition(1: string db_name, 2: string tbl_name, 3: list<string> part_vals, 4: bool deleteData)
+    throws (1: NoSuchObjectException missing, 2: MetaException meta)
 
   CurrentNotificationEventId get_current_notificationEventId()
   NotificationEventResponse get_next_notification(1: NotificationEventRequest rqst)

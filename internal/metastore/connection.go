@@ -1,4 +1,5 @@
-package hive
+// Package metastore connects to a Hive metastore, and reads what its records mean.
+package metastore
 
 import (
 	"context"
@@ -8,15 +9,31 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
-	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
 
-const maxAnswerBytes = 256 << 20
+// MaxAnswerBytes bounds what one call may return.
+const MaxAnswerBytes = 256 << 20
+
+// Client makes one call at a time.
+type Client struct {
+	hms.ThriftHiveMetastore
+
+	conn *connection
+}
+
+// NewClient returns a client that connects at its first call.
+func NewClient(address Address) *Client {
+	conn := &connection{address: address}
+	return &Client{hms.NewThriftHiveMetastoreClient(conn), conn}
+}
+
+// Close hangs up.
+func (c *Client) Close() { c.conn.close() }
 
 // connection is a [thrift.TClient] that connects when it is needed, and gives each call a time limit.
 type connection struct {
-	address  address
+	address  Address
 	socket   net.Conn
 	client   thrift.TClient
 	answered bool // Whether the other end has ever spoken Thrift.
@@ -27,8 +44,8 @@ type brokenError struct{ error }
 
 func (e brokenError) Unwrap() error { return e.error }
 
-// refused reports whether the metastore answered a call with an error. Only then can a pass go on.
-func refused(err error) bool { return err != nil && !errors.As(err, new(brokenError)) }
+// Refused reports whether the metastore answered a call with an error. Any other call may or may not have had its effect.
+func Refused(err error) bool { return err != nil && !errors.As(err, new(brokenError)) }
 
 func (c *connection) Call(ctx context.Context, method string, args, result thrift.TStruct) (thrift.ResponseMeta, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.address.timeout,
@@ -49,11 +66,11 @@ func (c *connection) Call(ctx context.Context, method string, args, result thrif
 }
 
 func (c *connection) connect(ctx context.Context) error {
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", c.address.hostPort)
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", c.address.HostPort)
 	if err != nil {
 		return err
 	}
-	config := &thrift.TConfiguration{MaxMessageSize: maxAnswerBytes, MaxFrameSize: maxAnswerBytes, TBinaryStrictRead: new(true)}
+	config := &thrift.TConfiguration{MaxMessageSize: MaxAnswerBytes, MaxFrameSize: MaxAnswerBytes, TBinaryStrictRead: new(true)}
 	var transport thrift.TTransport = thrift.NewStreamTransportRW(socket)
 	if c.address.framed {
 		transport = thrift.NewTFramedTransportConf(transport, config)
@@ -65,7 +82,7 @@ func (c *connection) connect(ctx context.Context) error {
 	}
 	return c.exchange(ctx, func() error {
 		_, err := hms.NewThriftHiveMetastoreClient(c.client).SetUgi(ctx, c.address.user, []string{})
-		return explain(err)
+		return Explain(err)
 	})
 }
 
@@ -102,7 +119,6 @@ func (c *connection) close() {
 	}
 }
 
-// thrownError gives one of Hive's exceptions its message alone, in place of a dump of the struct.
 type thrownError struct {
 	message string
 	cause   error
@@ -111,7 +127,8 @@ type thrownError struct {
 func (e thrownError) Error() string { return e.message }
 func (e thrownError) Unwrap() error { return e.cause }
 
-func explain(err error) error {
+// Explain gives one of Hive's exceptions its message alone, in place of a dump of the struct.
+func Explain(err error) error {
 	var thrown interface{ GetMessage() string }
 	if errors.As(err, &thrown) && thrown.GetMessage() != "" {
 		return thrownError{thrown.GetMessage(), err}
@@ -119,19 +136,11 @@ func explain(err error) error {
 	return err
 }
 
-func missing(err error) bool { return errors.As(err, new(*hms.NoSuchObjectException)) }
+// Missing reports whether the metastore says that there is no such object.
+func Missing(err error) bool { return errors.As(err, new(*hms.NoSuchObjectException)) }
 
-func unknownMethod(err error) bool {
+// UnknownMethod reports whether the metastore's version lacks the method that was called.
+func UnknownMethod(err error) bool {
 	var thrown thrift.TApplicationException
 	return errors.As(err, &thrown) && thrown.TExceptionType() == thrift.TExceptionTypeApplication && thrown.TypeId() == thrift.UNKNOWN_METHOD
-}
-
-// metastore is the generated client, with what a pass has learned of the server.
-type metastore struct {
-	hms.ThriftHiveMetastore
-	lacks map[collectors.KeyKind]bool // The kinds of key that it has no method for.
-}
-
-func newMetastore(conn *connection) *metastore {
-	return &metastore{hms.NewThriftHiveMetastoreClient(conn), map[collectors.KeyKind]bool{}}
 }

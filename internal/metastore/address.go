@@ -1,4 +1,4 @@
-package hive
+package metastore
 
 import (
 	"cmp"
@@ -15,34 +15,36 @@ const (
 	defaultTimeout = time.Minute
 )
 
-type address struct {
-	hostPort string
+// Address says how to reach a metastore.
+type Address struct {
+	HostPort string
 	user     string
 	framed   bool
 	timeout  time.Duration // For each call.
 }
 
-// parseAddress never repeats the URL in an error, as it may hold a password.
-func parseAddress(text string) (address, error) {
+// ParseAddress reads thrift://[USER@]HOST[:PORT][?transport=framed&timeout=60s].
+// It never repeats the URL in an error, as it may hold a password.
+func ParseAddress(text string) (Address, error) {
 	if strings.Contains(text, ",") {
-		return address{}, errors.New("give the URL of one metastore, not a list")
+		return Address{}, errors.New("give the URL of one metastore, not a list")
 	}
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Scheme != "thrift" && parsed.Scheme != "hive" || parsed.Hostname() == "" || strings.Trim(parsed.Path, "/") != "" {
-		return address{}, errors.New("a metastore's URL looks like thrift://host:9083")
+		return Address{}, errors.New("a metastore's URL looks like thrift://host:9083")
 	}
 	if _, has := parsed.User.Password(); has {
-		return address{}, errors.New("a metastore's URL takes no password: logins through SASL are not supported")
+		return Address{}, errors.New("a metastore's URL takes no password: logins through SASL are not supported")
 	}
 	port := cmp.Or(parsed.Port(), defaultPort)
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
-		return address{}, errors.New("the port in a metastore's URL is from 1 to 65535")
+		return Address{}, errors.New("the port in a metastore's URL is from 1 to 65535")
 	}
-	a := address{hostPort: net.JoinHostPort(parsed.Hostname(), port), user: parsed.User.Username(), timeout: defaultTimeout}
+	a := Address{HostPort: net.JoinHostPort(parsed.Hostname(), port), user: parsed.User.Username(), timeout: defaultTimeout}
 	return a, a.setOptions(parsed.RawQuery)
 }
 
-func (a *address) setOptions(query string) error {
+func (a *Address) setOptions(query string) error {
 	unknown := errors.New("the options in a metastore's URL are transport and timeout, as in ?transport=framed&timeout=90s")
 	options, err := url.ParseQuery(query)
 	if err != nil {
