@@ -7,8 +7,10 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
@@ -21,6 +23,7 @@ import (
 type Services struct {
 	Version    string
 	Auth       *auth.Service
+	Trail      *audit.Trail
 	Reads      loaders.Stores
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
@@ -28,6 +31,8 @@ type Services struct {
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service
+
+	Connections *connection.Service
 }
 
 // New returns the schema's resolvers. Their requests must be authenticated (see auth.WithPrincipal).

@@ -35,6 +35,7 @@ type (
 	ScheduleID       = ID[scheduleKind]
 	ScheduleRunID    = ID[scheduleRunKind]
 	CleanUpPlanID    = ID[cleanUpPlanKind]
+	AccessRequestID  = ID[accessRequestKind]
 	// Digest identifies content: a schema, a definition, a set of column edges.
 	Digest = ID[digestKind]
 	// EntityID is any of the above, where the kind is known from elsewhere, as in the outbox.
@@ -56,6 +57,7 @@ type (
 	scheduleKind       struct{}
 	scheduleRunKind    struct{}
 	cleanUpPlanKind    struct{}
+	accessRequestKind  struct{}
 	digestKind         struct{}
 	entityKind         struct{}
 )
@@ -74,6 +76,7 @@ func (classificationKind) prefix() string { return "classification" }
 func (scheduleKind) prefix() string       { return "schedule" }
 func (scheduleRunKind) prefix() string    { return "schedulerun" }
 func (cleanUpPlanKind) prefix() string    { return "cleanupplan" }
+func (accessRequestKind) prefix() string  { return "accessrequest" }
 func (digestKind) prefix() string         { return "digest" }
 func (entityKind) prefix() string         { return "entity" }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/schedule"
+	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
 
 type Claim struct {
@@ -159,6 +160,15 @@ type ScheduleRun struct {
 	Failures        []schedule.Failure
 }
 
+type SourceConnection struct {
+	Tenant   catalog.Tenant
+	SourceID catalog.SourceID
+	Use      string
+	Address  address.Address
+	SetBy    string
+	SetAt    time.Time
+}
+
 type Task struct {
 	Tenant      catalog.Tenant
 	ID          catalog.TaskID
@@ -187,6 +197,7 @@ type Token struct {
 	Kind       string
 	Scopes     []string
 	CreatedBy  string
+	Makers     []string
 	CreatedAt  time.Time
 	ExpiresAt  *time.Time
 	RevokedAt  *time.Time
