@@ -25,3 +25,10 @@ func TestFilterSparesScopes(t *testing.T) {
 		assert.Equal(t, wanted, f.wants(scope), scope)
 	}
 }
+
+func TestTheQuarantineIsNeverCollected(t *testing.T) {
+	f := newFilter([]string{"*"}, nil)
+	assert.False(t, f.wants("shop.headwater_quarantine_0a1b_1"))
+	assert.False(t, f.admits("headwater_quarantine.headwater_quarantine_0a1b_1"))
+	assert.True(t, f.admits("shop.public.not_headwater_quarantine"))
+}

@@ -44,10 +44,10 @@ func TestHive(t *testing.T) {
 	t.Run("a managed table's files are deleted and counted", func(t *testing.T) {
 		h.create(t, "owned")
 		partition := h.createPartitioned(t, "sliced")
-		h.Run(t, "ALTER TABLE owned SET TBLPROPERTIES ('comment'='To count the files')")
+		h.Run(t, "ALTER TABLE owned SET TBLPROPERTIES ('totalSize'='16', 'DO_NOT_UPDATE_STATS'='true')")
 		survey, err := s.inspect(t, s.target("owned"))
 		require.NoError(t, err)
-		assert.Equal(t, new(int64(len("old row of owned"))), survey.Bytes)
+		assert.Equal(t, new(int64(16)), survey.Bytes)
 
 		for _, job := range s.plan(t, s.target("owned"), cleanup.Target{Table: s.table("sliced"), Partition: partition}) {
 			s.do(t, job, quarantine)
