@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
@@ -66,7 +67,7 @@ func (s *sampler) Sample(ctx context.Context, table, columns []string, value fun
 	selected := lo.Map(columns, func(name string, _ int) string {
 		return fmt.Sprintf("LEFT(%s, %d)", mysqlsource.Quote(name), s.limits.Characters)
 	})
-	query := fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(selected, ", "), mysqlsource.Quote(table...), s.limits.Rows)
+	query := fmt.Sprintf("SELECT %s FROM %s AS %s LIMIT %d", strings.Join(selected, ", "), mysqlsource.Quote(table...), catalog.SampleAlias, s.limits.Rows)
 	cells := make([]sql.NullString, len(columns))
 	err := s.session.query(ctx, query, nil, lo.Times(len(cells), func(i int) any { return &cells[i] }), func() {
 		for i, cell := range cells {

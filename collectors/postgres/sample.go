@@ -13,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/pgsource"
 )
 
@@ -50,7 +51,7 @@ func (s sampler) Sample(ctx context.Context, table, columns []string, value func
 	cells := lo.Map(columns, func(name string, _ int) string {
 		return fmt.Sprintf("pg_catalog.left(%s::pg_catalog.text, %d)", pgx.Identifier{name}.Sanitize(), s.limits.Characters)
 	})
-	query := fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(cells, ", "), pgx.Identifier(table[1:]).Sanitize(), s.limits.Rows)
+	query := fmt.Sprintf("SELECT %s FROM %s AS %s LIMIT %d", strings.Join(cells, ", "), pgx.Identifier(table[1:]).Sanitize(), catalog.SampleAlias, s.limits.Rows)
 
 	ctx, cancel := context.WithTimeout(ctx, 3*s.limits.Time) // For a server that no longer answers.
 	defer cancel()

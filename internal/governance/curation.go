@@ -68,6 +68,9 @@ func (s *Service) SetLifecycle(ctx context.Context, tenant catalog.Tenant, id ca
 		if err != nil {
 			return err
 		}
+		if change.Stage != nil && lifecycle.Stage == Quarantined {
+			return catalog.Conflict("%s is in quarantine: restore its plan to change its stage", dataset.Name)
+		}
 		update(&lifecycle.Stage, change.Stage)
 		if change.SetRetention {
 			lifecycle.RetentionDays = change.RetentionDays

@@ -22,10 +22,14 @@ func (r *recording) count(g *group, views views) {
 			g.LastSeenAt, g.LastUser = e.at, e.user
 		}
 	}
+	countsOf := r.countsOf
+	if isOwn(g.Reading.SQL) {
+		countsOf = uncounted
+	}
 	for _, t := range r.touches(g.Reading.Uses, views) {
 		reads := map[*Counts]burst{}
 		for _, e := range g.executions {
-			counts := r.countsOf(t.name, e.at, e.user)
+			counts := countsOf(t.name, e.at, e.user)
 			if t.Written {
 				counts.Writes += e.count
 			}

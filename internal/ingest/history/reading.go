@@ -60,7 +60,7 @@ var systemTable = map[bool]*regexp.Regexp{
 
 // keeps reports whether a table belongs in the catalog.
 func (t Text) keeps(table string) bool {
-	return catalog.CheckName("", table) == nil && !systemTable[t.Dialect == sqllineage.MySQL].MatchString(table)
+	return catalog.CheckName("", table) == nil && !catalog.InQuarantine(table) && !systemTable[t.Dialect == sqllineage.MySQL].MatchString(table)
 }
 
 func (t Text) ref(table sqllineage.Name) catalog.DatasetRef {

@@ -32,6 +32,9 @@ type tx struct {
 // New returns a store in db.
 func New(db *postgres.DB) *Store { return &Store{reader: reader{db.Queries()}, db: db} }
 
+// In returns a transaction that is part of another store's.
+func In(q *dbsqlc.Queries) governance.Tx { return tx{reader{q}, pgcatalog.In(q)} }
+
 // Write implements governance.Store.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, fn func(governance.Tx) error) error {
 	return s.db.Write(ctx, tenant, func(q *dbsqlc.Queries) error { return fn(tx{reader{q}, pgcatalog.In(q)}) })

@@ -13,3 +13,6 @@ func InQuarantine(name string) bool {
 	return strings.Contains(name, Quarantine) &&
 		slices.ContainsFunc(splitParts(name), func(part string) bool { return strings.HasPrefix(part, Quarantine) })
 }
+
+// SampleAlias is what sampling calls the table that it reads, so that query history does not take it for a reader.
+const SampleAlias = "headwater_sample"
