@@ -40,6 +40,8 @@ func TestHive(t *testing.T) {
 	s := suite{h, connection.Hive, url}
 
 	s.runShared(t)
+	// Each check reads all that the metastore has.
+	h.Run(t, "DROP DATABASE shop CASCADE", "DROP DATABASE "+catalog.Quarantine+" CASCADE", "CREATE DATABASE shop LOCATION 'file://"+h.folder+"/shop'")
 	t.Run("a view in the same plan", s.testViewInPlan)
 	t.Run("a managed table's files are deleted and counted", func(t *testing.T) {
 		h.create(t, "owned")
@@ -57,6 +59,20 @@ func TestHive(t *testing.T) {
 			assert.NoDirExists(t, folder)
 		}
 		assert.Equal(t, "new row", files(t, h.folder+"/shop/sliced"))
+	})
+	t.Run("folders come back where they were", func(t *testing.T) {
+		h.createPartitioned(t, "whole")
+		h.Run(t, "ALTER TABLE whole ADD PARTITION (year='2022') LOCATION 'file://"+h.folder+"/away'",
+			"CREATE TABLE placed (id int) LOCATION 'file://"+h.folder+"/placed'")
+		for _, job := range s.plan(t, s.target("whole"), s.target("placed")) {
+			before := h.describe(t, job.Name)
+			s.do(t, job, quarantine, restore)
+			assert.Equal(t, before, h.describe(t, job.Name))
+			s.do(t, job, quarantine, purge)
+		}
+		for _, folder := range []string{"/shop/whole", "/away", "/placed"} {
+			assert.NoDirExists(t, h.folder+folder)
+		}
 	})
 	t.Run("an external table's files stay and are not counted", func(t *testing.T) {
 		at := h.folder + "/outside"
@@ -165,7 +181,7 @@ func (h hive) describe(t *testing.T, name string) string {
 	}
 	require.NoError(t, h.client.EachPartitionBatch(t.Context(), "shop", name, func(_ []string, found []*hms.Partition) error {
 		for _, p := range found {
-			parts = append(parts, p.Values, p.Sd, p.Parameters["transient_lastDdlTime"], files(t, p.Sd.GetLocation()))
+			parts = append(parts, p.Values, p.Sd, files(t, p.Sd.GetLocation()))
 		}
 		return nil
 	}))
