@@ -145,7 +145,10 @@ func (h hive) create(t *testing.T, name string) {
 }
 
 func (h hive) createPartitioned(t *testing.T, name string) string {
-	h.Run(t, "CREATE TABLE "+name+" (note string) PARTITIONED BY (year string)", "ALTER TABLE "+name+" ADD PARTITION (year='2020') PARTITION (year='2021')")
+	// Spark gives each partition its table's path.
+	h.Run(t, "CREATE TABLE "+name+" (note string) PARTITIONED BY (year string)",
+		"ALTER TABLE "+name+" SET SERDEPROPERTIES ('path'='file://"+h.folder+"/shop/"+name+"')",
+		"ALTER TABLE "+name+" ADD PARTITION (year='2020') PARTITION (year='2021')")
 	write(t, h.folderOf(t, "shop", name)+"/year=2020", "old row of "+name)
 	write(t, h.folderOf(t, "shop", name)+"/year=2021", "new row")
 	return "year=2020"

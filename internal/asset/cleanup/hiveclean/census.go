@@ -77,7 +77,7 @@ func (e *Executor) checkFolders(ctx context.Context, s subject, name connection.
 	return e.checkUnshared(ctx, s, func(f folder, above bool) bool {
 		// A holder at the very folder is this job's own, from an attempt that was cut off: a partition is in one plan only.
 		holder := f.table.Database == catalog.Quarantine && !above && (f.partition == nil || slices.Equal(f.partition, values)) &&
-			f.key == folderKey(s.partitions[0].Sd.GetLocation())
+			f.key == folderKey(locationOf(s.partitions[0]))
 		return holder || f.table == name && (slices.Equal(f.partition, values) || f.partition == nil && above)
 	})
 }
@@ -98,12 +98,8 @@ func (e *Executor) checkUnshared(ctx context.Context, s subject, own func(f fold
 	if err != nil {
 		return err
 	}
-	var keys []string
-	for _, sd := range s.storage() {
-		keys = append(keys, lo.Map(locationsOf(sd), func(location string, _ int) string { return folderKey(location) })...)
-	}
+	keys := lo.UniqMap(s.locations(), func(location string, _ int) string { return folderKey(location) })
 	slices.Sort(keys)
-	keys = slices.Compact(keys)
 	isKey := lo.Keyify(keys)
 	for _, f := range c.folders {
 		inside := false
@@ -176,13 +172,13 @@ func (e *Executor) count(ctx context.Context, c *census, name string) error {
 			if text := t.GetViewExpandedText() + " " + t.GetViewOriginalText(); text != " " {
 				c.views[table] = text
 			}
-			c.add(table, nil, locationsOf(t.Sd)...)
+			c.add(table, nil, locationsOf(t)...)
 			partitions, err := e.partitions(ctx, t)
 			if err != nil {
 				return err
 			}
 			for _, p := range partitions {
-				c.add(table, p.Values, locationsOf(p.Sd)...)
+				c.add(table, p.Values, locationOf(p))
 			}
 		}
 	}

@@ -176,6 +176,8 @@ func (e *Executor) checkMovable(ctx context.Context, job cleanup.Job) (subject, 
 		return home, cleanup.Refuse("it is transactional, and only Hive itself takes the locks that such a table needs")
 	case t.Parameters["storage_handler"] != "" || t.Parameters["table_type"] != "":
 		return home, cleanup.Refuse("its data is kept by another system, such as HBase or Iceberg")
+	case home.partial && locationOf(home.partitions[0]) == "":
+		return home, cleanup.Refuse("it has no folder")
 	case home.isSkewed():
 		return home, cleanup.Refuse("it is skewed, which clean-up could not put back as it was")
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
@@ -93,8 +95,10 @@ func isTableOf(job cleanup.Job, table *hms.Table) bool {
 }
 
 func holderOf(home subject, place connection.Table) *hms.Table {
-	storage := *home.partitions[0].Sd
-	storage.SkewedInfo = nil
+	storage := lo.FromPtr(home.partitions[0].Sd)
+	serDe := lo.FromPtr(storage.SerdeInfo)
+	serDe.Parameters = lo.OmitByKeys(serDe.Parameters, []string{sparkPath})
+	storage.SerdeInfo, storage.SkewedInfo = &serDe, nil
 	return &hms.Table{
 		DbName: place.Database, TableName: place.Name, Owner: home.table.Owner, TableType: externalTable,
 		Parameters: map[string]string{external: "TRUE"}, Sd: &storage, PartitionKeys: home.table.PartitionKeys,

@@ -81,7 +81,7 @@ func (s subject) identity() string {
 }
 
 func version(p *hms.Partition) string {
-	return p.Parameters[lastDDLTime] + " " + strings.Join(locationsOf(p.Sd), " ")
+	return p.Parameters[lastDDLTime] + " " + locationOf(p)
 }
 
 func (s subject) changedAt() time.Time {
@@ -108,24 +108,25 @@ func (s subject) bytes() *int64 {
 	return &sum
 }
 
-func (s subject) storage() []*hms.StorageDescriptor {
-	all := lo.Map(s.partitions, func(p *hms.Partition, _ int) *hms.StorageDescriptor { return p.Sd })
+func (s subject) isSkewed() bool {
+	skewed := func(sd *hms.StorageDescriptor) bool { return len(lo.FromPtr(lo.FromPtr(sd).SkewedInfo).SkewedColNames) > 0 }
+	return skewed(s.table.Sd) || slices.ContainsFunc(s.partitions, func(p *hms.Partition) bool { return skewed(p.Sd) })
+}
+
+func (s subject) locations() []string {
+	all := lo.Map(s.partitions, func(p *hms.Partition, _ int) string { return locationOf(p) })
 	if !s.partial {
-		all = append(all, s.table.Sd)
+		all = append(all, locationsOf(s.table)...)
 	}
 	return lo.Compact(all)
 }
 
-func (s subject) isSkewed() bool {
-	return slices.ContainsFunc(s.storage(), func(sd *hms.StorageDescriptor) bool {
-		return sd.SkewedInfo != nil && len(sd.SkewedInfo.SkewedColNames) > 0
-	})
+// sparkPath is the parameter of a SerDe in which Spark keeps a table's folder. Its partitions have a copy.
+const sparkPath = "path"
+
+func locationsOf(t *hms.Table) []string {
+	sd := lo.FromPtr(t.Sd)
+	return []string{sd.GetLocation(), lo.FromPtr(sd.SerdeInfo).Parameters[sparkPath]}
 }
 
-// locationsOf has the path that Spark keeps with the SerDe too.
-func locationsOf(sd *hms.StorageDescriptor) []string {
-	if sd == nil {
-		return nil
-	}
-	return lo.Compact([]string{sd.GetLocation(), lo.FromPtr(sd.SerdeInfo).Parameters["path"]})
-}
+func locationOf(p *hms.Partition) string { return lo.FromPtr(lo.FromPtr(p.Sd).Location) }
