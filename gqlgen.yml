@@ -117,6 +117,17 @@ models:
   ScheduleRunState: { model: github.com/headwater-catalog/headwater/internal/schedule.State }
   ScheduleTrigger: { model: github.com/headwater-catalog/headwater/internal/schedule.Trigger }
 
+  Reorganisation: *node
+  ImportOwnersPayload: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Import }
+  ImportedOwner: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.ImportedOwner }
+  OwnerDifference: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Difference }
+  OwnerEvidenceKind: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.EvidenceKind }
+  OwnershipGap: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Gap }
+  ReorganisationKind: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Kind }
+  ReorganisationStep: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Step }
+  ReorganisationState: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.State }
+  Transfer: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Transfer }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }
@@ -127,6 +138,6 @@ models:
     fields: { description: &omittable { omittable: true }, parent: *omittable, detector: *omittable, namePattern: *omittable, valuePattern: *omittable }
   DatasetInput: { fields: { description: *omittable, tags: *omittable } }
   ColumnInput: { fields: { type: *omittable, description: *omittable, partitionKey: *omittable } }
-  OwnerInput: { fields: { displayName: *omittable, email: *omittable, parent: *omittable } }
+  OwnerInput: { fields: { displayName: *omittable, email: *omittable, parent: *omittable, leftAt: *omittable } }
   SetDescriptionInput: { fields: { description: *omittable } }
   SetLifecycleInput: { fields: { stage: *omittable, retentionDays: *omittable } }

@@ -1,5 +1,5 @@
 schema: [../schema.graphqls, ../graph/*.graphqls]
-operations: operations.graphql
+operations: "*.graphql"
 generated: operations_gen.go
 package: client
 use_struct_references: false

@@ -614,6 +614,25 @@ func (v *Gap) GetMessage() string { return v.Message }
 // GetStatement returns Gap.Statement, and is useful for accessing the field via an interface.
 func (v *Gap) GetStatement() *Statement { return v.Statement }
 
+// An owner whose assets pass to another.
+type HandOverInput struct {
+	// Who leaves.
+	From string `json:"from"`
+	// The person or team that takes over.
+	To string `json:"to"`
+	// Passes the assets on without marking `from` as having left. A team needs it.
+	Stays bool `json:"stays"`
+}
+
+// GetFrom returns HandOverInput.From, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetFrom() string { return v.From }
+
+// GetTo returns HandOverInput.To, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetTo() string { return v.To }
+
+// GetStays returns HandOverInput.Stays, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetStays() bool { return v.Stays }
+
 // Hit includes the requested fields of the GraphQL type SearchEdge.
 // The GraphQL type's documentation follows.
 //
@@ -690,6 +709,33 @@ func (v *ImpactedDataset) GetColumns() []ImpactedColumn { return v.Columns }
 
 // GetPath returns ImpactedDataset.Path, and is useful for accessing the field via an interface.
 func (v *ImpactedDataset) GetPath() []Hop { return v.Path }
+
+// ImportedOwner includes the requested fields of the GraphQL type ImportedOwner.
+// The GraphQL type's documentation follows.
+//
+// A row that adds or changes an owner.
+type ImportedOwner struct {
+	// In the file, from 1.
+	Line int `json:"line"`
+	// The owner's name.
+	Name string `json:"name"`
+	// Whether the owner is new.
+	Added bool `json:"added"`
+	// Each field that changes.
+	Differences []OwnerDifference `json:"differences"`
+}
+
+// GetLine returns ImportedOwner.Line, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetLine() int { return v.Line }
+
+// GetName returns ImportedOwner.Name, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetName() string { return v.Name }
+
+// GetAdded returns ImportedOwner.Added, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetAdded() bool { return v.Added }
+
+// GetDifferences returns ImportedOwner.Differences, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetDifferences() []OwnerDifference { return v.Differences }
 
 // The stages of a dataset's life, in order.
 type LifecycleStage string
@@ -805,6 +851,34 @@ var AllMatchField = []MatchField{
 	MatchFieldColumnDescription,
 }
 
+// Teams that are dissolved into another. They stay in the tree below it, so their users then act for it.
+type MergeInput struct {
+	// Up to 1,000 teams or groups.
+	Teams []string `json:"teams"`
+	// The team that gets their members, assets and rules.
+	Into string `json:"into"`
+}
+
+// GetTeams returns MergeInput.Teams, and is useful for accessing the field via an interface.
+func (v *MergeInput) GetTeams() []string { return v.Teams }
+
+// GetInto returns MergeInput.Into, and is useful for accessing the field via an interface.
+func (v *MergeInput) GetInto() string { return v.Into }
+
+// Owners that get another parent. They keep their assets.
+type MoveInput struct {
+	// Up to 1,000 people, teams or groups.
+	Owners []string `json:"owners"`
+	// Leave out for the top of the tree.
+	Parent string `json:"parent,omitempty"`
+}
+
+// GetOwners returns MoveInput.Owners, and is useful for accessing the field via an interface.
+func (v *MoveInput) GetOwners() []string { return v.Owners }
+
+// GetParent returns MoveInput.Parent, and is useful for accessing the field via an interface.
+func (v *MoveInput) GetParent() string { return v.Parent }
+
 // NewToken includes the requested fields of the GraphQL type NewTokenPayload.
 // The GraphQL type's documentation follows.
 //
@@ -846,16 +920,28 @@ func (v *OperandInput) GetColumns() []string { return v.Columns }
 // GetLeast returns OperandInput.Least, and is useful for accessing the field via an interface.
 func (v *OperandInput) GetLeast() []PartitionValueInput { return v.Least }
 
+// OwnedDatasets includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type OwnedDatasets struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+}
+
+// GetTotalCount returns OwnedDatasets.TotalCount, and is useful for accessing the field via an interface.
+func (v *OwnedDatasets) GetTotalCount() int { return v.TotalCount }
+
 // Owner includes the GraphQL fields of Owner requested by the fragment Owner.
 // The GraphQL type's documentation follows.
 //
-// A person or a team that answers for datasets and tasks.
+// A person, a team or a business group that answers for datasets and tasks.
 type Owner struct {
 	// A handle that doesn't change, such as a login or a team's code.
 	Name string `json:"name"`
 	// By default, `name`.
 	DisplayName string `json:"displayName"`
-	// A person or a team.
+	// A person, a team or a business group.
 	Kind OwnerKind `json:"kind"`
 	// Where to reach them.
 	Email string `json:"email"`
@@ -873,20 +959,437 @@ func (v *Owner) GetKind() OwnerKind { return v.Kind }
 // GetEmail returns Owner.Email, and is useful for accessing the field via an interface.
 func (v *Owner) GetEmail() string { return v.Email }
 
+// OwnerChange includes the requested fields of the GraphQL type OwnerChange.
+// The GraphQL type's documentation follows.
+//
+// What a reorganisation does to one owner.
+type OwnerChange struct {
+	// The owner's name.
+	Name string `json:"name"`
+	// Whether it creates the owner.
+	Created bool `json:"created"`
+	// Whether it marks a person as having left, or dissolves a team.
+	Leaves bool `json:"leaves"`
+	// Null for the top of the tree.
+	ParentBefore string `json:"parentBefore"`
+	// Null for the top of the tree.
+	ParentAfter string `json:"parentAfter"`
+}
+
+// GetName returns OwnerChange.Name, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetName() string { return v.Name }
+
+// GetCreated returns OwnerChange.Created, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetCreated() bool { return v.Created }
+
+// GetLeaves returns OwnerChange.Leaves, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetLeaves() bool { return v.Leaves }
+
+// GetParentBefore returns OwnerChange.ParentBefore, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetParentBefore() string { return v.ParentBefore }
+
+// GetParentAfter returns OwnerChange.ParentAfter, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetParentAfter() string { return v.ParentAfter }
+
+// OwnerDifference includes the requested fields of the GraphQL type OwnerDifference.
+// The GraphQL type's documentation follows.
+//
+// One field of an owner, as a file would have it. An empty text is no value.
+type OwnerDifference struct {
+	// Its column's heading.
+	Field string `json:"field"`
+	// What was stored.
+	Before string `json:"before"`
+	// What the row makes of it.
+	After string `json:"after"`
+}
+
+// GetField returns OwnerDifference.Field, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetField() string { return v.Field }
+
+// GetBefore returns OwnerDifference.Before, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetBefore() string { return v.Before }
+
+// GetAfter returns OwnerDifference.After, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetAfter() string { return v.After }
+
+// OwnerEvidence includes the requested fields of the GraphQL type OwnerEvidence.
+// The GraphQL type's documentation follows.
+//
+// A reason for a suggestion.
+type OwnerEvidence struct {
+	// What it rests on.
+	Kind OwnerEvidenceKind `json:"kind"`
+	// The account that read or wrote it, as the log has it.
+	Account string `json:"account"`
+	// How often it did. 1 for a task.
+	Count int64 `json:"count"`
+	// The task that writes the dataset.
+	Task *Task `json:"task"`
+}
+
+// GetKind returns OwnerEvidence.Kind, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetKind() OwnerEvidenceKind { return v.Kind }
+
+// GetAccount returns OwnerEvidence.Account, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetAccount() string { return v.Account }
+
+// GetCount returns OwnerEvidence.Count, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetCount() int64 { return v.Count }
+
+// GetTask returns OwnerEvidence.Task, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetTask() *Task { return v.Task }
+
+// One way to have to do with a dataset.
+type OwnerEvidenceKind string
+
+const (
+	// Owns a task that writes it.
+	OwnerEvidenceKindOwnsTask OwnerEvidenceKind = "OWNS_TASK"
+	// Writes it.
+	OwnerEvidenceKindWrites OwnerEvidenceKind = "WRITES"
+	// Reads it.
+	OwnerEvidenceKindReads OwnerEvidenceKind = "READS"
+)
+
+var AllOwnerEvidenceKind = []OwnerEvidenceKind{
+	OwnerEvidenceKindOwnsTask,
+	OwnerEvidenceKindWrites,
+	OwnerEvidenceKindReads,
+}
+
+// OwnerImport includes the requested fields of the GraphQL type ImportOwnersPayload.
+// The GraphQL type's documentation follows.
+//
+// What a file of owners changes.
+type OwnerImport struct {
+	// Rows with a new owner.
+	Added int `json:"added"`
+	// Rows that change an owner.
+	Changed int `json:"changed"`
+	// The other rows.
+	Unchanged int `json:"unchanged"`
+	// The headings that were not understood.
+	IgnoredColumns []string `json:"ignoredColumns"`
+	// The first 1,000 rows that add or change an owner.
+	Owners []ImportedOwner `json:"owners"`
+}
+
+// GetAdded returns OwnerImport.Added, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetAdded() int { return v.Added }
+
+// GetChanged returns OwnerImport.Changed, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetChanged() int { return v.Changed }
+
+// GetUnchanged returns OwnerImport.Unchanged, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetUnchanged() int { return v.Unchanged }
+
+// GetIgnoredColumns returns OwnerImport.IgnoredColumns, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetIgnoredColumns() []string { return v.IgnoredColumns }
+
+// GetOwners returns OwnerImport.Owners, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetOwners() []ImportedOwner { return v.Owners }
+
 // What an owner is.
 type OwnerKind string
 
 const (
 	// One person, or one account.
 	OwnerKindPerson OwnerKind = "PERSON"
-	// A team or a business group.
+	// People who work together.
 	OwnerKindTeam OwnerKind = "TEAM"
+	// A business group, which holds teams and other groups.
+	OwnerKindGroup OwnerKind = "GROUP"
 )
 
 var AllOwnerKind = []OwnerKind{
 	OwnerKindPerson,
 	OwnerKindTeam,
+	OwnerKindGroup,
 }
+
+// OwnerRef includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type OwnerRef struct {
+	// A handle that doesn't change, such as a login or a team's code.
+	Name string `json:"name"`
+}
+
+// GetName returns OwnerRef.Name, and is useful for accessing the field via an interface.
+func (v *OwnerRef) GetName() string { return v.Name }
+
+// What an owner answers for.
+type OwnerRole string
+
+const (
+	// That it runs.
+	OwnerRoleTechnical OwnerRole = "TECHNICAL"
+	// What it means and what it is for.
+	OwnerRoleBusiness OwnerRole = "BUSINESS"
+	// Its quality, and who may use it.
+	OwnerRoleSteward OwnerRole = "STEWARD"
+)
+
+var AllOwnerRole = []OwnerRole{
+	OwnerRoleTechnical,
+	OwnerRoleBusiness,
+	OwnerRoleSteward,
+}
+
+// OwnerSuggestion includes the requested fields of the GraphQL type OwnerSuggestion.
+// The GraphQL type's documentation follows.
+//
+// Somebody who may answer for a dataset.
+type OwnerSuggestion struct {
+	// From 0 to 1: half its share of the dataset's tasks, plus 0.35 of its share of the writes, plus 0.15 of that of the reads.
+	Score float64 `json:"score"`
+	// Never one that has left.
+	Owner OwnerRef `json:"owner"`
+	// The five strongest.
+	Reasons []OwnerEvidence `json:"reasons"`
+}
+
+// GetScore returns OwnerSuggestion.Score, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetScore() float64 { return v.Score }
+
+// GetOwner returns OwnerSuggestion.Owner, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetOwner() OwnerRef { return v.Owner }
+
+// GetReasons returns OwnerSuggestion.Reasons, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetReasons() []OwnerEvidence { return v.Reasons }
+
+// What an asset's owners lack. It has the first of these that is true.
+type OwnershipGap string
+
+const (
+	// It has none.
+	OwnershipGapNoOwner OwnershipGap = "NO_OWNER"
+	// All who hold one of its roles have left.
+	OwnershipGapOwnerLeft OwnershipGap = "OWNER_LEFT"
+	// All were collected, so nobody has an owner's rights.
+	OwnershipGapUnconfirmed OwnershipGap = "UNCONFIRMED"
+)
+
+var AllOwnershipGap = []OwnershipGap{
+	OwnershipGapNoOwner,
+	OwnershipGapOwnerLeft,
+	OwnershipGapUnconfirmed,
+}
+
+// OwnershipMove includes the requested fields of the GraphQL type OwnershipMove.
+// The GraphQL type's documentation follows.
+//
+// One ownership that passes on.
+type OwnershipMove struct {
+	// The asset, if it is a dataset.
+	Dataset *Dataset `json:"dataset"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The role that passes on.
+	Role OwnerRole `json:"role"`
+	// How the old owner had it.
+	Origin OwnershipOrigin `json:"origin"`
+	// The old owner.
+	From string `json:"from"`
+	// The new owner.
+	To string `json:"to"`
+	// Whether an undo had to leave it as it was.
+	Kept bool `json:"kept"`
+}
+
+// GetDataset returns OwnershipMove.Dataset, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetDataset() *Dataset { return v.Dataset }
+
+// GetTask returns OwnershipMove.Task, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetTask() *Task { return v.Task }
+
+// GetRole returns OwnershipMove.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetRole() OwnerRole { return v.Role }
+
+// GetOrigin returns OwnershipMove.Origin, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetOrigin() OwnershipOrigin { return v.Origin }
+
+// GetFrom returns OwnershipMove.From, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetFrom() string { return v.From }
+
+// GetTo returns OwnershipMove.To, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetTo() string { return v.To }
+
+// GetKept returns OwnershipMove.Kept, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetKept() bool { return v.Kept }
+
+// How an ownership became known.
+type OwnershipOrigin string
+
+const (
+	// Assigned by a person.
+	OwnershipOriginManual OwnershipOrigin = "MANUAL"
+	// Reported by the source or the scheduler.
+	OwnershipOriginCollected OwnershipOrigin = "COLLECTED"
+	// From a rule, such as one for a whole database.
+	OwnershipOriginRule OwnershipOrigin = "RULE"
+)
+
+var AllOwnershipOrigin = []OwnershipOrigin{
+	OwnershipOriginManual,
+	OwnershipOriginCollected,
+	OwnershipOriginRule,
+}
+
+// OwnershipPeriod includes the requested fields of the GraphQL type OwnershipPeriod.
+// The GraphQL type's documentation follows.
+//
+// A stretch of time in which an owner had a role in an asset.
+type OwnershipPeriod struct {
+	// The asset, if it is a dataset.
+	Dataset *Dataset `json:"dataset"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The owner's name, even if it has been removed.
+	OwnerName string `json:"ownerName"`
+	// What it answered for.
+	Role OwnerRole `json:"role"`
+	// How it got the role.
+	Origin OwnershipOrigin `json:"origin"`
+	// The first moment of the period.
+	From time.Time `json:"from"`
+	// The first moment after it. Null while it lasts.
+	Until *time.Time `json:"until"`
+}
+
+// GetDataset returns OwnershipPeriod.Dataset, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetDataset() *Dataset { return v.Dataset }
+
+// GetTask returns OwnershipPeriod.Task, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetTask() *Task { return v.Task }
+
+// GetOwnerName returns OwnershipPeriod.OwnerName, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetOwnerName() string { return v.OwnerName }
+
+// GetRole returns OwnershipPeriod.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetRole() OwnerRole { return v.Role }
+
+// GetOrigin returns OwnershipPeriod.Origin, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetOrigin() OwnershipOrigin { return v.Origin }
+
+// GetFrom returns OwnershipPeriod.From, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetFrom() time.Time { return v.From }
+
+// GetUntil returns OwnershipPeriod.Until, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetUntil() *time.Time { return v.Until }
+
+// OwnershipRule includes the requested fields of the GraphQL type OwnershipRule.
+// The GraphQL type's documentation follows.
+//
+// Gives an owner a role in the datasets that fit all of its conditions, unless a person or an earlier rule has given that role.
+type OwnershipRule struct {
+	// Its place in the order, from 1.
+	Position int `json:"position"`
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// The source of the datasets.
+	Source string `json:"source"`
+	// Their database, schema or folder, or one above it.
+	Database string `json:"database"`
+	// Fits the last part of their names or, if it has a separator, the whole. `*` is any text and `?` one character.
+	Pattern string `json:"pattern"`
+	// More patterns that must fit too. A split adds them.
+	Within []string `json:"within"`
+	// The role that it gives.
+	Role OwnerRole `json:"role"`
+	// Whether its ownerships give an owner's rights.
+	GivesRights bool `json:"givesRights"`
+	// How many datasets have an owner from it, not counting removed ones.
+	DatasetCount int `json:"datasetCount"`
+	// Who gets the role.
+	Owner OwnerRef `json:"owner"`
+}
+
+// GetPosition returns OwnershipRule.Position, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetPosition() int { return v.Position }
+
+// GetName returns OwnershipRule.Name, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetName() string { return v.Name }
+
+// GetSource returns OwnershipRule.Source, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetSource() string { return v.Source }
+
+// GetDatabase returns OwnershipRule.Database, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetDatabase() string { return v.Database }
+
+// GetPattern returns OwnershipRule.Pattern, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetPattern() string { return v.Pattern }
+
+// GetWithin returns OwnershipRule.Within, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetWithin() []string { return v.Within }
+
+// GetRole returns OwnershipRule.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetRole() OwnerRole { return v.Role }
+
+// GetGivesRights returns OwnershipRule.GivesRights, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetGivesRights() bool { return v.GivesRights }
+
+// GetDatasetCount returns OwnershipRule.DatasetCount, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetDatasetCount() int { return v.DatasetCount }
+
+// GetOwner returns OwnershipRule.Owner, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetOwner() OwnerRef { return v.Owner }
+
+// A whole rule. It needs at least one of `source`, `database` and `pattern`.
+type OwnershipRuleInput struct {
+	// Identifies the rule, in any letter case.
+	Name string `json:"name"`
+	// The name of a source that exists, or an alias of it.
+	Source string `json:"source"`
+	// A database, schema or folder, in any letter case. It takes all that lies within.
+	Database string `json:"database"`
+	// For the last part of a name or, if it has a separator, the whole, in any letter case. `*` is any text and `?` one character.
+	Pattern string `json:"pattern"`
+	// More patterns that must fit too. Left out, a rule keeps those that it has.
+	Within []string `json:"within"`
+	// Who gets the role.
+	Owner string `json:"owner"`
+	// The role to give.
+	Role OwnerRole `json:"role"`
+	// Needs `source` and `database`. Set it only if you trust whoever can create a table there.
+	GivesRights bool `json:"givesRights"`
+	// From 1. Left out, a rule keeps its place, and a new one comes last.
+	Position int `json:"position,omitempty"`
+	// Tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// GetName returns OwnershipRuleInput.Name, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetName() string { return v.Name }
+
+// GetSource returns OwnershipRuleInput.Source, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetSource() string { return v.Source }
+
+// GetDatabase returns OwnershipRuleInput.Database, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetDatabase() string { return v.Database }
+
+// GetPattern returns OwnershipRuleInput.Pattern, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetPattern() string { return v.Pattern }
+
+// GetWithin returns OwnershipRuleInput.Within, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetWithin() []string { return v.Within }
+
+// GetOwner returns OwnershipRuleInput.Owner, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetOwner() string { return v.Owner }
+
+// GetRole returns OwnershipRuleInput.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetRole() OwnerRole { return v.Role }
+
+// GetGivesRights returns OwnershipRuleInput.GivesRights, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetGivesRights() bool { return v.GivesRights }
+
+// GetPosition returns OwnershipRuleInput.Position, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetPosition() int { return v.Position }
+
+// GetDryRun returns OwnershipRuleInput.DryRun, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetDryRun() bool { return v.DryRun }
 
 // A value of a partition key.
 type PartitionValueInput struct {
@@ -955,6 +1458,40 @@ var AllPermission = []Permission{
 	PermissionOperate,
 }
 
+// Exactly one of `move`, `merge`, `split` and `handOver`.
+type PlanReorganisationInput struct {
+	// Hangs owners below another parent.
+	Move *MoveInput `json:"move"`
+	// Dissolves teams into another.
+	Merge *MergeInput `json:"merge"`
+	// Divides a team.
+	Split *SplitInput `json:"split"`
+	// Passes on all that one owner has.
+	HandOver *HandOverInput `json:"handOver"`
+	// Also assigns the roles that were only collected, which then give an owner's rights. By default, only a hand-over does.
+	AssignCollected *bool `json:"assignCollected"`
+	// Why.
+	Note string `json:"note"`
+}
+
+// GetMove returns PlanReorganisationInput.Move, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetMove() *MoveInput { return v.Move }
+
+// GetMerge returns PlanReorganisationInput.Merge, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetMerge() *MergeInput { return v.Merge }
+
+// GetSplit returns PlanReorganisationInput.Split, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetSplit() *SplitInput { return v.Split }
+
+// GetHandOver returns PlanReorganisationInput.HandOver, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetHandOver() *HandOverInput { return v.HandOver }
+
+// GetAssignCollected returns PlanReorganisationInput.AssignCollected, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetAssignCollected() *bool { return v.AssignCollected }
+
+// GetNote returns PlanReorganisationInput.Note, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetNote() string { return v.Note }
+
 // Advances one of a feed's positions, which mean something only to its reader.
 type PositionMoveInput struct {
 	// Which position, such as that in one file.
@@ -990,6 +1527,115 @@ var AllPresence = []Presence{
 	PresencePresent,
 	PresenceReferenced,
 	PresenceRemoved,
+}
+
+// QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
+// The GraphQL type's documentation follows.
+//
+// An asset that needs an owner.
+type QueueItem struct {
+	// Why it is in the queue.
+	Gap OwnershipGap `json:"gap"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The asset, if it is a dataset.
+	Dataset *QueuedDataset `json:"dataset"`
+}
+
+// GetGap returns QueueItem.Gap, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetGap() OwnershipGap { return v.Gap }
+
+// GetTask returns QueueItem.Task, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetTask() *Task { return v.Task }
+
+// GetDataset returns QueueItem.Dataset, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetDataset() *QueuedDataset { return v.Dataset }
+
+// QueuedDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type QueuedDataset struct {
+	Dataset `json:"-"`
+	// Up to five likely owners, best first, from its tasks and the last 90 days of its usage. Those it has may be among them.
+	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
+}
+
+// GetSuggestedOwners returns QueuedDataset.SuggestedOwners, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetSuggestedOwners() []OwnerSuggestion { return v.SuggestedOwners }
+
+// GetId returns QueuedDataset.Id, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetId() string { return v.Dataset.Id }
+
+// GetSource returns QueuedDataset.Source, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetSource() Source { return v.Dataset.Source }
+
+// GetName returns QueuedDataset.Name, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetName() string { return v.Dataset.Name }
+
+// GetKind returns QueuedDataset.Kind, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
+
+// GetPresence returns QueuedDataset.Presence, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetPresence() Presence { return v.Dataset.Presence }
+
+func (v *QueuedDataset) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*QueuedDataset
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.QueuedDataset = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Dataset)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalQueuedDataset struct {
+	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
+
+	Id string `json:"id"`
+
+	Source Source `json:"source"`
+
+	Name string `json:"name"`
+
+	Kind DatasetKind `json:"kind"`
+
+	Presence Presence `json:"presence"`
+}
+
+func (v *QueuedDataset) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *QueuedDataset) __premarshalJSON() (*__premarshalQueuedDataset, error) {
+	var retval __premarshalQueuedDataset
+
+	retval.SuggestedOwners = v.SuggestedOwners
+	retval.Id = v.Dataset.Id
+	retval.Source = v.Dataset.Source
+	retval.Name = v.Dataset.Name
+	retval.Kind = v.Dataset.Kind
+	retval.Presence = v.Dataset.Presence
+	return &retval, nil
 }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
@@ -1051,6 +1697,138 @@ func (v *RecordUsageInput) GetId() string { return v.Id }
 // GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
 func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
 
+// Reorganisation includes the GraphQL fields of Reorganisation requested by the fragment Reorganisation.
+// The GraphQL type's documentation follows.
+//
+// A change of teams and their assets. It gives owners by name, as they may not exist yet, or any more.
+type Reorganisation struct {
+	Id string `json:"id"`
+	// What it does.
+	Kind ReorganisationKind `json:"kind"`
+	// How far it has come.
+	State ReorganisationState `json:"state"`
+	// Why, in its author's words.
+	Note string `json:"note"`
+	// What is moved, merged, split or handed over.
+	Subjects []string `json:"subjects"`
+	// The new parent, the team to merge into, the parts' teams, or the successor. Empty for a move to the top.
+	Targets []string `json:"targets"`
+	// How many of the subjects' roles were only collected. These stay, as their sources report them.
+	CollectedCount int `json:"collectedCount"`
+	// Whether the targets are assigned those roles as well.
+	AssignsCollected bool `json:"assignsCollected"`
+	// How many users act for a subject itself, and not through a person.
+	UserCount int `json:"userCount"`
+	// What an undo with `partly` had to leave.
+	Leftovers []string `json:"leftovers"`
+	// Who made the preview.
+	Planned ReorganisationStep `json:"planned"`
+	// Its changes to the tree, by name.
+	OwnerChanges []OwnerChange `json:"ownerChanges"`
+	// Its changes to the rules, in their order.
+	RuleChanges []RuleChange `json:"ruleChanges"`
+	// How many assets pass from whom to whom.
+	Transfers []Transfer `json:"transfers"`
+}
+
+// GetId returns Reorganisation.Id, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetId() string { return v.Id }
+
+// GetKind returns Reorganisation.Kind, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetKind() ReorganisationKind { return v.Kind }
+
+// GetState returns Reorganisation.State, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetState() ReorganisationState { return v.State }
+
+// GetNote returns Reorganisation.Note, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetNote() string { return v.Note }
+
+// GetSubjects returns Reorganisation.Subjects, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetSubjects() []string { return v.Subjects }
+
+// GetTargets returns Reorganisation.Targets, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetTargets() []string { return v.Targets }
+
+// GetCollectedCount returns Reorganisation.CollectedCount, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetCollectedCount() int { return v.CollectedCount }
+
+// GetAssignsCollected returns Reorganisation.AssignsCollected, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetAssignsCollected() bool { return v.AssignsCollected }
+
+// GetUserCount returns Reorganisation.UserCount, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetUserCount() int { return v.UserCount }
+
+// GetLeftovers returns Reorganisation.Leftovers, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetLeftovers() []string { return v.Leftovers }
+
+// GetPlanned returns Reorganisation.Planned, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetPlanned() ReorganisationStep { return v.Planned }
+
+// GetOwnerChanges returns Reorganisation.OwnerChanges, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetOwnerChanges() []OwnerChange { return v.OwnerChanges }
+
+// GetRuleChanges returns Reorganisation.RuleChanges, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetRuleChanges() []RuleChange { return v.RuleChanges }
+
+// GetTransfers returns Reorganisation.Transfers, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetTransfers() []Transfer { return v.Transfers }
+
+// What a reorganisation does.
+type ReorganisationKind string
+
+const (
+	// Hangs owners below another parent.
+	ReorganisationKindMove ReorganisationKind = "MOVE"
+	// Gives one team the members, assets and rules of others.
+	ReorganisationKindMerge ReorganisationKind = "MERGE"
+	// Divides a team's members, assets and rules.
+	ReorganisationKindSplit ReorganisationKind = "SPLIT"
+	// Gives a successor the assets and rules of one owner.
+	ReorganisationKindHandOver ReorganisationKind = "HAND_OVER"
+)
+
+var AllReorganisationKind = []ReorganisationKind{
+	ReorganisationKindMove,
+	ReorganisationKindMerge,
+	ReorganisationKindSplit,
+	ReorganisationKindHandOver,
+}
+
+// How far a reorganisation has come.
+type ReorganisationState string
+
+const (
+	// It is a preview.
+	ReorganisationStatePlanned ReorganisationState = "PLANNED"
+	// It is in force.
+	ReorganisationStateApplied ReorganisationState = "APPLIED"
+	// It was applied and taken back.
+	ReorganisationStateUndone ReorganisationState = "UNDONE"
+)
+
+var AllReorganisationState = []ReorganisationState{
+	ReorganisationStatePlanned,
+	ReorganisationStateApplied,
+	ReorganisationStateUndone,
+}
+
+// ReorganisationStep includes the requested fields of the GraphQL type ReorganisationStep.
+// The GraphQL type's documentation follows.
+//
+// Who did something, and when.
+type ReorganisationStep struct {
+	// The user's name.
+	By string `json:"by"`
+	// When its transaction began.
+	At time.Time `json:"at"`
+}
+
+// GetBy returns ReorganisationStep.By, and is useful for accessing the field via an interface.
+func (v *ReorganisationStep) GetBy() string { return v.By }
+
+// GetAt returns ReorganisationStep.At, and is useful for accessing the field via an interface.
+func (v *ReorganisationStep) GetAt() time.Time { return v.At }
+
 // A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS and OWN.
 type Role string
 
@@ -1077,6 +1855,38 @@ var AllRole = []Role{
 	RoleAuditor,
 	RoleAdmin,
 }
+
+// RuleChange includes the requested fields of the GraphQL type RuleChange.
+// The GraphQL type's documentation follows.
+//
+// A rule that gets another owner, or a narrower one that a split puts before it.
+type RuleChange struct {
+	// The rule's name.
+	Name string `json:"name"`
+	// Whether the rule is new.
+	Created bool `json:"created"`
+	// Its source, database and patterns, as far as it has them.
+	Conditions []string `json:"conditions"`
+	// The owner that its datasets had.
+	From string `json:"from"`
+	// The owner that they get.
+	To string `json:"to"`
+}
+
+// GetName returns RuleChange.Name, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetName() string { return v.Name }
+
+// GetCreated returns RuleChange.Created, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetCreated() bool { return v.Created }
+
+// GetConditions returns RuleChange.Conditions, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetConditions() []string { return v.Conditions }
+
+// GetFrom returns RuleChange.From, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetFrom() string { return v.From }
+
+// GetTo returns RuleChange.To, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetTo() string { return v.To }
 
 // Values within a field are alternatives. All given fields must match.
 type SearchFilter struct {
@@ -1177,6 +1987,59 @@ type Source struct {
 
 // GetName returns Source.Name, and is useful for accessing the field via an interface.
 func (v *Source) GetName() string { return v.Name }
+
+// A team to divide.
+type SplitInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// Up to 100. An asset goes to the first that fits it.
+	Parts []SplitPartInput `json:"parts"`
+	// The name of a team for all the rest, into which the split team is then dissolved. Left out, the split team keeps the rest.
+	Rest string `json:"rest"`
+}
+
+// GetTeam returns SplitInput.Team, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetTeam() string { return v.Team }
+
+// GetParts returns SplitInput.Parts, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetParts() []SplitPartInput { return v.Parts }
+
+// GetRest returns SplitInput.Rest, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetRest() string { return v.Rest }
+
+// What one team gets in a split. Its datasets fit all that is given of `source`, `database` and `pattern`, as for a rule.
+type SplitPartInput struct {
+	// A team's name. If there is none, it is created beside the split team.
+	Team string `json:"team"`
+	// The source of its datasets.
+	Source string `json:"source"`
+	// Their database, schema or folder.
+	Database string `json:"database"`
+	// A pattern for their names.
+	Pattern string `json:"pattern"`
+	// A pattern for the whole names of its tasks. Without one it gets no task.
+	TaskPattern string `json:"taskPattern"`
+	// The owners right below the split team that go with it.
+	Members []string `json:"members"`
+}
+
+// GetTeam returns SplitPartInput.Team, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetTeam() string { return v.Team }
+
+// GetSource returns SplitPartInput.Source, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetSource() string { return v.Source }
+
+// GetDatabase returns SplitPartInput.Database, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetDatabase() string { return v.Database }
+
+// GetPattern returns SplitPartInput.Pattern, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetPattern() string { return v.Pattern }
+
+// GetTaskPattern returns SplitPartInput.TaskPattern, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetTaskPattern() string { return v.TaskPattern }
+
+// GetMembers returns SplitPartInput.Members, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetMembers() []string { return v.Members }
 
 // A family of SQL. Later versions may add dialects.
 type SqlDialect string
@@ -1395,6 +2258,70 @@ func (v *Token) GetScopes() []Permission { return v.Scopes }
 // GetExpiresAt returns Token.ExpiresAt, and is useful for accessing the field via an interface.
 func (v *Token) GetExpiresAt() time.Time { return v.ExpiresAt }
 
+// Transfer includes the requested fields of the GraphQL type Transfer.
+// The GraphQL type's documentation follows.
+//
+// The assets that pass from one owner to another.
+type Transfer struct {
+	// The old owner.
+	From string `json:"from"`
+	// The new owner.
+	To string `json:"to"`
+	// How many datasets, removed ones too.
+	Datasets int `json:"datasets"`
+	// How many tasks, retired ones too.
+	Tasks int `json:"tasks"`
+}
+
+// GetFrom returns Transfer.From, and is useful for accessing the field via an interface.
+func (v *Transfer) GetFrom() string { return v.From }
+
+// GetTo returns Transfer.To, and is useful for accessing the field via an interface.
+func (v *Transfer) GetTo() string { return v.To }
+
+// GetDatasets returns Transfer.Datasets, and is useful for accessing the field via an interface.
+func (v *Transfer) GetDatasets() int { return v.Datasets }
+
+// GetTasks returns Transfer.Tasks, and is useful for accessing the field via an interface.
+func (v *Transfer) GetTasks() int { return v.Tasks }
+
+// TreeOwner includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type TreeOwner struct {
+	// A handle that doesn't change, such as a login or a team's code.
+	Name string `json:"name"`
+	// By default, `name`.
+	DisplayName string `json:"displayName"`
+	// A person, a team or a business group.
+	Kind OwnerKind `json:"kind"`
+	// When a person left or will leave, or when a team was dissolved.
+	LeftAt *time.Time `json:"leftAt"`
+	// The team or business group above.
+	Parent *OwnerRef `json:"parent"`
+	// The datasets in which it has any role, by name. Those of the owners below it are not included.
+	Datasets OwnedDatasets `json:"datasets"`
+}
+
+// GetName returns TreeOwner.Name, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetName() string { return v.Name }
+
+// GetDisplayName returns TreeOwner.DisplayName, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetDisplayName() string { return v.DisplayName }
+
+// GetKind returns TreeOwner.Kind, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetKind() OwnerKind { return v.Kind }
+
+// GetLeftAt returns TreeOwner.LeftAt, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetLeftAt() *time.Time { return v.LeftAt }
+
+// GetParent returns TreeOwner.Parent, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetParent() *OwnerRef { return v.Parent }
+
+// GetDatasets returns TreeOwner.Datasets, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetDatasets() OwnedDatasets { return v.Datasets }
+
 // UsageReceipt includes the requested fields of the GraphQL type RecordUsagePayload.
 // The GraphQL type's documentation follows.
 //
@@ -1532,6 +2459,30 @@ func (v *Viewer) GetRoles() []Role { return v.Roles }
 // GetPermissions returns Viewer.Permissions, and is useful for accessing the field via an interface.
 func (v *Viewer) GetPermissions() []Permission { return v.Permissions }
 
+// __applyReorganisationInput is used internally by genqlient
+type __applyReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __applyReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__applyReorganisationInput) GetId() string { return v.Id }
+
+// __assignOwnerInput is used internally by genqlient
+type __assignOwnerInput struct {
+	Targets []string  `json:"targets"`
+	Owner   string    `json:"owner"`
+	Role    OwnerRole `json:"role"`
+}
+
+// GetTargets returns __assignOwnerInput.Targets, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetTargets() []string { return v.Targets }
+
+// GetOwner returns __assignOwnerInput.Owner, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetOwner() string { return v.Owner }
+
+// GetRole returns __assignOwnerInput.Role, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetRole() OwnerRole { return v.Role }
+
 // __collectInput is used internally by genqlient
 type __collectInput struct {
 	Input collectors.Batch `json:"input"`
@@ -1628,6 +2579,14 @@ func (v *__createUserInput) GetKind() UserKind { return v.Kind }
 // GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
 func (v *__createUserInput) GetRoles() []Role { return v.Roles }
 
+// __discardReorganisationInput is used internally by genqlient
+type __discardReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __discardReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__discardReorganisationInput) GetId() string { return v.Id }
+
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
 	Source string   `json:"source"`
@@ -1655,6 +2614,22 @@ func (v *__findDatasetInput) GetSource() string { return v.Source }
 
 // GetName returns __findDatasetInput.Name, and is useful for accessing the field via an interface.
 func (v *__findDatasetInput) GetName() string { return v.Name }
+
+// __findOwnerInput is used internally by genqlient
+type __findOwnerInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __findOwnerInput.Name, and is useful for accessing the field via an interface.
+func (v *__findOwnerInput) GetName() string { return v.Name }
+
+// __getReorganisationInput is used internally by genqlient
+type __getReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __getReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__getReorganisationInput) GetId() string { return v.Id }
 
 // __getUserInput is used internally by genqlient
 type __getUserInput struct {
@@ -1704,6 +2679,18 @@ func (v *__impactInput) GetTasks() bool { return v.Tasks }
 // GetAfterTask returns __impactInput.AfterTask, and is useful for accessing the field via an interface.
 func (v *__impactInput) GetAfterTask() string { return v.AfterTask }
 
+// __importOwnersInput is used internally by genqlient
+type __importOwnersInput struct {
+	Csv    string `json:"csv"`
+	DryRun bool   `json:"dryRun"`
+}
+
+// GetCsv returns __importOwnersInput.Csv, and is useful for accessing the field via an interface.
+func (v *__importOwnersInput) GetCsv() string { return v.Csv }
+
+// GetDryRun returns __importOwnersInput.DryRun, and is useful for accessing the field via an interface.
+func (v *__importOwnersInput) GetDryRun() bool { return v.DryRun }
+
 // __lineageInput is used internally by genqlient
 type __lineageInput struct {
 	Id        string     `json:"id"`
@@ -1728,6 +2715,98 @@ func (v *__lineageInput) GetMax() int { return v.Max }
 // GetAsOf returns __lineageInput.AsOf, and is useful for accessing the field via an interface.
 func (v *__lineageInput) GetAsOf() *time.Time { return v.AsOf }
 
+// __listMovesInput is used internally by genqlient
+type __listMovesInput struct {
+	Id    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetId returns __listMovesInput.Id, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetId() string { return v.Id }
+
+// GetFirst returns __listMovesInput.First, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listMovesInput.After, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetAfter() string { return v.After }
+
+// __listOwnersInput is used internally by genqlient
+type __listOwnersInput struct {
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetFirst returns __listOwnersInput.First, and is useful for accessing the field via an interface.
+func (v *__listOwnersInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listOwnersInput.After, and is useful for accessing the field via an interface.
+func (v *__listOwnersInput) GetAfter() string { return v.After }
+
+// __listReorganisationsInput is used internally by genqlient
+type __listReorganisationsInput struct {
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetFirst returns __listReorganisationsInput.First, and is useful for accessing the field via an interface.
+func (v *__listReorganisationsInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listReorganisationsInput.After, and is useful for accessing the field via an interface.
+func (v *__listReorganisationsInput) GetAfter() string { return v.After }
+
+// __ownershipHistoryInput is used internally by genqlient
+type __ownershipHistoryInput struct {
+	Asset string     `json:"asset,omitempty"`
+	Owner string     `json:"owner,omitempty"`
+	At    *time.Time `json:"at"`
+	First int        `json:"first"`
+	After string     `json:"after,omitempty"`
+}
+
+// GetAsset returns __ownershipHistoryInput.Asset, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAsset() string { return v.Asset }
+
+// GetOwner returns __ownershipHistoryInput.Owner, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetOwner() string { return v.Owner }
+
+// GetAt returns __ownershipHistoryInput.At, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAt() *time.Time { return v.At }
+
+// GetFirst returns __ownershipHistoryInput.First, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetFirst() int { return v.First }
+
+// GetAfter returns __ownershipHistoryInput.After, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAfter() string { return v.After }
+
+// __ownershipQueueInput is used internally by genqlient
+type __ownershipQueueInput struct {
+	Gaps   []OwnershipGap `json:"gaps"`
+	Source string         `json:"source"`
+	First  int            `json:"first"`
+	After  string         `json:"after,omitempty"`
+}
+
+// GetGaps returns __ownershipQueueInput.Gaps, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetGaps() []OwnershipGap { return v.Gaps }
+
+// GetSource returns __ownershipQueueInput.Source, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetSource() string { return v.Source }
+
+// GetFirst returns __ownershipQueueInput.First, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetFirst() int { return v.First }
+
+// GetAfter returns __ownershipQueueInput.After, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetAfter() string { return v.After }
+
+// __planReorganisationInput is used internally by genqlient
+type __planReorganisationInput struct {
+	Input PlanReorganisationInput `json:"input"`
+}
+
+// GetInput returns __planReorganisationInput.Input, and is useful for accessing the field via an interface.
+func (v *__planReorganisationInput) GetInput() PlanReorganisationInput { return v.Input }
+
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
 	Input RecordUsageInput `json:"input"`
@@ -1747,6 +2826,14 @@ func (v *__reindexInput) GetCopy() string { return v.Copy }
 
 // GetAfter returns __reindexInput.After, and is useful for accessing the field via an interface.
 func (v *__reindexInput) GetAfter() string { return v.After }
+
+// __removeOwnershipRuleInput is used internally by genqlient
+type __removeOwnershipRuleInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __removeOwnershipRuleInput.Name, and is useful for accessing the field via an interface.
+func (v *__removeOwnershipRuleInput) GetName() string { return v.Name }
 
 // __retireTaskInput is used internally by genqlient
 type __retireTaskInput struct {
@@ -1796,6 +2883,14 @@ func (v *__searchInput) GetFirst() int { return v.First }
 // GetAfter returns __searchInput.After, and is useful for accessing the field via an interface.
 func (v *__searchInput) GetAfter() string { return v.After }
 
+// __setOwnershipRuleInput is used internally by genqlient
+type __setOwnershipRuleInput struct {
+	Input OwnershipRuleInput `json:"input"`
+}
+
+// GetInput returns __setOwnershipRuleInput.Input, and is useful for accessing the field via an interface.
+func (v *__setOwnershipRuleInput) GetInput() OwnershipRuleInput { return v.Input }
+
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
 	Input SubmitSqlInput `json:"input"`
@@ -1803,6 +2898,18 @@ type __submitSqlInput struct {
 
 // GetInput returns __submitSqlInput.Input, and is useful for accessing the field via an interface.
 func (v *__submitSqlInput) GetInput() SubmitSqlInput { return v.Input }
+
+// __undoReorganisationInput is used internally by genqlient
+type __undoReorganisationInput struct {
+	Id     string `json:"id"`
+	Partly bool   `json:"partly"`
+}
+
+// GetId returns __undoReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__undoReorganisationInput) GetId() string { return v.Id }
+
+// GetPartly returns __undoReorganisationInput.Partly, and is useful for accessing the field via an interface.
+func (v *__undoReorganisationInput) GetPartly() bool { return v.Partly }
 
 // __verifyInput is used internally by genqlient
 type __verifyInput struct {
@@ -1815,6 +2922,53 @@ func (v *__verifyInput) GetCopy() string { return v.Copy }
 
 // GetAfter returns __verifyInput.After, and is useful for accessing the field via an interface.
 func (v *__verifyInput) GetAfter() string { return v.After }
+
+// applyReorganisationApplyReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type applyReorganisationApplyReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns applyReorganisationApplyReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *applyReorganisationApplyReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
+
+// applyReorganisationResponse is returned by applyReorganisation on success.
+type applyReorganisationResponse struct {
+	// Does what the preview shows. If the same request would now do anything else, it is a CONFLICT.
+	ApplyReorganisation applyReorganisationApplyReorganisationReorganisationPayload `json:"applyReorganisation"`
+}
+
+// GetApplyReorganisation returns applyReorganisationResponse.ApplyReorganisation, and is useful for accessing the field via an interface.
+func (v *applyReorganisationResponse) GetApplyReorganisation() applyReorganisationApplyReorganisationReorganisationPayload {
+	return v.ApplyReorganisation
+}
+
+// assignOwnerAssignOwnerAssignOwnerPayload includes the requested fields of the GraphQL type AssignOwnerPayload.
+// The GraphQL type's documentation follows.
+//
+// Datasets and tasks after a change of owner.
+type assignOwnerAssignOwnerAssignOwnerPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns assignOwnerAssignOwnerAssignOwnerPayload.Typename, and is useful for accessing the field via an interface.
+func (v *assignOwnerAssignOwnerAssignOwnerPayload) GetTypename() string { return v.Typename }
+
+// assignOwnerResponse is returned by assignOwner on success.
+type assignOwnerResponse struct {
+	// Gives an owner a role in datasets and tasks. One unknown target rejects the whole call.
+	AssignOwner assignOwnerAssignOwnerAssignOwnerPayload `json:"assignOwner"`
+}
+
+// GetAssignOwner returns assignOwnerResponse.AssignOwner, and is useful for accessing the field via an interface.
+func (v *assignOwnerResponse) GetAssignOwner() assignOwnerAssignOwnerAssignOwnerPayload {
+	return v.AssignOwner
+}
 
 // collectResponse is returned by collect on success.
 type collectResponse struct {
@@ -2018,6 +3172,29 @@ type createUserResponse struct {
 // GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
 func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
 
+// discardReorganisationDiscardReorganisationRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
+// The GraphQL type's documentation follows.
+//
+// Something that no longer exists.
+type discardReorganisationDiscardReorganisationRemovedPayload struct {
+	// The id that it had.
+	Id string `json:"id"`
+}
+
+// GetId returns discardReorganisationDiscardReorganisationRemovedPayload.Id, and is useful for accessing the field via an interface.
+func (v *discardReorganisationDiscardReorganisationRemovedPayload) GetId() string { return v.Id }
+
+// discardReorganisationResponse is returned by discardReorganisation on success.
+type discardReorganisationResponse struct {
+	// Deletes a preview that was not applied. One that is 30 days old goes with the next that is planned.
+	DiscardReorganisation discardReorganisationDiscardReorganisationRemovedPayload `json:"discardReorganisation"`
+}
+
+// GetDiscardReorganisation returns discardReorganisationResponse.DiscardReorganisation, and is useful for accessing the field via an interface.
+func (v *discardReorganisationResponse) GetDiscardReorganisation() discardReorganisationDiscardReorganisationRemovedPayload {
+	return v.DiscardReorganisation
+}
+
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
 // The GraphQL type's documentation follows.
 //
@@ -2048,6 +3225,26 @@ type findDatasetResponse struct {
 // GetDataset returns findDatasetResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *findDatasetResponse) GetDataset() *Dataset { return v.Dataset }
 
+// findOwnerOwner includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type findOwnerOwner struct {
+	Id string `json:"id"`
+}
+
+// GetId returns findOwnerOwner.Id, and is useful for accessing the field via an interface.
+func (v *findOwnerOwner) GetId() string { return v.Id }
+
+// findOwnerResponse is returned by findOwner on success.
+type findOwnerResponse struct {
+	// By `id`, or by `name` in any letter case.
+	Owner *findOwnerOwner `json:"owner"`
+}
+
+// GetOwner returns findOwnerResponse.Owner, and is useful for accessing the field via an interface.
+func (v *findOwnerResponse) GetOwner() *findOwnerOwner { return v.Owner }
+
 // fingerprintPage includes the requested fields of the GraphQL type FingerprintConnection.
 // The GraphQL type's documentation follows.
 //
@@ -2064,6 +3261,15 @@ func (v *fingerprintPage) GetPageInfo() pageInfo { return v.PageInfo }
 
 // GetNodes returns fingerprintPage.Nodes, and is useful for accessing the field via an interface.
 func (v *fingerprintPage) GetNodes() []heldFingerprint { return v.Nodes }
+
+// getReorganisationResponse is returned by getReorganisation on success.
+type getReorganisationResponse struct {
+	// One reorganisation.
+	Reorganisation *Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns getReorganisationResponse.Reorganisation, and is useful for accessing the field via an interface.
+func (v *getReorganisationResponse) GetReorganisation() *Reorganisation { return v.Reorganisation }
 
 // getUserResponse is returned by getUser on success.
 type getUserResponse struct {
@@ -2230,6 +3436,15 @@ type impactResponse struct {
 // GetDataset returns impactResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *impactResponse) GetDataset() *impactDataset { return v.Dataset }
 
+// importOwnersResponse is returned by importOwners on success.
+type importOwnersResponse struct {
+	// Adds and updates the owners of a CSV file, and removes none. Bad rows are one INVALID error that names their lines, and nothing is stored.
+	ImportOwners OwnerImport `json:"importOwners"`
+}
+
+// GetImportOwners returns importOwnersResponse.ImportOwners, and is useful for accessing the field via an interface.
+func (v *importOwnersResponse) GetImportOwners() OwnerImport { return v.ImportOwners }
+
 // lineageDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -2251,6 +3466,196 @@ type lineageResponse struct {
 // GetDataset returns lineageResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *lineageResponse) GetDataset() *lineageDataset { return v.Dataset }
 
+// listMovesReorganisation includes the requested fields of the GraphQL type Reorganisation.
+// The GraphQL type's documentation follows.
+//
+// A change of teams and their assets. It gives owners by name, as they may not exist yet, or any more.
+type listMovesReorganisation struct {
+	// Each ownership that passes on, by its asset's name.
+	Moves listMovesReorganisationMovesOwnershipMoveConnection `json:"moves"`
+}
+
+// GetMoves returns listMovesReorganisation.Moves, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisation) GetMoves() listMovesReorganisationMovesOwnershipMoveConnection {
+	return v.Moves
+}
+
+// listMovesReorganisationMovesOwnershipMoveConnection includes the requested fields of the GraphQL type OwnershipMoveConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of ownerships that pass on.
+type listMovesReorganisationMovesOwnershipMoveConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []OwnershipMove `json:"nodes"`
+}
+
+// GetPageInfo returns listMovesReorganisationMovesOwnershipMoveConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns listMovesReorganisationMovesOwnershipMoveConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetNodes() []OwnershipMove {
+	return v.Nodes
+}
+
+// listMovesResponse is returned by listMoves on success.
+type listMovesResponse struct {
+	// One reorganisation.
+	Reorganisation listMovesReorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns listMovesResponse.Reorganisation, and is useful for accessing the field via an interface.
+func (v *listMovesResponse) GetReorganisation() listMovesReorganisation { return v.Reorganisation }
+
+// listOwnersOwnersOwnerConnection includes the requested fields of the GraphQL type OwnerConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of owners.
+type listOwnersOwnersOwnerConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []TreeOwner `json:"nodes"`
+}
+
+// GetPageInfo returns listOwnersOwnersOwnerConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listOwnersOwnersOwnerConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// GetNodes returns listOwnersOwnersOwnerConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listOwnersOwnersOwnerConnection) GetNodes() []TreeOwner { return v.Nodes }
+
+// listOwnersResponse is returned by listOwners on success.
+type listOwnersResponse struct {
+	// By name. Given `kind`, only those of it; given `matching`, only those whose name or display name holds it in any letter case; with `topLevel`, only those without a parent.
+	Owners listOwnersOwnersOwnerConnection `json:"owners"`
+}
+
+// GetOwners returns listOwnersResponse.Owners, and is useful for accessing the field via an interface.
+func (v *listOwnersResponse) GetOwners() listOwnersOwnersOwnerConnection { return v.Owners }
+
+// listReorganisationsReorganisationsReorganisationConnection includes the requested fields of the GraphQL type ReorganisationConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of reorganisations.
+type listReorganisationsReorganisationsReorganisationConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Reorganisation `json:"nodes"`
+}
+
+// GetPageInfo returns listReorganisationsReorganisationsReorganisationConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listReorganisationsReorganisationsReorganisationConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns listReorganisationsReorganisationsReorganisationConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listReorganisationsReorganisationsReorganisationConnection) GetNodes() []Reorganisation {
+	return v.Nodes
+}
+
+// listReorganisationsResponse is returned by listReorganisations on success.
+type listReorganisationsResponse struct {
+	// The latest first.
+	Reorganisations listReorganisationsReorganisationsReorganisationConnection `json:"reorganisations"`
+}
+
+// GetReorganisations returns listReorganisationsResponse.Reorganisations, and is useful for accessing the field via an interface.
+func (v *listReorganisationsResponse) GetReorganisations() listReorganisationsReorganisationsReorganisationConnection {
+	return v.Reorganisations
+}
+
+// ownershipHistoryOwnershipHistoryOwnershipPeriodConnection includes the requested fields of the GraphQL type OwnershipPeriodConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of periods of ownership.
+type ownershipHistoryOwnershipHistoryOwnershipPeriodConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []OwnershipPeriod `json:"nodes"`
+}
+
+// GetPageInfo returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetNodes() []OwnershipPeriod {
+	return v.Nodes
+}
+
+// ownershipHistoryResponse is returned by ownershipHistory on success.
+type ownershipHistoryResponse struct {
+	// Who owned an asset, or what an owner owned, the latest first. Give either or both. Given `at`, only what held then.
+	OwnershipHistory ownershipHistoryOwnershipHistoryOwnershipPeriodConnection `json:"ownershipHistory"`
+}
+
+// GetOwnershipHistory returns ownershipHistoryResponse.OwnershipHistory, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryResponse) GetOwnershipHistory() ownershipHistoryOwnershipHistoryOwnershipPeriodConnection {
+	return v.OwnershipHistory
+}
+
+// ownershipQueueOwnershipQueueOwnershipQueueConnection includes the requested fields of the GraphQL type OwnershipQueueConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of assets that need an owner.
+type ownershipQueueOwnershipQueueOwnershipQueueConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []QueueItem `json:"nodes"`
+}
+
+// GetPageInfo returns ownershipQueueOwnershipQueueOwnershipQueueConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns ownershipQueueOwnershipQueueOwnershipQueueConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetNodes() []QueueItem { return v.Nodes }
+
+// ownershipQueueResponse is returned by ownershipQueue on success.
+type ownershipQueueResponse struct {
+	// The assets with one of some gaps, by name. Removed datasets and retired tasks are left out. Given `source`, only its
+	// datasets; given `matching`, only assets whose name holds it in any letter case.
+	OwnershipQueue ownershipQueueOwnershipQueueOwnershipQueueConnection `json:"ownershipQueue"`
+}
+
+// GetOwnershipQueue returns ownershipQueueResponse.OwnershipQueue, and is useful for accessing the field via an interface.
+func (v *ownershipQueueResponse) GetOwnershipQueue() ownershipQueueOwnershipQueueOwnershipQueueConnection {
+	return v.OwnershipQueue
+}
+
+// ownershipRulesOwnershipRulesOwnershipRuleConnection includes the requested fields of the GraphQL type OwnershipRuleConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of rules.
+type ownershipRulesOwnershipRulesOwnershipRuleConnection struct {
+	// The items of this page.
+	Nodes []OwnershipRule `json:"nodes"`
+}
+
+// GetNodes returns ownershipRulesOwnershipRulesOwnershipRuleConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipRulesOwnershipRulesOwnershipRuleConnection) GetNodes() []OwnershipRule {
+	return v.Nodes
+}
+
+// ownershipRulesResponse is returned by ownershipRules on success.
+type ownershipRulesResponse struct {
+	// The rules that give datasets owners, in their order.
+	OwnershipRules ownershipRulesOwnershipRulesOwnershipRuleConnection `json:"ownershipRules"`
+}
+
+// GetOwnershipRules returns ownershipRulesResponse.OwnershipRules, and is useful for accessing the field via an interface.
+func (v *ownershipRulesResponse) GetOwnershipRules() ownershipRulesOwnershipRulesOwnershipRuleConnection {
+	return v.OwnershipRules
+}
+
 // pageInfo includes the GraphQL fields of PageInfo requested by the fragment pageInfo.
 // The GraphQL type's documentation follows.
 //
@@ -2267,6 +3672,31 @@ func (v *pageInfo) GetHasNextPage() bool { return v.HasNextPage }
 
 // GetEndCursor returns pageInfo.EndCursor, and is useful for accessing the field via an interface.
 func (v *pageInfo) GetEndCursor() string { return v.EndCursor }
+
+// planReorganisationPlanReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type planReorganisationPlanReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns planReorganisationPlanReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *planReorganisationPlanReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
+
+// planReorganisationResponse is returned by planReorganisation on success.
+type planReorganisationResponse struct {
+	// Stores a preview of all that a reorganisation would change, and changes none of it.
+	PlanReorganisation planReorganisationPlanReorganisationReorganisationPayload `json:"planReorganisation"`
+}
+
+// GetPlanReorganisation returns planReorganisationResponse.PlanReorganisation, and is useful for accessing the field via an interface.
+func (v *planReorganisationResponse) GetPlanReorganisation() planReorganisationPlanReorganisationReorganisationPayload {
+	return v.PlanReorganisation
+}
 
 // progress includes the GraphQL fields of Progress requested by the fragment progress.
 // The GraphQL type's documentation follows.
@@ -2307,6 +3737,31 @@ type reindexResponse struct {
 
 // GetReindex returns reindexResponse.Reindex, and is useful for accessing the field via an interface.
 func (v *reindexResponse) GetReindex() progress { return v.Reindex }
+
+// removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload includes the requested fields of the GraphQL type RemoveOwnershipRulePayload.
+// The GraphQL type's documentation follows.
+//
+// What removing a rule changed.
+type removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
+// GetChangedDatasets returns removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
+func (v *removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload) GetChangedDatasets() int {
+	return v.ChangedDatasets
+}
+
+// removeOwnershipRuleResponse is returned by removeOwnershipRule on success.
+type removeOwnershipRuleResponse struct {
+	// Removes a rule and the ownerships that it gave.
+	RemoveOwnershipRule removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload `json:"removeOwnershipRule"`
+}
+
+// GetRemoveOwnershipRule returns removeOwnershipRuleResponse.RemoveOwnershipRule, and is useful for accessing the field via an interface.
+func (v *removeOwnershipRuleResponse) GetRemoveOwnershipRule() removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload {
+	return v.RemoveOwnershipRule
+}
 
 // retireTaskResponse is returned by retireTask on success.
 type retireTaskResponse struct {
@@ -2510,6 +3965,31 @@ func (v *searchSearchSearchConnection) GetPageInfo() pageInfo { return v.PageInf
 // GetEdges returns searchSearchSearchConnection.Edges, and is useful for accessing the field via an interface.
 func (v *searchSearchSearchConnection) GetEdges() []Hit { return v.Edges }
 
+// setOwnershipRuleResponse is returned by setOwnershipRule on success.
+type setOwnershipRuleResponse struct {
+	// Creates a rule, or replaces the one with this name. It holds at once, and for datasets that arrive later.
+	SetOwnershipRule setOwnershipRuleSetOwnershipRuleOwnershipRulePayload `json:"setOwnershipRule"`
+}
+
+// GetSetOwnershipRule returns setOwnershipRuleResponse.SetOwnershipRule, and is useful for accessing the field via an interface.
+func (v *setOwnershipRuleResponse) GetSetOwnershipRule() setOwnershipRuleSetOwnershipRuleOwnershipRulePayload {
+	return v.SetOwnershipRule
+}
+
+// setOwnershipRuleSetOwnershipRuleOwnershipRulePayload includes the requested fields of the GraphQL type OwnershipRulePayload.
+// The GraphQL type's documentation follows.
+//
+// A rule after a change.
+type setOwnershipRuleSetOwnershipRuleOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
+// GetChangedDatasets returns setOwnershipRuleSetOwnershipRuleOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
+func (v *setOwnershipRuleSetOwnershipRuleOwnershipRulePayload) GetChangedDatasets() int {
+	return v.ChangedDatasets
+}
+
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
@@ -2527,6 +4007,31 @@ type submitSqlResponse struct {
 
 // GetSubmitSql returns submitSqlResponse.SubmitSql, and is useful for accessing the field via an interface.
 func (v *submitSqlResponse) GetSubmitSql() Submission { return v.SubmitSql }
+
+// undoReorganisationResponse is returned by undoReorganisation on success.
+type undoReorganisationResponse struct {
+	// Takes a reorganisation back. Later changes that stand in the way are a CONFLICT that names them.
+	UndoReorganisation undoReorganisationUndoReorganisationReorganisationPayload `json:"undoReorganisation"`
+}
+
+// GetUndoReorganisation returns undoReorganisationResponse.UndoReorganisation, and is useful for accessing the field via an interface.
+func (v *undoReorganisationResponse) GetUndoReorganisation() undoReorganisationUndoReorganisationReorganisationPayload {
+	return v.UndoReorganisation
+}
+
+// undoReorganisationUndoReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type undoReorganisationUndoReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns undoReorganisationUndoReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *undoReorganisationUndoReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
 
 // verifyResponse is returned by verify on success.
 type verifyResponse struct {
@@ -2578,6 +4083,116 @@ func (v *verifyVerifyVerification) GetPending() int { return v.Pending }
 
 // GetExamples returns verifyVerifyVerification.Examples, and is useful for accessing the field via an interface.
 func (v *verifyVerifyVerification) GetExamples() []Difference { return v.Examples }
+
+// The mutation executed by applyReorganisation.
+const applyReorganisation_Operation = `
+mutation applyReorganisation ($id: ID!) {
+	applyReorganisation(input: {id:$id}) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func applyReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *applyReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "applyReorganisation",
+		Query:  applyReorganisation_Operation,
+		Variables: &__applyReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &applyReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by assignOwner.
+const assignOwner_Operation = `
+mutation assignOwner ($targets: [ID!]!, $owner: ID!, $role: OwnerRole!) {
+	assignOwner(input: {targets:$targets,owner:$owner,role:$role}) {
+		__typename
+	}
+}
+`
+
+func assignOwner(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	targets []string,
+	owner string,
+	role OwnerRole,
+) (data_ *assignOwnerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "assignOwner",
+		Query:  assignOwner_Operation,
+		Variables: &__assignOwnerInput{
+			Targets: targets,
+			Owner:   owner,
+			Role:    role,
+		},
+	}
+
+	data_ = &assignOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
 
 // The mutation executed by collect.
 const collect_Operation = `
@@ -2887,6 +4502,40 @@ func createUser(
 	return data_, err_
 }
 
+// The mutation executed by discardReorganisation.
+const discardReorganisation_Operation = `
+mutation discardReorganisation ($id: ID!) {
+	discardReorganisation(input: {id:$id}) {
+		id
+	}
+}
+`
+
+func discardReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *discardReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "discardReorganisation",
+		Query:  discardReorganisation_Operation,
+		Variables: &__discardReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &discardReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by feedPositions.
 const feedPositions_Operation = `
 query feedPositions ($source: String!, $name: String!, $keys: [String!]!) {
@@ -2959,6 +4608,110 @@ func findDataset(
 	}
 
 	data_ = &findDatasetResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by findOwner.
+const findOwner_Operation = `
+query findOwner ($name: String!) {
+	owner(name: $name) {
+		id
+	}
+}
+`
+
+func findOwner(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *findOwnerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "findOwner",
+		Query:  findOwner_Operation,
+		Variables: &__findOwnerInput{
+			Name: name,
+		},
+	}
+
+	data_ = &findOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by getReorganisation.
+const getReorganisation_Operation = `
+query getReorganisation ($id: ID!) {
+	reorganisation(id: $id) {
+		... Reorganisation
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func getReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *getReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "getReorganisation",
+		Query:  getReorganisation_Operation,
+		Variables: &__getReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &getReorganisationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3164,6 +4917,55 @@ func impact(
 	return data_, err_
 }
 
+// The mutation executed by importOwners.
+const importOwners_Operation = `
+mutation importOwners ($csv: String!, $dryRun: Boolean!) {
+	importOwners(input: {csv:$csv,dryRun:$dryRun}) {
+		added
+		changed
+		unchanged
+		ignoredColumns
+		owners {
+			line
+			name
+			added
+			differences {
+				field
+				before
+				after
+			}
+		}
+	}
+}
+`
+
+func importOwners(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	csv string,
+	dryRun bool,
+) (data_ *importOwnersResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "importOwners",
+		Query:  importOwners_Operation,
+		Variables: &__importOwnersInput{
+			Csv:    csv,
+			DryRun: dryRun,
+		},
+	}
+
+	data_ = &importOwnersResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by lineage.
 const lineage_Operation = `
 query lineage ($id: ID!, $direction: Direction!, $depth: Int!, $max: Int!, $asOf: Time) {
@@ -3256,6 +5058,487 @@ func lineage(
 	return data_, err_
 }
 
+// The query executed by listMoves.
+const listMoves_Operation = `
+query listMoves ($id: ID!, $first: Int!, $after: String) {
+	reorganisation(id: $id) {
+		moves(first: $first, after: $after) {
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				dataset {
+					... Dataset
+				}
+				task {
+					... Task
+				}
+				role
+				origin
+				from
+				to
+				kept
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func listMoves(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	first int,
+	after string,
+) (data_ *listMovesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listMoves",
+		Query:  listMoves_Operation,
+		Variables: &__listMovesInput{
+			Id:    id,
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listMovesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listOwners.
+const listOwners_Operation = `
+query listOwners ($first: Int!, $after: String) {
+	owners(first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			name
+			displayName
+			kind
+			leftAt
+			parent {
+				name
+			}
+			datasets(first: 0) {
+				totalCount
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func listOwners(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+	after string,
+) (data_ *listOwnersResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listOwners",
+		Query:  listOwners_Operation,
+		Variables: &__listOwnersInput{
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listOwnersResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listReorganisations.
+const listReorganisations_Operation = `
+query listReorganisations ($first: Int!, $after: String) {
+	reorganisations(first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... Reorganisation
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func listReorganisations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+	after string,
+) (data_ *listReorganisationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listReorganisations",
+		Query:  listReorganisations_Operation,
+		Variables: &__listReorganisationsInput{
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listReorganisationsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ownershipHistory.
+const ownershipHistory_Operation = `
+query ownershipHistory ($asset: ID, $owner: ID, $at: Time, $first: Int!, $after: String) {
+	ownershipHistory(asset: $asset, owner: $owner, at: $at, first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			dataset {
+				... Dataset
+			}
+			task {
+				... Task
+			}
+			ownerName
+			role
+			origin
+			from
+			until
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func ownershipHistory(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	asset string,
+	owner string,
+	at *time.Time,
+	first int,
+	after string,
+) (data_ *ownershipHistoryResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipHistory",
+		Query:  ownershipHistory_Operation,
+		Variables: &__ownershipHistoryInput{
+			Asset: asset,
+			Owner: owner,
+			At:    at,
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &ownershipHistoryResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ownershipQueue.
+const ownershipQueue_Operation = `
+query ownershipQueue ($gaps: [OwnershipGap!]!, $source: String, $first: Int!, $after: String) {
+	ownershipQueue(gaps: $gaps, source: $source, first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			gap
+			task {
+				... Task
+			}
+			dataset {
+				... Dataset
+				suggestedOwners {
+					score
+					owner {
+						name
+					}
+					reasons {
+						kind
+						account
+						count
+						task {
+							... Task
+						}
+					}
+				}
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func ownershipQueue(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	gaps []OwnershipGap,
+	source string,
+	first int,
+	after string,
+) (data_ *ownershipQueueResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipQueue",
+		Query:  ownershipQueue_Operation,
+		Variables: &__ownershipQueueInput{
+			Gaps:   gaps,
+			Source: source,
+			First:  first,
+			After:  after,
+		},
+	}
+
+	data_ = &ownershipQueueResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ownershipRules.
+const ownershipRules_Operation = `
+query ownershipRules {
+	ownershipRules(first: 1000) {
+		nodes {
+			position
+			name
+			source
+			database
+			pattern
+			within
+			role
+			givesRights
+			datasetCount
+			owner {
+				name
+			}
+		}
+	}
+}
+`
+
+func ownershipRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *ownershipRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipRules",
+		Query:  ownershipRules_Operation,
+	}
+
+	data_ = &ownershipRulesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by planReorganisation.
+const planReorganisation_Operation = `
+mutation planReorganisation ($input: PlanReorganisationInput!) {
+	planReorganisation(input: $input) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func planReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input PlanReorganisationInput,
+) (data_ *planReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "planReorganisation",
+		Query:  planReorganisation_Operation,
+		Variables: &__planReorganisationInput{
+			Input: input,
+		},
+	}
+
+	data_ = &planReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by recordUsage.
 const recordUsage_Operation = `
 mutation recordUsage ($input: RecordUsageInput!) {
@@ -3333,6 +5616,40 @@ func reindex(
 	}
 
 	data_ = &reindexResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by removeOwnershipRule.
+const removeOwnershipRule_Operation = `
+mutation removeOwnershipRule ($name: String!) {
+	removeOwnershipRule(input: {name:$name}) {
+		changedDatasets
+	}
+}
+`
+
+func removeOwnershipRule(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *removeOwnershipRuleResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "removeOwnershipRule",
+		Query:  removeOwnershipRule_Operation,
+		Variables: &__removeOwnershipRuleInput{
+			Name: name,
+		},
+	}
+
+	data_ = &removeOwnershipRuleResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -3535,6 +5852,40 @@ func search(
 	return data_, err_
 }
 
+// The mutation executed by setOwnershipRule.
+const setOwnershipRule_Operation = `
+mutation setOwnershipRule ($input: OwnershipRuleInput!) {
+	setOwnershipRule(input: $input) {
+		changedDatasets
+	}
+}
+`
+
+func setOwnershipRule(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input OwnershipRuleInput,
+) (data_ *setOwnershipRuleResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "setOwnershipRule",
+		Query:  setOwnershipRule_Operation,
+		Variables: &__setOwnershipRuleInput{
+			Input: input,
+		},
+	}
+
+	data_ = &setOwnershipRuleResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by status.
 const status_Operation = `
 query status {
@@ -3612,6 +5963,80 @@ func submitSql(
 	}
 
 	data_ = &submitSqlResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by undoReorganisation.
+const undoReorganisation_Operation = `
+mutation undoReorganisation ($id: ID!, $partly: Boolean!) {
+	undoReorganisation(input: {id:$id,partly:$partly}) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func undoReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	partly bool,
+) (data_ *undoReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "undoReorganisation",
+		Query:  undoReorganisation_Operation,
+		Variables: &__undoReorganisationInput{
+			Id:     id,
+			Partly: partly,
+		},
+	}
+
+	data_ = &undoReorganisationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

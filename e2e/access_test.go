@@ -36,6 +36,9 @@ var allowed = []struct{ callers, fields string }{
 	{"steward neighbor", `upsertOwner removeOwner assignOwner unassignOwner upsertClassification removeClassification unclassify
 		addSourceAlias removeSourceAlias addDatasetAlias removeDatasetAlias installStarterClassifications nameSecurityLevel
 		confirmDetection rejectDetection stopLabel resumeLabel settleEdgeReview reopenEdgeReview`},
+	{readers, "ownershipRules ownershipQueue ownershipHistory reorganisation reorganisations"},
+	{"steward neighbor", `importOwners setOwnershipRule removeOwnershipRule
+		planReorganisation applyReorganisation undoReorganisation discardReorganisation`},
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken`},

@@ -8,35 +8,34 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-// teams come after their parents.
+// teams are among those of owners.csv.
 var teams = []struct {
-	name, displayName, parent, role string
-	datasets, scripts               string // Separated by spaces.
+	name, role        string
+	datasets, scripts string // Separated by spaces.
 }{
-	{name: "engineering", displayName: "Engineering"},
 	{
-		name: "storefront", displayName: "Storefront", parent: "engineering", role: "TECHNICAL",
+		name: "storefront", role: "TECHNICAL",
 		datasets: `shop.customers shop.addresses shop.categories shop.products shop.stores shop.orders shop.order_items
 			shop.payments shop.refunds shop.stock_levels`,
 	},
 	{
-		name: "data-platform", displayName: "Data Platform", parent: "engineering", role: "TECHNICAL",
+		name: "data-platform", role: "TECHNICAL",
 		datasets: `ods.customers ods.orders ods.order_items ods.cash_movements dim.customer dim.product dim.store
 			dw.sales dw.sessions dw.store_daily dw.product_daily dw.customer_value`,
 		scripts: `10_stage_customers 11_stage_orders 12_stage_cash 20_dim_customer 21_dim_product_and_store 30_sales
 			31_daily_summaries 32_customer_value`,
 	},
 	{
-		name: "analytics", displayName: "Analytics", role: "TECHNICAL",
+		name: "analytics", role: "TECHNICAL",
 		datasets: "mart.daily_revenue mart.conversion mart.门店月报 mart.top_products mart.low_stock",
 		scripts:  "40_daily_revenue 42_store_report 43_conversion 50_views",
 	},
 	{
-		name: "finance", displayName: "Finance", role: "BUSINESS",
+		name: "finance", role: "BUSINESS",
 		datasets: "ods.exchange_rates ods.门店目标 mart.daily_revenue mart.revenue_legacy mart.门店月报",
 	},
-	{name: "marketing", displayName: "Marketing", role: "BUSINESS", datasets: "mart.conversion mart.win_back_audience"},
-	{name: "privacy", displayName: "Privacy Office", role: "STEWARD", datasets: "shop.customers dim.customer"},
+	{name: "marketing", role: "BUSINESS", datasets: "mart.conversion mart.win_back_audience"},
+	{name: "privacy", role: "STEWARD", datasets: "shop.customers dim.customer"},
 }
 
 type fields = map[string]any
@@ -51,12 +50,8 @@ type curator struct {
 
 func curate(ctx context.Context, c *client.Client) error {
 	cur := &curator{client: c}
-	owners := map[string]any{}
+	_, cur.err = c.ImportOwners(ctx, string(read("owners.csv")), false)
 	for _, team := range teams {
-		owners[team.name] = cur.create(ctx, "upsertOwner", "OwnerInput", "owner", fields{
-			"name": team.name, "displayName": team.displayName, "kind": "TEAM",
-			"email": team.name + "@shop.example", "parent": owners[team.parent],
-		})
 		var targets []string
 		for name := range strings.FieldsSeq(team.datasets) {
 			targets = append(targets, cur.dataset(ctx, name))
@@ -64,10 +59,9 @@ func curate(ctx context.Context, c *client.Client) error {
 		for name := range strings.FieldsSeq(team.scripts) {
 			targets = append(targets, cur.script(ctx, "etl/"+name+".sql"))
 		}
-		if len(targets) > 0 {
-			cur.change(ctx, "assignOwner", "AssignOwnerInput", fields{"owner": owners[team.name], "role": team.role, "targets": targets})
-		}
+		cur.change(ctx, "assignOwner", "AssignOwnerInput", fields{"owner": cur.owner(ctx, team.name), "role": team.role, "targets": targets})
 	}
+	cur.organise(ctx)
 
 	cur.label(ctx)
 

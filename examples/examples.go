@@ -21,7 +21,7 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed earlier warehouse lake events queries
+//go:embed earlier warehouse lake events queries owners.csv
 var files embed.FS
 
 const (

@@ -14,6 +14,7 @@ import (
 type Stores struct {
 	Catalog    CatalogStore
 	Governance GovernanceStore
+	Ownership  OwnershipStore
 	Lineage    *lineage.Service
 	Usage      UsageStore
 	Schedules  ScheduleStore
@@ -82,6 +83,9 @@ type OwnerStore interface {
 	Owners(context.Context, catalog.Tenant, []catalog.OwnerID) (map[catalog.OwnerID]governance.Owner, error)
 	OwnerPage(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter, after string, limit int) ([]governance.Owner, error)
 	OwnerCount(context.Context, catalog.Tenant, governance.OwnerFilter) (int, error)
+	OwnersByEmail(ctx context.Context, tenant catalog.Tenant, emails []string) ([]governance.Owner, error)
+	ChildPages(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after string, limit int) (map[catalog.OwnerID][]governance.Owner, error)
+	ChildCounts(context.Context, catalog.Tenant, []catalog.OwnerID) (map[catalog.OwnerID]int, error)
 	OwnedPages(
 		ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after browse.DatasetPosition, limit int,
 	) (map[catalog.OwnerID][]browse.DatasetPosition, error)

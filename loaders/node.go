@@ -31,6 +31,8 @@ func (l *Loader) Node(ctx context.Context, id string) (Node, error) {
 		return asNode(ByID(ctx, id, l.runs))
 	case "owner":
 		return asNode(ByID(ctx, id, l.Owners))
+	case "reorganisation":
+		return asNode(ByID(ctx, id, l.Reorganisations))
 	case "classification":
 		return asNode(ByID(ctx, id, l.Classifications))
 	case "schedule":

@@ -3,6 +3,7 @@ package loaders
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -25,6 +26,9 @@ type Ownership struct {
 
 	Owner *Owner
 }
+
+// Rule returns the name of the rule that gives the ownership, if one does.
+func (o *Ownership) Rule() *string { return optional(o.Ownership.Rule) }
 
 func (l *Loader) newOwners(values []governance.Owner) []*Owner {
 	return enrol(l, values, func(o governance.Owner) catalog.OwnerID { return o.ID },
@@ -80,6 +84,28 @@ func (o *Owner) Email() *string { return optional(o.Owner.Email) }
 // Parent returns the owner above, or nil.
 func (o *Owner) Parent(ctx context.Context) (*Owner, error) {
 	return follow(ctx, o.in, "parent", func(o *Owner) catalog.OwnerID { return o.ParentID }, o.in.cohort.Owners)
+}
+
+// LeftAt returns when the owner left or will leave, if that is known.
+func (o *Owner) LeftAt() *time.Time { return optional(o.Owner.LeftAt) }
+
+// HasLeft reports whether that time has come.
+func (o *Owner) HasLeft() bool { return o.GoneAt(time.Now()) }
+
+// Children returns a page of the owners right below, by name.
+func (o *Owner) Children(ctx context.Context, first int, after *string) (*OwnerConnection, error) {
+	l := o.in.cohort.Loader
+	return pagedList[catalog.OwnerID, Owner, string, governance.Owner, *Owner]{
+		name: "children",
+		rows: func(c *cohort[catalog.OwnerID, Owner], window page.Window[string]) (map[catalog.OwnerID][]governance.Owner, error) {
+			return l.stores.Governance.ChildPages(ctx, l.tenant, c.ids, lo.FromPtr(window.After), window.Limit())
+		},
+		position: func(child governance.Owner) string { return child.Name },
+		load:     func(_ context.Context, rows []governance.Owner) ([]*Owner, error) { return l.newOwners(rows), nil },
+		count: func(ctx context.Context) (int, error) {
+			return stored(ctx, o.in, "child count", l.stores.Governance.ChildCounts)
+		},
+	}.open(ctx, o.in, first, after)
 }
 
 // Datasets returns a page of the datasets in which the owner has a role, by name.

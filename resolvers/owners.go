@@ -12,7 +12,9 @@ import (
 )
 
 func (m mutation) UpsertOwner(ctx context.Context, input model.OwnerInput) (*model.OwnerPayload, error) {
-	edit := governance.OwnerChange{Name: input.Name, Kind: input.Kind, DisplayName: change(input.DisplayName), Email: change(input.Email)}
+	edit := governance.OwnerChange{
+		Name: input.Name, Kind: input.Kind, DisplayName: change(input.DisplayName), Email: change(input.Email), LeftAt: change(input.LeftAt),
+	}
 	if parent, given := input.Parent.ValueOK(); given {
 		edit.Parent = new(catalog.OwnerID)
 		if parent != nil {

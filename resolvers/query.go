@@ -55,8 +55,9 @@ func (q query) Tasks(ctx context.Context, filter *browse.TaskFilter, first int, 
 	return q.load(ctx).TaskPage(ctx, lo.FromPtr(filter), first, after)
 }
 
-func (q query) Owners(ctx context.Context, kind *governance.OwnerKind, matching *string, first int, after *string) (*loaders.OwnerConnection, error) {
-	return q.load(ctx).OwnerPage(ctx, governance.OwnerFilter{Kind: lo.FromPtr(kind), NamePart: lo.FromPtr(matching)}, first, after)
+func (q query) Owners(ctx context.Context, kind *governance.OwnerKind, matching *string, topLevel bool, first int, after *string) (*loaders.OwnerConnection, error) {
+	filter := governance.OwnerFilter{Kind: lo.FromPtr(kind), NamePart: lo.FromPtr(matching), TopLevel: topLevel}
+	return q.load(ctx).OwnerPage(ctx, filter, first, after)
 }
 
 func (q query) Sources(ctx context.Context) ([]*loaders.Source, error) {

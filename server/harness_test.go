@@ -19,6 +19,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
@@ -32,6 +34,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgoutbox"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
@@ -76,6 +79,7 @@ func newAPI(t testing.TB) api {
 
 	writer := ingest.New(pgingest.New(db), ingest.Options{})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
+	owned := pgownership.New(db)
 	copies := projector.New(outbox, projector.Options{},
 		projector.Resolving(writer.Resolve), projector.Labelling(governance.New(governed).Relabel),
 		projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
@@ -93,9 +97,11 @@ func newAPI(t testing.TB) api {
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Ownership: ownership.New(owned), Reorgs: reorg.New(owned.ForReorganisations()),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
-				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
+				Ownership: owned,
+				Catalog:   pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db),
 			},
 			Schedules: schedule.New(schedules, scheduled, address.Policies{acme: {Variables: []string{"SOURCE_*"}}}, slog.Default()),

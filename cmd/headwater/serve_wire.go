@@ -7,6 +7,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -17,6 +19,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
 	"github.com/headwater-catalog/headwater/internal/projector"
@@ -31,7 +34,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	writes := ingest.New(pgingest.New(s.db), ingest.Options{Lapse: time.Duration(settings.lapseDays) * day})
 	graph, documents, index := pggraph.New(s.db), pgsearch.NewRecord(s.db), pgsearch.New(s.db)
 	collected, curation := pgcatalog.New(s.db), pggovernance.New(s.db)
-	governed := governance.New(curation)
+	governed, owned := governance.New(curation), pgownership.New(s.db)
 
 	feeds := []projector.Feed{
 		projector.Resolving(writes.Resolve),
@@ -60,12 +63,15 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Version: version,
 			Auth:    auth.New(identities, provider, log),
 			Reads: loaders.Stores{
-				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
+				Ownership: owned,
+				Catalog:   collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities,
 			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
 			Governance: governed,
+			Ownership:  ownership.New(owned),
+			Reorgs:     reorg.New(owned.ForReorganisations()),
 			Search:     search,
 			Projector:  copies,
 			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 )
-
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 // readCSV gives out no dataset that a bad row may belong to, since that row's column would look dropped.
 func (l *listing) readCSV(in io.Reader) error {
@@ -15,17 +12,18 @@ func (l *listing) readCSV(in io.Reader) error {
 	if err != nil {
 		return err
 	}
-	header, line, rest, err := findHeader(lineEnds.Replace(string(data)))
+	file, err := layout.Open(string(data))
 	if err != nil {
 		return err
 	}
 	s := sheet{byName: map[string]*table{}}
-	for r := range header.rows(rest, line) {
+	for record := range file.Rows() {
 		if err := l.ctx.Err(); err != nil {
 			return err
 		}
+		r := newRow(record, file.Separator)
 		if err := s.add(r); err != nil {
-			l.badLine(r.line, s.blame(r), err)
+			l.badLine(r.Line, s.blame(r), err)
 		}
 	}
 	for _, t := range s.tables {
@@ -59,9 +57,9 @@ type sheet struct {
 func (s *sheet) add(r row) error {
 	name := r.dataset()
 	switch {
-	case r.damage != nil:
-		return r.damage
-	case r.get(fieldColumn) == "":
+	case r.Damage != nil:
+		return r.Damage
+	case r.Get(fieldColumn) == "":
 		return errors.New("the row names no column")
 	case name == "":
 		return errors.New("the row names no table: repeat it on every row, without merged cells")
@@ -82,11 +80,11 @@ func (s *sheet) add(r row) error {
 
 // blame holds back what a bad row may belong to, and returns its dataset if that is certain.
 func (s *sheet) blame(r row) string {
-	if r.damage == nil && r.get(fieldColumn) == "" {
+	if r.Damage == nil && r.Get(fieldColumn) == "" {
 		// A note or a total takes no column from any table.
 		return ""
 	}
-	if t := s.byName[r.key()]; t != nil && r.dataset() != "" && (r.damage == nil || r.get(fieldColumn) != "" && !r.swallows) {
+	if t := s.byName[r.key()]; t != nil && r.dataset() != "" && (r.Damage == nil || r.Get(fieldColumn) != "" && !r.Swallows) {
 		t.faulty = true
 		if r.dataset() != t.name {
 			// The catalog may hold either spelling.
@@ -94,9 +92,9 @@ func (s *sheet) blame(r row) string {
 		}
 		return t.name
 	}
-	s.stray, s.strayIsLast = r.line, true
+	s.stray, s.strayIsLast = r.Line, true
 	if s.last != nil {
-		s.last.besideStray = r.line
+		s.last.besideStray = r.Line
 	}
 	return ""
 }

@@ -2,7 +2,6 @@
 package file
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -12,12 +11,10 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/collectors/internal/local"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/csvfile"
 )
 
 // maxBytes is the size of the largest file.
@@ -46,7 +43,7 @@ func (s *Source) List(ctx context.Context, request collectors.Request, out colle
 	defer file.Close()
 
 	l := &listing{ctx: ctx, extension: strings.ToLower(filepath.Ext(s.path)), wants: request.Wants, out: out}
-	err = l.read(bufio.NewReader(transform.NewReader(file, textunicode.BOMOverride(transform.Nop))))
+	err = l.read(file)
 	if err == nil && l.datasets == 0 && l.faults == 0 {
 		err = errors.New("it describes no dataset")
 	}
@@ -66,21 +63,13 @@ type listing struct {
 	datasets, faults int
 }
 
-func (l *listing) read(text *bufio.Reader) error {
-	start, err := text.Peek(text.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
+func (l *listing) read(file io.Reader) error {
+	text, err := csvfile.Decode(file)
+	if err != nil {
 		return err
 	}
-	content := bytes.TrimLeftFunc(start, unicode.IsSpace)
-	switch {
-	case len(content) == 0 && errors.Is(err, io.EOF):
-		return errors.New("it is empty")
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")), bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
-		return errors.New("it is a workbook or an archive: save it as CSV")
-	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
-		return errors.New("it is gzipped: unpack it")
-	case bytes.IndexByte(start[:min(len(start), 4)], 0) >= 0:
-		return errors.New("it is not text, or is UTF-16 without a byte order mark: save it as UTF-8")
+	start, _ := text.Peek(text.Buffered()) // What is buffered can be had.
+	switch content := bytes.TrimLeftFunc(start, unicode.IsSpace); {
 	case bytes.HasPrefix(content, []byte("{")), l.extension == ".jsonl", l.extension == ".ndjson", l.extension == ".json":
 		return l.readJSONLines(text)
 	default:

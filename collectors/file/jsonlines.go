@@ -12,6 +12,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/csvfile"
 )
 
 func (l *listing) readJSONLines(text *bufio.Reader) error {
@@ -55,7 +56,7 @@ func (l *listing) readJSONLine(line []byte, number int, lines map[string]int) er
 // decode returns as much of a bad dataset as it could read, for the sake of its name.
 func decode(line []byte) (dataset collectors.Dataset, err error) {
 	if !utf8.Valid(line) {
-		return dataset, errNotUTF8
+		return dataset, csvfile.ErrNotUTF8
 	}
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	// A misspelt field would otherwise look like the loss of what it holds.
@@ -77,5 +78,3 @@ func decode(line []byte) (dataset collectors.Dataset, err error) {
 	}
 	return dataset, catalog.CheckName(`"name"`, dataset.Name)
 }
-
-var errNotUTF8 = errors.New("the line is not UTF-8: save the file as UTF-8")

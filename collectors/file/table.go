@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/headwater-catalog/headwater/collectors"
+	"github.com/headwater-catalog/headwater/internal/csvfile"
 )
 
 // tableFields describe the table and not a column. Any one of its rows may give them.
@@ -54,24 +55,24 @@ func (t *table) add(r row) error {
 	if first, repeated := t.lines[c.Name]; repeated {
 		return fmt.Errorf("line %d already has the column %.80q", first, c.Name)
 	}
-	if kind := r.get(fieldKind); kind != "" && kinds[fold(kind)] == "" {
+	if kind := r.Get(fieldKind); kind != "" && kinds[csvfile.Fold(kind)] == "" {
 		return fmt.Errorf("the kind %.40q is not table, view, materialized view, stream, file, dashboard or other", kind)
 	}
 	for _, f := range tableFields {
-		value, earlier := r.get(f), t.facts[f]
+		value, earlier := r.Get(f), t.facts[f]
 		if value != "" && earlier != "" && !strings.EqualFold(value, earlier) {
 			return fmt.Errorf("the table has one %q, but this row gives %.40q and an earlier one %.40q", f, value, earlier)
 		}
 		t.facts[f] = cmp.Or(earlier, value)
 	}
-	t.lines[c.Name], t.columns = r.line, append(t.columns, c)
+	t.lines[c.Name], t.columns = r.Line, append(t.columns, c)
 	return nil
 }
 
 func readColumn(r row) (c column, err error) {
-	c.Name, c.Type, c.Description = r.get(fieldColumn), r.get(fieldType), r.get(fieldDescription)
-	if _, ordered := r.places[fieldPosition]; ordered {
-		if c.position, err = readPosition(r.get(fieldPosition)); err != nil {
+	c.Name, c.Type, c.Description = r.Get(fieldColumn), r.Get(fieldType), r.Get(fieldDescription)
+	if r.Has(fieldPosition) {
+		if c.position, err = readPosition(r.Get(fieldPosition)); err != nil {
 			return c, err
 		}
 	}
@@ -93,19 +94,16 @@ func readPosition(cell string) (int, error) {
 }
 
 func readFlag(r row, f field) (bool, error) {
-	switch strings.ToLower(r.get(f)) {
-	case "yes", "y", "true", "t", "1", "x":
-		return true, nil
-	case "no", "n", "false", "f", "0", "-", "":
-		return false, nil
-	default:
-		return false, fmt.Errorf("the %s must be yes, no or empty, not %.40q", f, r.get(f))
+	flag, ok := csvfile.Flag(r.Get(f))
+	if !ok {
+		return false, fmt.Errorf("the %s must be yes, no or empty, not %.40q", f, r.Get(f))
 	}
+	return flag, nil
 }
 
 func (t *table) dataset() collectors.Dataset {
 	dataset := collectors.Dataset{
-		Name: t.name, Platform: strings.ToLower(t.facts[fieldPlatform]), Kind: kinds[fold(t.facts[fieldKind])],
+		Name: t.name, Platform: strings.ToLower(t.facts[fieldPlatform]), Kind: kinds[csvfile.Fold(t.facts[fieldKind])],
 		Description: t.facts[fieldTableDescription], Tags: splitList(t.facts[fieldTags]), Location: t.facts[fieldLocation],
 	}
 	for _, name := range splitList(t.facts[fieldOwners]) {

@@ -139,7 +139,7 @@ func fee(field *ast.Field) float64 {
 	switch owner := field.ObjectDefinition.Name; {
 	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql":
 		return 500_000
-	case field.Name == "search":
+	case field.Name == "search", field.Name == "ownershipQueue":
 		return 50_000
 	case field.Name == "impact":
 		return 20_000

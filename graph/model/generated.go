@@ -359,6 +359,24 @@ type ExecutionInput struct {
 	Count *int64 `json:"count,omitempty"`
 }
 
+// An owner whose assets pass to another.
+type HandOverInput struct {
+	// Who leaves.
+	From string `json:"from"`
+	// The person or team that takes over.
+	To string `json:"to"`
+	// Passes the assets on without marking `from` as having left. A team needs it.
+	Stays bool `json:"stays"`
+}
+
+// What `importOwners` takes.
+type ImportOwnersInput struct {
+	// The file's text, with the columns name and kind, and any of parent, display name, email and left. At most 100,000 rows.
+	CSV string `json:"csv"`
+	// Checks the file and tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
 // What `installStarterClassifications` did.
 type InstallStarterClassificationsPayload struct {
 	// Those that were missing.
@@ -369,6 +387,22 @@ type InstallStarterClassificationsPayload struct {
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// Teams that are dissolved into another. They stay in the tree below it, so their users then act for it.
+type MergeInput struct {
+	// Up to 1,000 teams or groups.
+	Teams []string `json:"teams"`
+	// The team that gets their members, assets and rules.
+	Into string `json:"into"`
+}
+
+// Owners that get another parent. They keep their assets.
+type MoveInput struct {
+	// Up to 1,000 people, teams or groups.
+	Owners []string `json:"owners"`
+	// Leave out for the top of the tree.
+	Parent *string `json:"parent,omitempty"`
 }
 
 // What `nameSecurityLevel` takes.
@@ -405,18 +439,52 @@ type OwnerInput struct {
 	Name string `json:"name"`
 	// By default, `name`.
 	DisplayName graphql.Omittable[*string] `json:"displayName,omitempty"`
-	// A person or a team.
+	// A person, a team or a business group.
 	Kind governance.OwnerKind `json:"kind"`
 	// Where to reach them.
 	Email graphql.Omittable[*string] `json:"email,omitempty"`
 	// The team or business group above.
 	Parent graphql.Omittable[*string] `json:"parent,omitempty"`
+	// When a person left or will leave, or when a team was dissolved.
+	LeftAt graphql.Omittable[*time.Time] `json:"leftAt,omitempty"`
 }
 
 // An owner after a change.
 type OwnerPayload struct {
 	// As it is now.
 	Owner *loaders.Owner `json:"owner"`
+}
+
+// A whole rule. It needs at least one of `source`, `database` and `pattern`.
+type OwnershipRuleInput struct {
+	// Identifies the rule, in any letter case.
+	Name string `json:"name"`
+	// The name of a source that exists, or an alias of it.
+	Source *string `json:"source,omitempty"`
+	// A database, schema or folder, in any letter case. It takes all that lies within.
+	Database *string `json:"database,omitempty"`
+	// For the last part of a name or, if it has a separator, the whole, in any letter case. `*` is any text and `?` one character.
+	Pattern *string `json:"pattern,omitempty"`
+	// More patterns that must fit too. Left out, a rule keeps those that it has.
+	Within []string `json:"within,omitempty"`
+	// Who gets the role.
+	Owner string `json:"owner"`
+	// The role to give.
+	Role governance.Role `json:"role"`
+	// Needs `source` and `database`. Set it only if you trust whoever can create a table there.
+	GivesRights bool `json:"givesRights"`
+	// From 1. Left out, a rule keeps its place, and a new one comes last.
+	Position *int `json:"position,omitempty"`
+	// Tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// A rule after a change.
+type OwnershipRulePayload struct {
+	// As it is now, or would be. After a dry run, its `datasetCount` is still that of what is stored.
+	Rule *loaders.OwnershipRule `json:"rule"`
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
 }
 
 // A partition key compared with literals.
@@ -441,6 +509,22 @@ type PartitionValueInput struct {
 	Key string `json:"key"`
 	// The value, such as `2026-03-01`.
 	Value string `json:"value"`
+}
+
+// Exactly one of `move`, `merge`, `split` and `handOver`.
+type PlanReorganisationInput struct {
+	// Hangs owners below another parent.
+	Move *MoveInput `json:"move,omitempty"`
+	// Dissolves teams into another.
+	Merge *MergeInput `json:"merge,omitempty"`
+	// Divides a team.
+	Split *SplitInput `json:"split,omitempty"`
+	// Passes on all that one owner has.
+	HandOver *HandOverInput `json:"handOver,omitempty"`
+	// Also assigns the roles that were only collected, which then give an owner's rights. By default, only a hand-over does.
+	AssignCollected *bool `json:"assignCollected,omitempty"`
+	// Why.
+	Note *string `json:"note,omitempty"`
 }
 
 // Advances one of a feed's positions, which mean something only to its reader.
@@ -555,6 +639,18 @@ type RemoveOwnerInput struct {
 	Owner string `json:"owner"`
 }
 
+// What `removeOwnershipRule` takes.
+type RemoveOwnershipRuleInput struct {
+	// The rule's name.
+	Name string `json:"name"`
+}
+
+// What removing a rule changed.
+type RemoveOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
 // Something that no longer exists.
 type RemovedPayload struct {
 	// The id that it had.
@@ -565,6 +661,18 @@ type RemovedPayload struct {
 type ReopenEdgeReviewInput struct {
 	// The id of a `LineageEdge`.
 	Edge string `json:"edge"`
+}
+
+// Names a reorganisation.
+type ReorganisationInput struct {
+	// As `planReorganisation` gave it.
+	ID string `json:"id"`
+}
+
+// A reorganisation after a change.
+type ReorganisationPayload struct {
+	// As it is now.
+	Reorganisation *loaders.Reorganisation `json:"reorganisation"`
 }
 
 // What `retireTask` takes.
@@ -713,6 +821,32 @@ type SourcePayload struct {
 	Source *loaders.Source `json:"source"`
 }
 
+// A team to divide.
+type SplitInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// Up to 100. An asset goes to the first that fits it.
+	Parts []*SplitPartInput `json:"parts"`
+	// The name of a team for all the rest, into which the split team is then dissolved. Left out, the split team keeps the rest.
+	Rest *string `json:"rest,omitempty"`
+}
+
+// What one team gets in a split. Its datasets fit all that is given of `source`, `database` and `pattern`, as for a rule.
+type SplitPartInput struct {
+	// A team's name. If there is none, it is created beside the split team.
+	Team string `json:"team"`
+	// The source of its datasets.
+	Source *string `json:"source,omitempty"`
+	// Their database, schema or folder.
+	Database *string `json:"database,omitempty"`
+	// A pattern for their names.
+	Pattern *string `json:"pattern,omitempty"`
+	// A pattern for the whole names of its tasks. Without one it gets no task.
+	TaskPattern *string `json:"taskPattern,omitempty"`
+	// The owners right below the split team that go with it.
+	Members []string `json:"members,omitempty"`
+}
+
 // The lineage of a script.
 type SQLAnalysis struct {
 	// In script order.
@@ -834,6 +968,14 @@ type UnassignOwnerInput struct {
 	Owner string `json:"owner"`
 	// By default, every role.
 	Role *governance.Role `json:"role,omitempty"`
+}
+
+// What `undoReorganisation` takes.
+type UndoReorganisationInput struct {
+	// A reorganisation that was applied.
+	ID string `json:"id"`
+	// Undoes all that no later change conflicts with, and lists the rest in `leftovers`.
+	Partly bool `json:"partly"`
 }
 
 // A change of a user. A field that is left out or null keeps its value.

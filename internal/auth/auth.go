@@ -34,7 +34,7 @@ type Store interface {
 	Credential(ctx context.Context, hash Hash) (*Token, *User, error)
 	TouchToken(ctx context.Context, tenant catalog.Tenant, id catalog.TokenID, at time.Time) error
 	UserBySubject(ctx context.Context, tenant catalog.Tenant, issuer, subject string) (*User, error)
-	// CountOwned counts the targets that were assigned by hand to one of owners, or to an owner above them.
+	// CountOwned counts the targets over which one of owners, or an owner above them, has an owner's rights.
 	CountOwned(ctx context.Context, tenant catalog.Tenant, owners []catalog.OwnerID, datasets []catalog.DatasetID, tasks []catalog.TaskID) (int, error)
 }
 

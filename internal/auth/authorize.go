@@ -37,7 +37,7 @@ func (s *Service) Authorize(ctx context.Context, action Action) error {
 // Owns reports whether the request's principal has an owner's rights over every one of some datasets and tasks.
 //
 // Only an admin ties a user to owners, and only stewards arrange and assign those. Ownerships that were collected
-// give no rights, as whoever can create a table or run a job can claim one.
+// give no rights, as whoever can create a table or run a job can claim one. Those from a rule give them only if it says so.
 func (s *Service) Owns(ctx context.Context, targets ...string) (bool, error) {
 	caller := PrincipalOf(ctx)
 	if !caller.Permissions.Has(Own) || len(caller.User.Owners) == 0 || len(targets) == 0 {

@@ -29,6 +29,7 @@ type (
 	EdgeID           = ID[edgeKind]
 	RunID            = ID[runKind]
 	OwnerID          = ID[ownerKind]
+	ReorganisationID = ID[reorganisationKind]
 	UserID           = ID[userKind]
 	TokenID          = ID[tokenKind]
 	ClassificationID = ID[classificationKind]
@@ -49,6 +50,7 @@ type (
 	edgeKind           struct{}
 	runKind            struct{}
 	ownerKind          struct{}
+	reorganisationKind struct{}
 	userKind           struct{}
 	tokenKind          struct{}
 	classificationKind struct{}
@@ -66,6 +68,7 @@ func (statementKind) prefix() string      { return "statement" }
 func (edgeKind) prefix() string           { return "edge" }
 func (runKind) prefix() string            { return "run" }
 func (ownerKind) prefix() string          { return "owner" }
+func (reorganisationKind) prefix() string { return "reorganisation" }
 func (userKind) prefix() string           { return "user" }
 func (tokenKind) prefix() string          { return "token" }
 func (classificationKind) prefix() string { return "classification" }

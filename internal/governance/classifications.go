@@ -85,7 +85,7 @@ func (s *Service) RemoveClassification(ctx context.Context, tenant catalog.Tenan
 			return catalog.NotFound("%s does not exist", id)
 		}
 		if below := lo.CountBy(lo.Values(t.all), func(c Classification) bool { return c.ParentID == id }); below > 0 {
-			return catalog.Conflict("%q is still the parent of %s: change that first", classification.Name, count(below, "classification"))
+			return catalog.Conflict("%q is still the parent of %s: change that first", classification.Name, Count(below, "classification"))
 		}
 		labelled, err := t.tx.Classified(ctx, tenant, id)
 		if err != nil {
@@ -93,7 +93,7 @@ func (s *Service) RemoveClassification(ctx context.Context, tenant catalog.Tenan
 		}
 		if len(labelled) > 0 {
 			return catalog.Conflict("%q still has labels in %s, such as %s: unclassify first",
-				classification.Name, count(len(labelled), "dataset"), labelled[0])
+				classification.Name, Count(len(labelled), "dataset"), labelled[0])
 		}
 		if err := t.tx.TouchLabelled(ctx, tenant, id); err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// Owner is a person or a team. An empty DisplayName or Email is unset.
+// Owner is a person, a team or a business group. An empty DisplayName or Email is unset.
 type Owner struct {
 	ID          catalog.OwnerID
 	Name        string
@@ -17,7 +17,11 @@ type Owner struct {
 	Kind        OwnerKind
 	Email       string
 	ParentID    catalog.OwnerID // Zero at the top of the tree.
+	LeftAt      time.Time       // When a person left or will leave, or a team was dissolved. Zero for neither.
 }
+
+// GoneAt reports whether the owner has left by a time.
+func (o Owner) GoneAt(at time.Time) bool { return !o.LeftAt.IsZero() && !o.LeftAt.After(at) }
 
 // OwnerKind says what an owner is.
 type OwnerKind string
@@ -26,12 +30,14 @@ type OwnerKind string
 const (
 	Person OwnerKind = "PERSON"
 	Team   OwnerKind = "TEAM"
+	Group  OwnerKind = "GROUP"
 )
 
 // OwnerFilter selects owners. Every field that is set must match.
 type OwnerFilter struct {
 	Kind     OwnerKind
 	NamePart string // Of the name or the display name, in any letter case.
+	TopLevel bool   // Only those without a parent.
 }
 
 // Check refuses text that no owner can have.
@@ -43,6 +49,9 @@ type Ownership struct {
 	Role   Role
 	Origin Origin
 	Since  time.Time
+	Rule   string // The name of the rule that gives it, if one does.
+	// GivesRights is whether those who act for the owner have an owner's rights through it.
+	GivesRights bool
 }
 
 // Role says what an owner answers for.
@@ -59,6 +68,12 @@ const (
 // Origin says how an ownership or a label got there.
 type Origin string
 
+// The origins of an ownership, besides Manual.
+const (
+	Collected Origin = "COLLECTED"
+	Ruled     Origin = "RULE"
+)
+
 // OwnerChange creates or updates the owner with this name. A nil field keeps its value, and a zero one clears it.
 type OwnerChange struct {
 	Name        string
@@ -66,6 +81,7 @@ type OwnerChange struct {
 	DisplayName *string
 	Email       *string
 	Parent      *catalog.OwnerID
+	LeftAt      *time.Time
 }
 
 // Targets are things that can be owned.
@@ -76,7 +92,7 @@ type Targets struct {
 
 // OwnerUses counts what depends on an owner.
 type OwnerUses struct {
-	Datasets, Tasks, Children int
+	Datasets, Tasks, Children, Rules int
 }
 
 // OwnerTx reads and writes owners. Its targets have current ids.
@@ -85,17 +101,20 @@ type OwnerTx interface {
 	LockOwners(ctx context.Context, tenant catalog.Tenant) error
 	Owners(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID) (map[catalog.OwnerID]Owner, error)
 	OwnerUses(ctx context.Context, tenant catalog.Tenant, id catalog.OwnerID) (OwnerUses, error)
-	// SaveOwner keeps the name of an owner that exists.
-	SaveOwner(ctx context.Context, tenant catalog.Tenant, owner Owner) error
+	// SaveOwners keeps the name of an owner that exists.
+	SaveOwners(ctx context.Context, tenant catalog.Tenant, owners []Owner) error
 	DeleteOwner(ctx context.Context, tenant catalog.Tenant, id catalog.OwnerID) error
+	// Assign and Unassign also take away, or bring back, what rules give in that role.
 	Assign(ctx context.Context, tenant catalog.Tenant, targets Targets, owner catalog.OwnerID, role Role) error
 	Unassign(ctx context.Context, tenant catalog.Tenant, targets Targets, owner catalog.OwnerID, role Role) error
+	// RulesHolding names the rules through which an owner has a role in some datasets.
+	RulesHolding(ctx context.Context, tenant catalog.Tenant, datasets []catalog.DatasetID, owner catalog.OwnerID, role Role) ([]string, error)
 }
 
 // UpsertOwner creates or updates an owner. A parent that would close a cycle is a Conflict.
 func (s *Service) UpsertOwner(ctx context.Context, tenant catalog.Tenant, change OwnerChange) (catalog.OwnerID, error) {
 	id := catalog.NewOwnerID(tenant, change.Name)
-	if err := change.check(); err != nil {
+	if err := change.Check(); err != nil {
 		return id, err
 	}
 	return id, s.store.Write(ctx, tenant, func(tx Tx) error {
@@ -111,14 +130,16 @@ func (s *Service) UpsertOwner(ctx context.Context, tenant catalog.Tenant, change
 		update(&owner.DisplayName, change.DisplayName)
 		update(&owner.Email, change.Email)
 		update(&owner.ParentID, change.Parent)
+		update(&owner.LeftAt, change.LeftAt)
 		if err := checkAncestors(ctx, tx, tenant, owner); err != nil {
 			return err
 		}
-		return tx.SaveOwner(ctx, tenant, owner)
+		return tx.SaveOwners(ctx, tenant, []Owner{owner})
 	})
 }
 
-func (c OwnerChange) check() error {
+// Check refuses text that no owner can have.
+func (c OwnerChange) Check() error {
 	if c.DisplayName != nil && *c.DisplayName != "" {
 		if err := catalog.CheckName("an owner's display name", *c.DisplayName); err != nil {
 			return err
@@ -159,11 +180,13 @@ func (s *Service) RemoveOwner(ctx context.Context, tenant catalog.Tenant, id cat
 		switch {
 		case err != nil:
 			return err
+		case uses.Rules > 0:
+			return catalog.Conflict("%q is still named by %s: change that first", owner.Name, Count(uses.Rules, "rule"))
 		case uses.Datasets+uses.Tasks > 0:
 			return catalog.Conflict("%q still owns %s and %s: unassign it first",
-				owner.Name, count(uses.Datasets, "dataset"), count(uses.Tasks, "task"))
+				owner.Name, Count(uses.Datasets, "dataset"), Count(uses.Tasks, "task"))
 		case uses.Children > 0:
-			return catalog.Conflict("%q is still the parent of %s: change that first", owner.Name, count(uses.Children, "owner"))
+			return catalog.Conflict("%q is still the parent of %s: change that first", owner.Name, Count(uses.Children, "owner"))
 		}
 		return tx.DeleteOwner(ctx, tenant, id)
 	})
@@ -176,9 +199,17 @@ func (s *Service) AssignOwner(ctx context.Context, tenant catalog.Tenant, target
 	})
 }
 
-// UnassignOwner takes a role in the targets from an owner, whether a person gave it or it was collected.
+// UnassignOwner takes a role in the targets from an owner, whether a person gave it or it was collected. A role
+// that a rule gives would be back at once, so that is a Conflict.
 func (s *Service) UnassignOwner(ctx context.Context, tenant catalog.Tenant, targets Targets, owner catalog.OwnerID, role Role) error {
 	return s.editTargets(ctx, tenant, targets, owner, func(tx Tx, current Targets) error {
+		rules, err := tx.RulesHolding(ctx, tenant, current.Datasets, owner, role)
+		if err != nil {
+			return err
+		}
+		if len(rules) > 0 {
+			return catalog.Conflict("the rule %q gives that ownership: change the rule, or assign the role to another owner", rules[0])
+		}
 		return tx.Unassign(ctx, tenant, current, owner, role)
 	})
 }
@@ -204,7 +235,8 @@ func (s *Service) editTargets(ctx context.Context, tenant catalog.Tenant, target
 	})
 }
 
-func count(n int, noun string) string {
+// Count writes a number of things for a message.
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

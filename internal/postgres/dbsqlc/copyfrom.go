@@ -140,6 +140,48 @@ func (q *Queries) LoggedMentionsInsert(ctx context.Context, arg []LoggedMentions
 	return q.db.CopyFrom(ctx, []string{"logged_mentions"}, []string{"tenant", "name_id", "statement_id", "is_read", "is_written", "columns", "complete"}, &iteratorForLoggedMentionsInsert{rows: arg})
 }
 
+// iteratorForMovesInsert implements pgx.CopyFromSource.
+type iteratorForMovesInsert struct {
+	rows                 []MovesInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForMovesInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForMovesInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].ReorganisationID,
+		r.rows[0].Number,
+		r.rows[0].SubjectID,
+		r.rows[0].AssetID,
+		r.rows[0].Role,
+		r.rows[0].Origin,
+		r.rows[0].Since,
+		r.rows[0].FromID,
+		r.rows[0].ToID,
+		r.rows[0].Absorbed,
+	}, nil
+}
+
+func (r iteratorForMovesInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) MovesInsert(ctx context.Context, arg []MovesInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"reorganisation_moves"}, []string{"tenant", "reorganisation_id", "number", "subject_id", "asset_id", "role", "origin", "since", "from_id", "to_id", "absorbed"}, &iteratorForMovesInsert{rows: arg})
+}
+
 // iteratorForNamesInsert implements pgx.CopyFromSource.
 type iteratorForNamesInsert struct {
 	rows                 []NamesInsertParams
@@ -178,6 +220,47 @@ func (r iteratorForNamesInsert) Err() error {
 
 func (q *Queries) NamesInsert(ctx context.Context, arg []NamesInsertParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"names"}, []string{"tenant", "id", "base_id", "dataset_id", "source_id", "name", "lookup_key", "facts", "reported"}, &iteratorForNamesInsert{rows: arg})
+}
+
+// iteratorForOwnershipRulesInsert implements pgx.CopyFromSource.
+type iteratorForOwnershipRulesInsert struct {
+	rows                 []OwnershipRulesInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForOwnershipRulesInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForOwnershipRulesInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].Position,
+		r.rows[0].Name,
+		r.rows[0].Source,
+		r.rows[0].Database,
+		r.rows[0].Pattern,
+		r.rows[0].Within,
+		r.rows[0].OwnerID,
+		r.rows[0].Role,
+		r.rows[0].GivesRights,
+	}, nil
+}
+
+func (r iteratorForOwnershipRulesInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) OwnershipRulesInsert(ctx context.Context, arg []OwnershipRulesInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"ownership_rules"}, []string{"tenant", "position", "name", "source", "database", "pattern", "within", "owner_id", "role", "gives_rights"}, &iteratorForOwnershipRulesInsert{rows: arg})
 }
 
 // iteratorForSchemaVersionsInsert implements pgx.CopyFromSource.

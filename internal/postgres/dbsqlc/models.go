@@ -125,6 +125,22 @@ type Owner struct {
 	Kind        string
 	Email       string
 	ParentID    *catalog.OwnerID
+	LeftAt      *time.Time
+}
+
+type ReorganisationMove struct {
+	Tenant           catalog.Tenant
+	ReorganisationID catalog.ReorganisationID
+	Number           int32
+	SubjectID        catalog.EntityID
+	AssetID          catalog.EntityID
+	Role             string
+	Origin           string
+	Since            time.Time
+	FromID           catalog.OwnerID
+	ToID             catalog.OwnerID
+	Absorbed         bool
+	Kept             bool
 }
 
 type Schedule struct {

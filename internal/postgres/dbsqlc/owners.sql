@@ -8,6 +8,7 @@ SELECT * FROM owners WHERE tenant = @tenant AND id = ANY (@ids::owner_id[]);
 -- name: OwnersShowPage :many
 SELECT * FROM owners
 WHERE tenant = @tenant AND @kind::text IN ('', kind) AND name > @after::text
+    AND (parent_id IS NULL OR NOT @top_level::boolean)
     AND (strpos(lower(name), lower(@name_part::text)) > 0 OR strpos(lower(display_name), lower(@name_part::text)) > 0)
 ORDER BY name
 LIMIT @row_limit::bigint;
@@ -15,23 +16,47 @@ LIMIT @row_limit::bigint;
 -- name: OwnersShowCount :one
 SELECT count(*) FROM owners
 WHERE tenant = @tenant AND @kind::text IN ('', kind)
+    AND (parent_id IS NULL OR NOT @top_level::boolean)
     AND (strpos(lower(name), lower(@name_part::text)) > 0 OR strpos(lower(display_name), lower(@name_part::text)) > 0);
 
--- name: OwnerSave :exec
-INSERT INTO owners (tenant, id, name, display_name, kind, email, parent_id)
-VALUES (@tenant, @id, @name, @display_name, @kind, @email, @parent_id)
-ON CONFLICT (tenant, id) DO UPDATE
-SET display_name = excluded.display_name, kind = excluded.kind, email = excluded.email, parent_id = excluded.parent_id;
+-- name: OwnersShowByEmail :many
+SELECT * FROM owners WHERE tenant = @tenant AND lower(email) = ANY (@emails::text[]);
 
+-- name: OwnerChildPages :many
+SELECT sqlc.embed(o) FROM unnest(@ids::owner_id[]) AS parent (id), LATERAL (
+    SELECT c.id FROM owners c WHERE c.tenant = @tenant::tenant AND c.parent_id = parent.id AND c.name > @after::text
+    ORDER BY c.name LIMIT @row_limit::bigint) child
+JOIN owners o ON o.tenant = @tenant::tenant AND o.id = child.id
+ORDER BY o.name;
+
+-- name: OwnerChildCounts :many
+SELECT parent_id::owner_id AS parent_id, count(*) FROM owners
+WHERE tenant = @tenant AND parent_id = ANY (@ids::owner_id[])
+GROUP BY parent_id;
+
+-- OwnersSave takes the zero id for no parent, and the year 1 for no date.
+-- name: OwnersSave :exec
+INSERT INTO owners (tenant, id, name, display_name, kind, email, parent_id, left_at)
+SELECT @tenant::tenant, unnest(@ids::owner_id[]), unnest(@names::text[]), unnest(@display_names::text[]), unnest(@kinds::text[]),
+    unnest(@emails::text[]), nullif(unnest(@parent_ids::owner_id[]), '00000000-0000-0000-0000-000000000000'),
+    nullif(unnest(@left_ats::timestamptz[]), '0001-01-01T00:00:00Z')
+ON CONFLICT (tenant, id) DO UPDATE
+SET display_name = excluded.display_name, kind = excluded.kind, email = excluded.email, parent_id = excluded.parent_id,
+    left_at = excluded.left_at;
+
+-- OwnerDelete leaves the owner's name with what it once owned.
 -- name: OwnerDelete :exec
-DELETE FROM owners WHERE tenant = @tenant AND id = @id;
+WITH removed AS (DELETE FROM owners o WHERE o.tenant = @tenant::tenant AND o.id = @id::owner_id RETURNING o.name)
+UPDATE past_ownerships p SET removed_name = removed.name FROM removed
+WHERE p.tenant = @tenant::tenant AND p.owner_id = @id::owner_id;
 
 -- name: OwnerUses :one
 SELECT
     (SELECT count(DISTINCT d.dataset_id) FROM dataset_ownerships d WHERE d.tenant = @tenant::tenant AND d.owner_id = @id::owner_id) AS datasets,
     (SELECT count(DISTINCT t.id) FROM ownerships o JOIN tasks t ON t.tenant = o.tenant AND t.id = o.subject_id
      WHERE o.tenant = @tenant::tenant AND o.owner_id = @id::owner_id) AS tasks,
-    (SELECT count(*) FROM owners child WHERE child.tenant = @tenant::tenant AND child.parent_id = @id::owner_id) AS children;
+    (SELECT count(*) FROM owners child WHERE child.tenant = @tenant::tenant AND child.parent_id = @id::owner_id) AS children,
+    (SELECT count(*) FROM ownership_rules r WHERE r.tenant = @tenant::tenant AND r.owner_id = @id::owner_id) AS rules;
 
 -- name: OwnerDatasetPages :many
 SELECT ranked.owner_id, ranked.id, ranked.name FROM (
@@ -49,7 +74,7 @@ WHERE tenant = @tenant AND owner_id = ANY (@ids::owner_id[])
 GROUP BY owner_id;
 
 -- name: OwnershipsShowOfDatasets :many
-SELECT v.dataset_id, v.role, v.origin, v.since, sqlc.embed(o)
+SELECT v.dataset_id, v.role, v.origin, v.since, v.rule, v.gives_rights, sqlc.embed(o)
 FROM dataset_ownerships v
 JOIN owners o ON o.tenant = v.tenant AND o.id = v.owner_id
 WHERE v.tenant = @tenant AND v.dataset_id = ANY (@ids::dataset_id[])
@@ -71,4 +96,12 @@ ON CONFLICT DO NOTHING;
 -- name: OwnershipsUnassign :many
 DELETE FROM ownerships
 WHERE tenant = @tenant AND subject_id = ANY (@subjects::entity_id[]) AND owner_id = @owner_id AND @role::text IN ('', role)
+    AND origin <> 'RULE'
 RETURNING subject_id;
+
+-- OwnershipRulesHolding names the rules through which an owner has a role in some datasets.
+-- name: OwnershipRulesHolding :many
+SELECT DISTINCT rule FROM ownerships
+WHERE tenant = @tenant AND subject_id = ANY (@subjects::entity_id[]) AND owner_id = @owner_id AND @role::text IN ('', role)
+    AND origin = 'RULE'
+ORDER BY rule;

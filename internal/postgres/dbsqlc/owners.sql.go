@@ -12,6 +12,83 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
+const ownerChildCounts = `-- name: OwnerChildCounts :many
+SELECT parent_id::owner_id AS parent_id, count(*) FROM owners
+WHERE tenant = $1 AND parent_id = ANY ($2::owner_id[])
+GROUP BY parent_id
+`
+
+type OwnerChildCountsRow struct {
+	ParentID catalog.OwnerID
+	Count    int64
+}
+
+func (q *Queries) OwnerChildCounts(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID) ([]OwnerChildCountsRow, error) {
+	rows, err := q.db.Query(ctx, ownerChildCounts, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OwnerChildCountsRow
+	for rows.Next() {
+		var i OwnerChildCountsRow
+		if err := rows.Scan(&i.ParentID, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const ownerChildPages = `-- name: OwnerChildPages :many
+SELECT o.tenant, o.id, o.name, o.display_name, o.kind, o.email, o.parent_id, o.left_at FROM unnest($1::owner_id[]) AS parent (id), LATERAL (
+    SELECT c.id FROM owners c WHERE c.tenant = $2::tenant AND c.parent_id = parent.id AND c.name > $3::text
+    ORDER BY c.name LIMIT $4::bigint) child
+JOIN owners o ON o.tenant = $2::tenant AND o.id = child.id
+ORDER BY o.name
+`
+
+type OwnerChildPagesRow struct {
+	Owner Owner
+}
+
+func (q *Queries) OwnerChildPages(ctx context.Context, ids []catalog.OwnerID, tenant catalog.Tenant, after string, rowLimit int64) ([]OwnerChildPagesRow, error) {
+	rows, err := q.db.Query(ctx, ownerChildPages,
+		ids,
+		tenant,
+		after,
+		rowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OwnerChildPagesRow
+	for rows.Next() {
+		var i OwnerChildPagesRow
+		if err := rows.Scan(
+			&i.Owner.Tenant,
+			&i.Owner.ID,
+			&i.Owner.Name,
+			&i.Owner.DisplayName,
+			&i.Owner.Kind,
+			&i.Owner.Email,
+			&i.Owner.ParentID,
+			&i.Owner.LeftAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const ownerDatasetCounts = `-- name: OwnerDatasetCounts :many
 SELECT owner_id, count(DISTINCT dataset_id) FROM dataset_ownerships
 WHERE tenant = $1 AND owner_id = ANY ($2::owner_id[])
@@ -95,41 +172,14 @@ func (q *Queries) OwnerDatasetPages(ctx context.Context, arg OwnerDatasetPagesPa
 }
 
 const ownerDelete = `-- name: OwnerDelete :exec
-DELETE FROM owners WHERE tenant = $1 AND id = $2
+WITH removed AS (DELETE FROM owners o WHERE o.tenant = $1::tenant AND o.id = $2::owner_id RETURNING o.name)
+UPDATE past_ownerships p SET removed_name = removed.name FROM removed
+WHERE p.tenant = $1::tenant AND p.owner_id = $2::owner_id
 `
 
+// OwnerDelete leaves the owner's name with what it once owned.
 func (q *Queries) OwnerDelete(ctx context.Context, tenant catalog.Tenant, iD catalog.OwnerID) error {
 	_, err := q.db.Exec(ctx, ownerDelete, tenant, iD)
-	return err
-}
-
-const ownerSave = `-- name: OwnerSave :exec
-INSERT INTO owners (tenant, id, name, display_name, kind, email, parent_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
-ON CONFLICT (tenant, id) DO UPDATE
-SET display_name = excluded.display_name, kind = excluded.kind, email = excluded.email, parent_id = excluded.parent_id
-`
-
-type OwnerSaveParams struct {
-	Tenant      catalog.Tenant
-	ID          catalog.OwnerID
-	Name        string
-	DisplayName string
-	Kind        string
-	Email       string
-	ParentID    *catalog.OwnerID
-}
-
-func (q *Queries) OwnerSave(ctx context.Context, arg OwnerSaveParams) error {
-	_, err := q.db.Exec(ctx, ownerSave,
-		arg.Tenant,
-		arg.ID,
-		arg.Name,
-		arg.DisplayName,
-		arg.Kind,
-		arg.Email,
-		arg.ParentID,
-	)
 	return err
 }
 
@@ -148,24 +198,67 @@ SELECT
     (SELECT count(DISTINCT d.dataset_id) FROM dataset_ownerships d WHERE d.tenant = $1::tenant AND d.owner_id = $2::owner_id) AS datasets,
     (SELECT count(DISTINCT t.id) FROM ownerships o JOIN tasks t ON t.tenant = o.tenant AND t.id = o.subject_id
      WHERE o.tenant = $1::tenant AND o.owner_id = $2::owner_id) AS tasks,
-    (SELECT count(*) FROM owners child WHERE child.tenant = $1::tenant AND child.parent_id = $2::owner_id) AS children
+    (SELECT count(*) FROM owners child WHERE child.tenant = $1::tenant AND child.parent_id = $2::owner_id) AS children,
+    (SELECT count(*) FROM ownership_rules r WHERE r.tenant = $1::tenant AND r.owner_id = $2::owner_id) AS rules
 `
 
 type OwnerUsesRow struct {
 	Datasets int64
 	Tasks    int64
 	Children int64
+	Rules    int64
 }
 
 func (q *Queries) OwnerUses(ctx context.Context, tenant catalog.Tenant, iD catalog.OwnerID) (OwnerUsesRow, error) {
 	row := q.db.QueryRow(ctx, ownerUses, tenant, iD)
 	var i OwnerUsesRow
-	err := row.Scan(&i.Datasets, &i.Tasks, &i.Children)
+	err := row.Scan(
+		&i.Datasets,
+		&i.Tasks,
+		&i.Children,
+		&i.Rules,
+	)
 	return i, err
 }
 
+const ownersSave = `-- name: OwnersSave :exec
+INSERT INTO owners (tenant, id, name, display_name, kind, email, parent_id, left_at)
+SELECT $1::tenant, unnest($2::owner_id[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
+    unnest($6::text[]), nullif(unnest($7::owner_id[]), '00000000-0000-0000-0000-000000000000'),
+    nullif(unnest($8::timestamptz[]), '0001-01-01T00:00:00Z')
+ON CONFLICT (tenant, id) DO UPDATE
+SET display_name = excluded.display_name, kind = excluded.kind, email = excluded.email, parent_id = excluded.parent_id,
+    left_at = excluded.left_at
+`
+
+type OwnersSaveParams struct {
+	Tenant       catalog.Tenant
+	Ids          []catalog.OwnerID
+	Names        []string
+	DisplayNames []string
+	Kinds        []string
+	Emails       []string
+	ParentIds    []catalog.OwnerID
+	LeftAts      []time.Time
+}
+
+// OwnersSave takes the zero id for no parent, and the year 1 for no date.
+func (q *Queries) OwnersSave(ctx context.Context, arg OwnersSaveParams) error {
+	_, err := q.db.Exec(ctx, ownersSave,
+		arg.Tenant,
+		arg.Ids,
+		arg.Names,
+		arg.DisplayNames,
+		arg.Kinds,
+		arg.Emails,
+		arg.ParentIds,
+		arg.LeftAts,
+	)
+	return err
+}
+
 const ownersShow = `-- name: OwnersShow :many
-SELECT tenant, id, name, display_name, kind, email, parent_id FROM owners WHERE tenant = $1 AND id = ANY ($2::owner_id[])
+SELECT tenant, id, name, display_name, kind, email, parent_id, left_at FROM owners WHERE tenant = $1 AND id = ANY ($2::owner_id[])
 `
 
 func (q *Queries) OwnersShow(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID) ([]Owner, error) {
@@ -185,6 +278,40 @@ func (q *Queries) OwnersShow(ctx context.Context, tenant catalog.Tenant, ids []c
 			&i.Kind,
 			&i.Email,
 			&i.ParentID,
+			&i.LeftAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const ownersShowByEmail = `-- name: OwnersShowByEmail :many
+SELECT tenant, id, name, display_name, kind, email, parent_id, left_at FROM owners WHERE tenant = $1 AND lower(email) = ANY ($2::text[])
+`
+
+func (q *Queries) OwnersShowByEmail(ctx context.Context, tenant catalog.Tenant, emails []string) ([]Owner, error) {
+	rows, err := q.db.Query(ctx, ownersShowByEmail, tenant, emails)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Owner
+	for rows.Next() {
+		var i Owner
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.ID,
+			&i.Name,
+			&i.DisplayName,
+			&i.Kind,
+			&i.Email,
+			&i.ParentID,
+			&i.LeftAt,
 		); err != nil {
 			return nil, err
 		}
@@ -199,28 +326,36 @@ func (q *Queries) OwnersShow(ctx context.Context, tenant catalog.Tenant, ids []c
 const ownersShowCount = `-- name: OwnersShowCount :one
 SELECT count(*) FROM owners
 WHERE tenant = $1 AND $2::text IN ('', kind)
-    AND (strpos(lower(name), lower($3::text)) > 0 OR strpos(lower(display_name), lower($3::text)) > 0)
+    AND (parent_id IS NULL OR NOT $3::boolean)
+    AND (strpos(lower(name), lower($4::text)) > 0 OR strpos(lower(display_name), lower($4::text)) > 0)
 `
 
-func (q *Queries) OwnersShowCount(ctx context.Context, tenant catalog.Tenant, kind string, namePart string) (int64, error) {
-	row := q.db.QueryRow(ctx, ownersShowCount, tenant, kind, namePart)
+func (q *Queries) OwnersShowCount(ctx context.Context, tenant catalog.Tenant, kind string, topLevel bool, namePart string) (int64, error) {
+	row := q.db.QueryRow(ctx, ownersShowCount,
+		tenant,
+		kind,
+		topLevel,
+		namePart,
+	)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
 }
 
 const ownersShowPage = `-- name: OwnersShowPage :many
-SELECT tenant, id, name, display_name, kind, email, parent_id FROM owners
+SELECT tenant, id, name, display_name, kind, email, parent_id, left_at FROM owners
 WHERE tenant = $1 AND $2::text IN ('', kind) AND name > $3::text
-    AND (strpos(lower(name), lower($4::text)) > 0 OR strpos(lower(display_name), lower($4::text)) > 0)
+    AND (parent_id IS NULL OR NOT $4::boolean)
+    AND (strpos(lower(name), lower($5::text)) > 0 OR strpos(lower(display_name), lower($5::text)) > 0)
 ORDER BY name
-LIMIT $5::bigint
+LIMIT $6::bigint
 `
 
 type OwnersShowPageParams struct {
 	Tenant   catalog.Tenant
 	Kind     string
 	After    string
+	TopLevel bool
 	NamePart string
 	RowLimit int64
 }
@@ -230,6 +365,7 @@ func (q *Queries) OwnersShowPage(ctx context.Context, arg OwnersShowPageParams) 
 		arg.Tenant,
 		arg.Kind,
 		arg.After,
+		arg.TopLevel,
 		arg.NamePart,
 		arg.RowLimit,
 	)
@@ -248,10 +384,44 @@ func (q *Queries) OwnersShowPage(ctx context.Context, arg OwnersShowPageParams) 
 			&i.Kind,
 			&i.Email,
 			&i.ParentID,
+			&i.LeftAt,
 		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const ownershipRulesHolding = `-- name: OwnershipRulesHolding :many
+SELECT DISTINCT rule FROM ownerships
+WHERE tenant = $1 AND subject_id = ANY ($2::entity_id[]) AND owner_id = $3 AND $4::text IN ('', role)
+    AND origin = 'RULE'
+ORDER BY rule
+`
+
+// OwnershipRulesHolding names the rules through which an owner has a role in some datasets.
+func (q *Queries) OwnershipRulesHolding(ctx context.Context, tenant catalog.Tenant, subjects []catalog.EntityID, ownerID catalog.OwnerID, role string) ([]string, error) {
+	rows, err := q.db.Query(ctx, ownershipRulesHolding,
+		tenant,
+		subjects,
+		ownerID,
+		role,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var rule string
+		if err := rows.Scan(&rule); err != nil {
+			return nil, err
+		}
+		items = append(items, rule)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -277,7 +447,7 @@ func (q *Queries) OwnershipsAssign(ctx context.Context, tenant catalog.Tenant, o
 }
 
 const ownershipsShowOfDatasets = `-- name: OwnershipsShowOfDatasets :many
-SELECT v.dataset_id, v.role, v.origin, v.since, o.tenant, o.id, o.name, o.display_name, o.kind, o.email, o.parent_id
+SELECT v.dataset_id, v.role, v.origin, v.since, v.rule, v.gives_rights, o.tenant, o.id, o.name, o.display_name, o.kind, o.email, o.parent_id, o.left_at
 FROM dataset_ownerships v
 JOIN owners o ON o.tenant = v.tenant AND o.id = v.owner_id
 WHERE v.tenant = $1 AND v.dataset_id = ANY ($2::dataset_id[])
@@ -285,11 +455,13 @@ ORDER BY o.name, v.role
 `
 
 type OwnershipsShowOfDatasetsRow struct {
-	DatasetID catalog.DatasetID
-	Role      string
-	Origin    string
-	Since     time.Time
-	Owner     Owner
+	DatasetID   catalog.DatasetID
+	Role        string
+	Origin      string
+	Since       time.Time
+	Rule        string
+	GivesRights bool
+	Owner       Owner
 }
 
 func (q *Queries) OwnershipsShowOfDatasets(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]OwnershipsShowOfDatasetsRow, error) {
@@ -306,6 +478,8 @@ func (q *Queries) OwnershipsShowOfDatasets(ctx context.Context, tenant catalog.T
 			&i.Role,
 			&i.Origin,
 			&i.Since,
+			&i.Rule,
+			&i.GivesRights,
 			&i.Owner.Tenant,
 			&i.Owner.ID,
 			&i.Owner.Name,
@@ -313,6 +487,7 @@ func (q *Queries) OwnershipsShowOfDatasets(ctx context.Context, tenant catalog.T
 			&i.Owner.Kind,
 			&i.Owner.Email,
 			&i.Owner.ParentID,
+			&i.Owner.LeftAt,
 		); err != nil {
 			return nil, err
 		}
@@ -325,7 +500,7 @@ func (q *Queries) OwnershipsShowOfDatasets(ctx context.Context, tenant catalog.T
 }
 
 const ownershipsShowOfTasks = `-- name: OwnershipsShowOfTasks :many
-SELECT DISTINCT ON (o.name, s.role, s.subject_id) s.subject_id, s.role, s.origin, s.since, o.tenant, o.id, o.name, o.display_name, o.kind, o.email, o.parent_id
+SELECT DISTINCT ON (o.name, s.role, s.subject_id) s.subject_id, s.role, s.origin, s.since, o.tenant, o.id, o.name, o.display_name, o.kind, o.email, o.parent_id, o.left_at
 FROM ownerships s
 JOIN owners o ON o.tenant = s.tenant AND o.id = s.owner_id
 WHERE s.tenant = $1 AND s.subject_id = ANY ($2::entity_id[])
@@ -361,6 +536,7 @@ func (q *Queries) OwnershipsShowOfTasks(ctx context.Context, tenant catalog.Tena
 			&i.Owner.Kind,
 			&i.Owner.Email,
 			&i.Owner.ParentID,
+			&i.Owner.LeftAt,
 		); err != nil {
 			return nil, err
 		}
@@ -375,6 +551,7 @@ func (q *Queries) OwnershipsShowOfTasks(ctx context.Context, tenant catalog.Tena
 const ownershipsUnassign = `-- name: OwnershipsUnassign :many
 DELETE FROM ownerships
 WHERE tenant = $1 AND subject_id = ANY ($2::entity_id[]) AND owner_id = $3 AND $4::text IN ('', role)
+    AND origin <> 'RULE'
 RETURNING subject_id
 `
 

@@ -36,6 +36,7 @@ sql:
           - { db_type: token_id, go_type: { import: *catalog, type: TokenID } }
           - { db_type: owner_id, go_type: { import: *catalog, type: OwnerID } }
           - { db_type: owner_id, nullable: true, go_type: { import: *catalog, type: OwnerID, pointer: true } }
+          - { db_type: reorganisation_id, go_type: { import: *catalog, type: ReorganisationID } }
           - { db_type: classification_id, go_type: { import: *catalog, type: ClassificationID } }
           - { db_type: classification_id, nullable: true, go_type: { import: *catalog, type: ClassificationID, pointer: true } }
           - { db_type: schedule_id, go_type: { import: *catalog, type: ScheduleID } }

@@ -38,16 +38,18 @@ LIMIT @row_limit::bigint;
 SELECT count(*) FROM users
 WHERE tenant = @tenant AND (strpos(lower(name), lower(@name_part::text)) > 0 OR strpos(lower(display_name), lower(@name_part::text)) > 0);
 
--- OwnedAmong returns the datasets and tasks that were assigned by hand to these owners, or to any above them.
+-- OwnedAmong returns the datasets and tasks over which these owners, or any above them, have an owner's rights.
+-- A person who has left gives none.
 -- name: OwnedAmong :many
 WITH RECURSIVE acted_for AS (
     SELECT o.id, o.parent_id FROM owners o WHERE o.tenant = @tenant::tenant AND o.id = ANY (@owner_ids::owner_id[])
+        AND (o.kind <> 'PERSON' OR o.left_at IS NULL OR o.left_at > now())
     UNION
     SELECT above.id, above.parent_id FROM acted_for JOIN owners above ON above.tenant = @tenant::tenant AND above.id = acted_for.parent_id
 )
 SELECT d.dataset_id::entity_id AS id FROM dataset_ownerships d
 WHERE d.tenant = @tenant::tenant AND d.dataset_id = ANY (@dataset_ids::dataset_id[])
-    AND d.origin = 'MANUAL' AND d.owner_id IN (SELECT a.id FROM acted_for a)
+    AND d.gives_rights AND d.owner_id IN (SELECT a.id FROM acted_for a)
 UNION
 SELECT t.id::entity_id FROM tasks t JOIN ownerships s ON s.tenant = t.tenant AND s.subject_id = t.id
 WHERE t.tenant = @tenant::tenant AND t.id = ANY (@task_ids::task_id[])

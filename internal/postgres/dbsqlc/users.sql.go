@@ -15,19 +15,21 @@ import (
 const ownedAmong = `-- name: OwnedAmong :many
 WITH RECURSIVE acted_for AS (
     SELECT o.id, o.parent_id FROM owners o WHERE o.tenant = $1::tenant AND o.id = ANY ($2::owner_id[])
+        AND (o.kind <> 'PERSON' OR o.left_at IS NULL OR o.left_at > now())
     UNION
     SELECT above.id, above.parent_id FROM acted_for JOIN owners above ON above.tenant = $1::tenant AND above.id = acted_for.parent_id
 )
 SELECT d.dataset_id::entity_id AS id FROM dataset_ownerships d
 WHERE d.tenant = $1::tenant AND d.dataset_id = ANY ($3::dataset_id[])
-    AND d.origin = 'MANUAL' AND d.owner_id IN (SELECT a.id FROM acted_for a)
+    AND d.gives_rights AND d.owner_id IN (SELECT a.id FROM acted_for a)
 UNION
 SELECT t.id::entity_id FROM tasks t JOIN ownerships s ON s.tenant = t.tenant AND s.subject_id = t.id
 WHERE t.tenant = $1::tenant AND t.id = ANY ($4::task_id[])
     AND s.origin = 'MANUAL' AND s.owner_id IN (SELECT a.id FROM acted_for a)
 `
 
-// OwnedAmong returns the datasets and tasks that were assigned by hand to these owners, or to any above them.
+// OwnedAmong returns the datasets and tasks over which these owners, or any above them, have an owner's rights.
+// A person who has left gives none.
 func (q *Queries) OwnedAmong(ctx context.Context, tenant catalog.Tenant, ownerIds []catalog.OwnerID, datasetIds []catalog.DatasetID, taskIds []catalog.TaskID) ([]catalog.EntityID, error) {
 	rows, err := q.db.Query(ctx, ownedAmong,
 		tenant,

@@ -11,6 +11,7 @@ CREATE TABLE owners (
     kind         text     NOT NULL,
     email        text     NOT NULL DEFAULT '',
     parent_id    owner_id,
+    left_at      timestamptz, -- When a person left or will leave, or a team was dissolved.
     PRIMARY KEY (tenant, id)
 );
 
@@ -21,6 +22,10 @@ CREATE TABLE ownerships (
     role       text        NOT NULL,
     origin     text        NOT NULL, -- Package ingest writes the COLLECTED rows.
     since      timestamptz NOT NULL,
+    resumed_at timestamptz,          -- When an undo brought it back.
+    -- Of the rule that gives it. Such a row hangs on a dataset's own id, and no other dataset shows it.
+    rule              text    NOT NULL DEFAULT '',
+    rule_gives_rights boolean NOT NULL DEFAULT false,
     PRIMARY KEY (tenant, subject_id, owner_id, role, origin)
 );
 CREATE INDEX ownerships_by_owner ON ownerships (tenant, owner_id);
@@ -91,12 +96,14 @@ JOIN renames r ON r.tenant = heir.tenant AND r.new_id = heir.id
 JOIN names renamed ON renamed.tenant = r.tenant AND renamed.id = r.old_id
 JOIN names former ON former.tenant = renamed.tenant AND former.dataset_id = renamed.dataset_id;
 
--- An owner's role appears once; what a person set comes before what was collected.
+-- An owner's role appears once; what a person set comes before a rule, and that before what was collected.
 CREATE VIEW dataset_ownerships AS
-SELECT DISTINCT ON (s.tenant, s.dataset_id, o.owner_id, o.role) s.tenant, s.dataset_id, o.owner_id, o.role, o.origin, o.since
+SELECT DISTINCT ON (s.tenant, s.dataset_id, o.owner_id, o.role) s.tenant, s.dataset_id, o.owner_id, o.role, o.origin, o.since,
+    o.rule, (o.origin = 'MANUAL' OR o.rule_gives_rights)::boolean AS gives_rights
 FROM dataset_subjects s
 JOIN ownerships o ON o.tenant = s.tenant AND o.subject_id = s.name_id
-ORDER BY s.tenant, s.dataset_id, o.owner_id, o.role, o.origin <> 'MANUAL', o.since;
+WHERE o.origin <> 'RULE' OR o.subject_id::uuid = s.dataset_id::uuid
+ORDER BY s.tenant, s.dataset_id, o.owner_id, o.role, o.origin <> 'MANUAL', o.origin <> 'RULE', o.since;
 
 -- These replace the collected description of the dataset or column.
 CREATE VIEW dataset_descriptions AS

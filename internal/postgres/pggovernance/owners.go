@@ -2,6 +2,7 @@ package pggovernance
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/samber/lo"
@@ -11,6 +12,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgrules"
 )
 
 // Owners returns owners.
@@ -22,15 +24,45 @@ func (r reader) Owners(ctx context.Context, tenant catalog.Tenant, ids []catalog
 // OwnerPage returns the first owners that pass a filter and whose names follow after.
 func (r reader) OwnerPage(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter, after string, limit int) ([]governance.Owner, error) {
 	rows, err := r.queries.OwnersShowPage(ctx, dbsqlc.OwnersShowPageParams{
-		Tenant: tenant, Kind: string(filter.Kind), NamePart: filter.NamePart, After: after, RowLimit: int64(limit),
+		Tenant: tenant, Kind: string(filter.Kind), NamePart: filter.NamePart, TopLevel: filter.TopLevel, After: after, RowLimit: int64(limit),
 	})
 	return lo.Map(rows, func(row dbsqlc.Owner, _ int) governance.Owner { return toOwner(row) }), postgres.Error(err)
 }
 
 // OwnerCount returns how many owners pass a filter.
 func (r reader) OwnerCount(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter) (int, error) {
-	count, err := r.queries.OwnersShowCount(ctx, tenant, string(filter.Kind), filter.NamePart)
+	count, err := r.queries.OwnersShowCount(ctx, tenant, string(filter.Kind), filter.TopLevel, filter.NamePart)
 	return int(count), postgres.Error(err)
+}
+
+// AllOwners returns the tenant's whole tree.
+func (r reader) AllOwners(ctx context.Context, tenant catalog.Tenant) (map[catalog.OwnerID]governance.Owner, error) {
+	owners, err := r.OwnerPage(ctx, tenant, governance.OwnerFilter{}, "", math.MaxInt)
+	return lo.KeyBy(owners, func(o governance.Owner) catalog.OwnerID { return o.ID }), err
+}
+
+// OwnersByEmail returns the owners with these addresses, which are in lower case.
+func (r reader) OwnersByEmail(ctx context.Context, tenant catalog.Tenant, emails []string) ([]governance.Owner, error) {
+	rows, err := r.queries.OwnersShowByEmail(ctx, tenant, emails)
+	return lo.Map(rows, func(row dbsqlc.Owner, _ int) governance.Owner { return toOwner(row) }), postgres.Error(err)
+}
+
+// ChildPages returns for each owner the first owners right below it whose names follow after.
+func (r reader) ChildPages(
+	ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after string, limit int,
+) (map[catalog.OwnerID][]governance.Owner, error) {
+	rows, err := r.queries.OwnerChildPages(ctx, ids, tenant, after, int64(limit))
+	return lo.GroupByMap(rows, func(row dbsqlc.OwnerChildPagesRow) (catalog.OwnerID, governance.Owner) {
+		return *row.Owner.ParentID, toOwner(row.Owner)
+	}), postgres.Error(err)
+}
+
+// ChildCounts returns how many owners are right below each.
+func (r reader) ChildCounts(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID) (map[catalog.OwnerID]int, error) {
+	rows, err := r.queries.OwnerChildCounts(ctx, tenant, ids)
+	return lo.SliceToMap(rows, func(row dbsqlc.OwnerChildCountsRow) (catalog.OwnerID, int) {
+		return row.ParentID, int(row.Count)
+	}), postgres.Error(err)
 }
 
 // OwnedPages returns for each owner its first datasets that follow after, by name.
@@ -59,6 +91,7 @@ func (r reader) DatasetOwnerships(ctx context.Context, tenant catalog.Tenant, id
 	return lo.GroupByMap(rows, func(row dbsqlc.OwnershipsShowOfDatasetsRow) (catalog.DatasetID, governance.Ownership) {
 		return row.DatasetID, governance.Ownership{
 			Owner: toOwner(row.Owner), Role: governance.Role(row.Role), Origin: governance.Origin(row.Origin), Since: row.Since,
+			Rule: row.Rule, GivesRights: row.GivesRights,
 		}
 	}), postgres.Error(err)
 }
@@ -69,6 +102,7 @@ func (r reader) TaskOwnerships(ctx context.Context, tenant catalog.Tenant, ids [
 	return lo.GroupByMap(rows, func(row dbsqlc.OwnershipsShowOfTasksRow) (catalog.TaskID, governance.Ownership) {
 		return catalog.TaskID(row.SubjectID), governance.Ownership{
 			Owner: toOwner(row.Owner), Role: governance.Role(row.Role), Origin: governance.Origin(row.Origin), Since: row.Since,
+			GivesRights: governance.Origin(row.Origin) == governance.Manual,
 		}
 	}), postgres.Error(err)
 }
@@ -76,7 +110,7 @@ func (r reader) TaskOwnerships(ctx context.Context, tenant catalog.Tenant, ids [
 func toOwner(row dbsqlc.Owner) governance.Owner {
 	return governance.Owner{
 		ID: row.ID, Name: row.Name, DisplayName: row.DisplayName, Kind: governance.OwnerKind(row.Kind),
-		Email: row.Email, ParentID: lo.FromPtr(row.ParentID),
+		Email: row.Email, ParentID: lo.FromPtr(row.ParentID), LeftAt: lo.FromPtr(row.LeftAt),
 	}
 }
 
@@ -86,15 +120,18 @@ func (t tx) LockOwners(ctx context.Context, tenant catalog.Tenant) error {
 
 func (t tx) OwnerUses(ctx context.Context, tenant catalog.Tenant, id catalog.OwnerID) (governance.OwnerUses, error) {
 	row, err := t.queries.OwnerUses(ctx, tenant, id)
-	return governance.OwnerUses{Datasets: int(row.Datasets), Tasks: int(row.Tasks), Children: int(row.Children)}, err
+	return governance.OwnerUses{Datasets: int(row.Datasets), Tasks: int(row.Tasks), Children: int(row.Children), Rules: int(row.Rules)}, err
 }
 
-// SaveOwner touches no dataset: search documents show only an owner's name, which never changes.
-func (t tx) SaveOwner(ctx context.Context, tenant catalog.Tenant, owner governance.Owner) error {
-	return t.queries.OwnerSave(ctx, dbsqlc.OwnerSaveParams{
-		Tenant: tenant, ID: owner.ID, Name: owner.Name, DisplayName: owner.DisplayName, Kind: string(owner.Kind),
-		Email: owner.Email, ParentID: lo.EmptyableToPtr(owner.ParentID),
-	})
+// SaveOwners touches no dataset: search documents show only an owner's name, which never changes.
+func (t tx) SaveOwners(ctx context.Context, tenant catalog.Tenant, owners []governance.Owner) error {
+	rows := dbsqlc.OwnersSaveParams{Tenant: tenant}
+	for _, o := range owners {
+		rows.Ids, rows.Names, rows.DisplayNames = append(rows.Ids, o.ID), append(rows.Names, o.Name), append(rows.DisplayNames, o.DisplayName)
+		rows.Kinds, rows.Emails = append(rows.Kinds, string(o.Kind)), append(rows.Emails, o.Email)
+		rows.ParentIds, rows.LeftAts = append(rows.ParentIds, o.ParentID), append(rows.LeftAts, o.LeftAt)
+	}
+	return t.queries.OwnersSave(ctx, rows)
 }
 
 func (t tx) DeleteOwner(ctx context.Context, tenant catalog.Tenant, id catalog.OwnerID) error {
@@ -106,7 +143,10 @@ func (t tx) Assign(ctx context.Context, tenant catalog.Tenant, targets governanc
 	if err := t.touch(ctx, tenant, targets.Datasets); err != nil {
 		return err
 	}
-	return t.queries.OwnershipsAssign(ctx, tenant, owner, string(role), subjects)
+	if err := t.queries.OwnershipsAssign(ctx, tenant, owner, string(role), subjects); err != nil {
+		return err
+	}
+	return pgrules.Follow(ctx, t.queries, tenant, catalog.ConvertIDs[catalog.NameID](targets.Datasets))
 }
 
 func (t tx) Unassign(ctx context.Context, tenant catalog.Tenant, targets governance.Targets, owner catalog.OwnerID, role governance.Role) error {
@@ -120,5 +160,14 @@ func (t tx) Unassign(ctx context.Context, tenant catalog.Tenant, targets governa
 		return err
 	}
 	// A task's id is no name, so it touches nothing.
-	return t.queries.DatasetsTouch(ctx, tenant, catalog.ConvertIDs[catalog.NameID](changed))
+	if err := t.queries.DatasetsTouch(ctx, tenant, catalog.ConvertIDs[catalog.NameID](changed)); err != nil {
+		return err
+	}
+	return pgrules.Follow(ctx, t.queries, tenant, catalog.ConvertIDs[catalog.NameID](changed))
+}
+
+func (t tx) RulesHolding(
+	ctx context.Context, tenant catalog.Tenant, datasets []catalog.DatasetID, owner catalog.OwnerID, role governance.Role,
+) ([]string, error) {
+	return t.queries.OwnershipRulesHolding(ctx, tenant, catalog.ConvertIDs[catalog.EntityID](datasets), owner, string(role))
 }

@@ -32,6 +32,15 @@ type tx struct {
 // New returns a store in db.
 func New(db *postgres.DB) *Store { return &Store{reader: reader{db.Queries()}, db: db} }
 
+// Tree is the part of a transaction that reads and writes owners.
+type Tree interface {
+	governance.OwnerTx
+	AllOwners(ctx context.Context, tenant catalog.Tenant) (map[catalog.OwnerID]governance.Owner, error)
+}
+
+// TreeIn returns the owners as another store's transaction sees them.
+func TreeIn(q *dbsqlc.Queries) Tree { return tx{reader{q}, pgcatalog.In(q)} }
+
 // Write implements governance.Store.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, fn func(governance.Tx) error) error {
 	return s.db.Write(ctx, tenant, func(q *dbsqlc.Queries) error { return fn(tx{reader{q}, pgcatalog.In(q)}) })

@@ -10,6 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/ingest/registry"
 	"github.com/headwater-catalog/headwater/internal/ingest/witness"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgrules"
 )
 
 func (t *tx) LockDatasets(ctx context.Context, names []catalog.NameID) ([]registry.Dataset, []registry.Name, error) {
@@ -56,6 +57,7 @@ func (t *tx) Inferences(ctx context.Context, from []catalog.DatasetID) (map[cata
 
 func (t *tx) SaveDatasets(ctx context.Context, c registry.Changes) error {
 	saved := convert(slices.Concat(c.NewDatasets, c.ChangedDatasets), func(d registry.Dataset) catalog.EntityID { return catalog.EntityID(d.ID) })
+	affected := slices.Concat(saved, catalog.ConvertIDs[catalog.EntityID](c.Bequeathed))
 	return saveAll(ctx,
 		copyIn(t.q.NamesInsert, c.NewNames, func(n registry.Name) dbsqlc.NamesInsertParams {
 			return dbsqlc.NamesInsertParams{
@@ -84,7 +86,10 @@ func (t *tx) SaveDatasets(ctx context.Context, c registry.Changes) error {
 		}),
 		unless(saved, func(ctx context.Context) error { return t.q.MarksInsert(ctx, t.tenant, saved, "dataset") }),
 		unless(c.Bequeathed, func(ctx context.Context) error { return t.q.DatasetsTouch(ctx, t.tenant, c.Bequeathed) }),
-		unless(slices.Concat(saved, catalog.ConvertIDs[catalog.EntityID](c.Bequeathed)), func(ctx context.Context) error {
+		unless(affected, func(ctx context.Context) error {
+			return pgrules.Follow(ctx, t.q, t.tenant, catalog.ConvertIDs[catalog.NameID](affected))
+		}),
+		unless(affected, func(ctx context.Context) error {
 			return t.q.LabellerMark(ctx, t.tenant, catalog.ConvertIDs[catalog.DatasetID](saved), c.Bequeathed)
 		}),
 		unless(c.Reshaped, func(ctx context.Context) error { return t.q.TasksMarkReshaped(ctx, t.tenant, c.Reshaped) }),

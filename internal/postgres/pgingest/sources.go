@@ -7,6 +7,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/ingest/identity"
 	"github.com/headwater-catalog/headwater/internal/ingest/registry"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgrules"
 )
 
 func (t *tx) Sources(ctx context.Context, ids []catalog.SourceID) ([]registry.Source, error) {
@@ -30,9 +31,13 @@ func (t *tx) SaveSource(ctx context.Context, s registry.Source, isNew bool) erro
 	if err := t.q.LabellerMarkSource(ctx, t.tenant, s.ID); err != nil {
 		return err
 	}
-	return t.q.SourceUpdate(ctx, dbsqlc.SourceUpdateParams{
+	err := t.q.SourceUpdate(ctx, dbsqlc.SourceUpdateParams{
 		Tenant: t.tenant, ID: s.ID, MainID: s.MainID, Platform: s.Platform, PlatformStated: s.Stated,
 	})
+	if err != nil {
+		return err
+	}
+	return pgrules.FollowSources(ctx, t.q, t.tenant)
 }
 
 func (t *tx) Links(ctx context.Context, names []catalog.NameID) ([]registry.Link, error) {
