@@ -108,7 +108,7 @@ func TestOwnersAreImportedRuledAndReorganised(t *testing.T) {
 	assert.Contains(t, history, "offshoot")
 	assert.NotContains(t, history, "platform")
 
-	s.query(`mutation ($source: String!, $at: Time!) { recordUsage(input: {source: $source, feed: "log", accesses: [
+	s.query(`mutation ($source: String!, $at: Time!) { recordUsage(input: {source: $source, feed: "log", id: "1", accesses: [
 		{at: $at, dataset: "mart.payouts", user: "BEN@10.0.0.7", writes: 3}, {at: $at, dataset: "mart.sales", user: "cai", reads: 2}]}) { repeated } }`,
 		object{"source": source, "at": time.Now()}, nil)
 	queue := s.mustCLI("owners", "queue")
