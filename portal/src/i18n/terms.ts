@@ -21,7 +21,7 @@ export const terms = defineMessages({
       RESTRICTED: "Restricted",
       SECRET: "Secret",
     },
-    ownerKind: { PERSON: "Person", TEAM: "Team" },
+    ownerKind: { PERSON: "Person", TEAM: "Team", GROUP: "Business group" },
     ownerRole: { TECHNICAL: "Technical", BUSINESS: "Business", STEWARD: "Steward" },
     edgeOrigin: { DECLARED: "Declared", OBSERVED: "Observed", MANUAL: "Drawn by hand" },
     columnEdgeKind: {
@@ -50,7 +50,7 @@ export const terms = defineMessages({
     presence: { PRESENT: "存在", REFERENCED: "仅被引用", REMOVED: "已删除" },
     stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
-    ownerKind: { PERSON: "个人", TEAM: "团队" },
+    ownerKind: { PERSON: "个人", TEAM: "团队", GROUP: "事业群" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
     edgeOrigin: { DECLARED: "来自声明", OBSERVED: "来自运行", MANUAL: "手工添加" },
     columnEdgeKind: {

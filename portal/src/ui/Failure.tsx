@@ -42,7 +42,7 @@ export function Failure({ error, onRetry }: { error: Error | null; onRetry?: () 
   return (
     error && (
       <Alert color="red" icon={<CircleAlert />} title={titles[errorCode(error) ?? ""] ?? m.refused}>
-        <div>{isOutage(error) ? m.outage : error.message}</div>
+        <div style={{ whiteSpace: "pre-line" }}>{isOutage(error) ? m.outage : error.message}</div>
         {onRetry && (
           <Button variant="default" size="xs" mt="xs" onClick={() => onRetry()}>
             {m.retry}

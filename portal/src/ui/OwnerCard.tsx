@@ -23,7 +23,7 @@ export function OwnerCard({ owner, role, to, noEmail, children }: OwnerCardProps
   return (
     <Group gap="xs" wrap="nowrap">
       <ThemeIcon variant="light" radius="xl" size={30} role="img" aria-label={t.ownerKind[owner.kind]}>
-        {owner.kind === "TEAM" ? <Users size={15} /> : <User size={15} />}
+        {owner.kind === "PERSON" ? <User size={15} /> : <Users size={15} />}
       </ThemeIcon>
       <Stack gap={0} flex={1} miw={0}>
         <Text fw={500} lineClamp={2}>

@@ -8,6 +8,7 @@ export const paths = {
   lineage: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/lineage`, { column }),
   impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
   labels: (id: string): string => `${paths.dataset(id)}/labels`,
+  owner: (id: string): string => `/owners/${encodeURIComponent(id)}`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   account: "/account",
   newSource: "/sources/new",
