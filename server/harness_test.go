@@ -19,6 +19,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -35,6 +37,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgoutbox"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
@@ -79,6 +82,7 @@ func newAPI(t testing.TB) api {
 
 	writer := ingest.New(pgingest.New(db), ingest.Options{})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
+	owned := pgownership.New(db)
 	copies := projector.New(outbox, projector.Options{},
 		projector.Resolving(writer.Resolve), projector.Labelling(governance.New(governed).Relabel),
 		projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
@@ -99,11 +103,13 @@ func newAPI(t testing.TB) api {
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Ownership: ownership.New(owned), Reorgs: reorg.New(owned.ForReorganisations()),
 			Trail:    audit.NewTrail(db, log),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
+				Ownership: owned,
 			},
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
 
