@@ -117,6 +117,28 @@ models:
   ScheduleRunState: { model: github.com/headwater-catalog/headwater/internal/schedule.State }
   ScheduleTrigger: { model: github.com/headwater-catalog/headwater/internal/schedule.Trigger }
 
+  DatasetUse: { model: github.com/headwater-catalog/headwater/internal/asset/value.Use }
+  Domain: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Domain }
+  DomainInput: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Domain }
+  DomainPlace: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
+  DomainPlaceInput: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
+  Doubt: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Doubt }
+  Importance: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Importance }
+  LegalHold: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Hold }
+  RetentionChoice: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Choice }
+  RetentionDecision: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Decision }
+  RetentionLimits: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Limits }
+  RetentionVerdict: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Verdict }
+  StorageDay: { model: github.com/headwater-catalog/headwater/internal/asset/value.StorageDay }
+  StorageGrouping: { model: github.com/headwater-catalog/headwater/internal/asset/value.Grouping }
+  StorageTotals: { model: github.com/headwater-catalog/headwater/internal/asset/value.Totals }
+  ValueFilter: { model: github.com/headwater-catalog/headwater/internal/asset/value.Filter }
+  ValueOrder: { model: github.com/headwater-catalog/headwater/internal/asset/value.Order }
+  ValuePartKind: { model: github.com/headwater-catalog/headwater/internal/asset/value.PartKind }
+  ValueSettings: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Settings }
+  ValueBand:
+    model: [github.com/headwater-catalog/headwater/internal/asset/value.Band, github.com/99designs/gqlgen/graphql.String]
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -16,6 +17,8 @@ type Stores struct {
 	Governance GovernanceStore
 	Lineage    *lineage.Service
 	Usage      UsageStore
+	Values     ValueStore
+	Retention  *retention.Service
 	Schedules  ScheduleStore
 	Identity   IdentityStore
 }

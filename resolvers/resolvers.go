@@ -7,6 +7,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/discovery"
@@ -25,6 +27,8 @@ type Services struct {
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
 	Governance *governance.Service
+	Value      *value.Service
+	Retention  *retention.Service
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service

@@ -24,6 +24,7 @@ type Document struct {
 	Classifications []string // Of the dataset and of its columns.
 	SecurityLevel   string   // Empty without a classification.
 	Stage           string
+	ValueBand       string
 }
 
 // Alias is another name of a dataset.
@@ -45,6 +46,7 @@ type Entry struct {
 	Classifications []string
 	SecurityLevel   string
 	Stage           string
+	ValueBand       string
 }
 
 // Entry analyses the document.
@@ -79,12 +81,13 @@ func (d Document) Entry() Entry {
 		Classifications: sortedSet(d.Classifications),
 		SecurityLevel:   d.SecurityLevel,
 		Stage:           d.Stage,
+		ValueBand:       d.ValueBand,
 	}
 }
 
 // Digest is equal for two entries only if no search can tell them apart.
 func (e Entry) Digest() catalog.Digest {
-	parts := []string{e.SortKey, e.Source, e.Database, e.Kind, e.Presence, e.SecurityLevel, e.Stage}
+	parts := []string{e.SortKey, e.Source, e.Database, e.Kind, e.Presence, e.SecurityLevel, e.Stage, e.ValueBand}
 	for _, list := range [][]string{e.Terms, e.Owners, e.Tags, e.Classifications} {
 		parts = append(append(parts, strconv.Itoa(len(list))), list...)
 	}

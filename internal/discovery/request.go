@@ -32,6 +32,7 @@ type Filter struct {
 	Classifications []string // In any letter case.
 	SecurityLevels  []string
 	Stages          []string
+	ValueBands      []string
 }
 
 // Result is one page of datasets, best first.
@@ -95,9 +96,10 @@ const (
 	Classifications FacetField = "classifications"
 	SecurityLevels  FacetField = "securityLevels"
 	Stages          FacetField = "stages"
+	ValueBands      FacetField = "valueBands"
 )
 
 // FacetFields lists every field of a filter, in the order of a Result's facets.
 func FacetFields() []FacetField {
-	return []FacetField{Sources, Databases, Kinds, Presences, Owners, Tags, Classifications, SecurityLevels, Stages}
+	return []FacetField{Sources, Databases, Kinds, Presences, Owners, Tags, Classifications, SecurityLevels, Stages, ValueBands}
 }

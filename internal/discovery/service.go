@@ -90,6 +90,7 @@ func (f Filter) values() (map[FacetField][]string, error) {
 	fields := map[FacetField][]string{
 		Sources: f.Sources, Databases: f.Databases, Kinds: asStrings(f.Kinds), Presences: asStrings(f.Presences),
 		Owners: f.Owners, Tags: f.Tags, Classifications: f.Classifications, SecurityLevels: f.SecurityLevels, Stages: f.Stages,
+		ValueBands: f.ValueBands,
 	}
 	filter := map[FacetField][]string{}
 	for _, field := range FacetFields() {

@@ -33,6 +33,7 @@ type entry struct {
 	Classifications []string `json:"classifications,omitempty"`
 	SecurityLevel   string   `json:"securityLevels,omitempty"`
 	Stage           string   `json:"stages,omitempty"`
+	ValueBand       string   `json:"valueBands,omitempty"`
 }
 
 func documentID(tenant catalog.Tenant, id catalog.EntityID) string {

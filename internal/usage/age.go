@@ -61,6 +61,34 @@ func (c Calendar) Oldest(lowest func(key string) []string) (time.Time, bool) {
 	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC), ok && year >= firstYear
 }
 
+// Span is what a partition's values say of the time that it holds. They give its start, and not always its end.
+type Span struct {
+	Start time.Time // Of its first day.
+	Late  bool      // It starts after midnight, so the partition before may hold a part of that day.
+	Until time.Time // It holds at least the days before this one.
+}
+
+// SpanOf reads a partition's values, by key. It reports false if one of the calendar's is no date or no part of one.
+func (c Calendar) SpanOf(value func(key string) string) (Span, bool) {
+	start, ok := c.Oldest(func(key string) []string { return []string{value(key)} })
+	span := Span{Start: start, Until: start.Add(Day)}
+	is := func(key string, part int) bool {
+		n, err := strconv.Atoi(value(key))
+		return key == "" || err == nil && n == part
+	}
+	switch date := value(c.Date); {
+	case c.Year != "" && !(is(c.Month, int(start.Month())) && is(c.Day, start.Day())):
+		return Span{}, false
+	case c.Year != "" && c.Month == "":
+		span.Until = start.AddDate(1, 0, 0)
+	case c.Year != "" && c.Day == "", c.Year == "" && len(date) < len("20060102"):
+		span.Until = start.AddDate(0, 1, 0)
+	case len(date) > len(time.DateOnly):
+		span.Late = strings.Trim(date[len(time.DateOnly):], " T0:.+Z") != ""
+	}
+	return span, ok
+}
+
 // Age returns the days from a partition's day to that of a read. One in the future is as young as today's.
 func Age(partition, read time.Time) int {
 	return int(max(0, (DayOf(read).Unix()-partition.Unix())/int64(Day/time.Second)))

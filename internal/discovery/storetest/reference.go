@@ -66,6 +66,7 @@ func reference(entries map[catalog.DatasetID]discovery.Entry, query discovery.Qu
 			discovery.Sources: {entry.Source}, discovery.Databases: {entry.Database}, discovery.Kinds: {entry.Kind},
 			discovery.Presences: {entry.Presence}, discovery.Owners: entry.Owners, discovery.Tags: entry.Tags,
 			discovery.Classifications: entry.Classifications, discovery.SecurityLevels: {entry.SecurityLevel}, discovery.Stages: {entry.Stage},
+			discovery.ValueBands: {entry.ValueBand},
 		}
 		failed := lo.OmitBy(query.Filter, func(field discovery.FacetField, wanted []string) bool { return lo.Some(values[field], wanted) })
 		if len(failed) == 0 {

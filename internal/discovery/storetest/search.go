@@ -17,6 +17,7 @@ func testFiltersAndFacets(t *testing.T, f fixture) {
 	view.Platform, view.Kind, view.Tags = "hive", catalog.KindView, []string{"gold", "daily"}
 	removed.Presence = catalog.Removed
 	secret.SecurityLevel, secret.Stage, secret.Tags = "SECRET", "DEPRECATED", []string{"gold"}
+	secret.ValueBand = "HIGH"
 	f.add(table("dw.orders"), table("hr.badges"), view, removed, secret)
 
 	f.expect(" ", "dw.orders", "DW.recent", "hr.badges", "hr.Salaries")
@@ -29,6 +30,7 @@ func testFiltersAndFacets(t *testing.T, f fixture) {
 		{discovery.Filter{Tags: []string{"daily", "gold"}}, []string{"DW.recent", "hr.Salaries"}},
 		{discovery.Filter{Tags: []string{"gold"}, Kinds: []catalog.DatasetKind{catalog.KindView}}, []string{"DW.recent"}},
 		{discovery.Filter{SecurityLevels: []string{"SECRET"}, Stages: []string{"DEPRECATED"}}, []string{"hr.Salaries"}},
+		{discovery.Filter{ValueBands: []string{"HIGH", "LOW"}}, []string{"hr.Salaries"}},
 		{discovery.Filter{Tags: []string{"g%", "g*"}}, nil},
 	} {
 		require.Equal(t, idsOf(c.want...), hitIDs(f.search(discovery.Request{Filter: c.filter, First: 10})), "%+v", c.filter)
@@ -39,7 +41,7 @@ func testFiltersAndFacets(t *testing.T, f fixture) {
 	require.True(t, result.HasNext)
 	require.Equal(t, "[{sources [{warehouse 2}]} {databases [{dw 2} {hr 2}]} {kinds [{TABLE 1} {VIEW 1}]} "+
 		"{presences [{PRESENT 2} {REMOVED 1}]} {owners []} {tags [{daily 1} {gold 1}]} {classifications []} "+
-		"{securityLevels []} {stages [{ACTIVE 2}]}]", fmt.Sprint(result.Facets))
+		"{securityLevels []} {stages [{ACTIVE 2}]} {valueBands []}]", fmt.Sprint(result.Facets))
 }
 
 func testFacetsAreCut(t *testing.T, f fixture) {

@@ -36,7 +36,7 @@ func testVersions(t *testing.T, f fixture) {
 func testScan(t *testing.T, f fixture) {
 	full := table("销售.Örders", "customerId", "a", "ab")
 	full.Tags, full.Owners, full.Classifications = []string{`b "q" \`, "a", "NULL"}, []string{"Data Team"}, []string{"email"}
-	full.SecurityLevel = "SECRET"
+	full.SecurityLevel, full.ValueBand = "SECRET", "HIGH"
 	documents := []document{
 		{ID: catalog.EntityID{0x01}, Version: 7, Body: full},
 		{ID: catalog.EntityID{0x7f}, Version: 2},

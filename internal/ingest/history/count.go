@@ -3,12 +3,14 @@ package history
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/report"
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
@@ -22,6 +24,7 @@ func (r *recording) count(g *group, views views) {
 			g.LastSeenAt, g.LastUser = e.at, e.user
 		}
 	}
+	piped := g.pipes()
 	for _, t := range r.touches(g.Reading.Uses, views) {
 		reads := map[*Counts]int64{}
 		for _, e := range g.executions {
@@ -41,8 +44,25 @@ func (r *recording) count(g *group, views views) {
 		}
 		for counts, n := range reads {
 			counts.read(n, t.Columns, t.Complete)
+			if piped {
+				counts.Piped += n
+			}
 		}
 	}
+}
+
+var returning = regexp.MustCompile(`(?i)\b(returning|output)\b`)
+
+// pipes reports whether all that a statement reads goes into what it writes, so that its caller sees none of it.
+func (s *Statement) pipes() bool {
+	step := lo.FromPtr(s.Reading.Step)
+	feeds := func(ref catalog.DatasetRef) bool {
+		return lo.SomeBy(step.Flows, func(flow report.Flow) bool {
+			return lo.SomeBy(flow.Inputs, func(input report.Input) bool { return input.Ref == ref })
+		})
+	}
+	return !s.Reading.Unread && lo.EveryBy(s.Reading.Uses, func(use Use) bool { return !use.Read || use.Written || feeds(use.Ref) }) &&
+		!returning.MatchString(s.Text.Script)
 }
 
 // oldest returns the first day whose partition an execution can have read, or false if it may have read them all.

@@ -77,6 +77,7 @@ type Subject struct {
 // Counts are what a batch adds to a subject. See usage.Sum.
 type Counts struct {
 	Reads, Writes, Uncertain, Unbounded int64
+	Piped                               int64            // Reads whose rows go into tables and to nobody.
 	Columns                             map[string]int64 // Reads, by a column's key.
 	Ages                                map[int]int64    // Reads, by the age in days of their oldest partition.
 }

@@ -216,3 +216,40 @@ func (r iteratorForSchemaVersionsInsert) Err() error {
 func (q *Queries) SchemaVersionsInsert(ctx context.Context, arg []SchemaVersionsInsertParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"schema_versions"}, []string{"tenant", "dataset_id", "number", "since", "witness", "schema_id"}, &iteratorForSchemaVersionsInsert{rows: arg})
 }
+
+// iteratorForStorageDaysInsert implements pgx.CopyFromSource.
+type iteratorForStorageDaysInsert struct {
+	rows                 []StorageDaysInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForStorageDaysInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForStorageDaysInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].Day,
+		r.rows[0].OwnerID,
+		r.rows[0].Bytes,
+		r.rows[0].UnusedBytes,
+		r.rows[0].Cost,
+	}, nil
+}
+
+func (r iteratorForStorageDaysInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) StorageDaysInsert(ctx context.Context, arg []StorageDaysInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"storage_days"}, []string{"tenant", "day", "owner_id", "bytes", "unused_bytes", "cost"}, &iteratorForStorageDaysInsert{rows: arg})
+}

@@ -60,6 +60,36 @@ type Dataset struct {
 	Version      int64
 }
 
+type DatasetValue struct {
+	Tenant        catalog.Tenant
+	DatasetID     catalog.DatasetID
+	SourceID      catalog.SourceID
+	Removed       bool
+	Domain        string
+	OwnerID       *catalog.OwnerID
+	TeamID        *catalog.OwnerID
+	Use           string
+	Doubt         string
+	BecauseID     *catalog.DatasetID
+	Band          string
+	Score         *int32
+	Importance    string
+	Watched       bool
+	Reads         int64
+	PipelineReads int64
+	Readers       int32
+	LastRead      int32
+	Inherited     int32
+	OriginID      *catalog.DatasetID
+	ViaID         *catalog.DatasetID
+	Bytes         *int64
+	Cost          *float64
+	Verdict       string
+	AdvisedDays   int32
+	FreeableBytes int64
+	Digest        int64
+}
+
 type Definition struct {
 	Tenant  catalog.Tenant
 	TaskID  catalog.TaskID

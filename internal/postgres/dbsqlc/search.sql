@@ -58,6 +58,10 @@ FROM (
         FROM dataset_lifecycles y
         WHERE y.tenant = @tenant::tenant AND y.dataset_id = ANY (@ids::dataset_id[])
             AND EXISTS (SELECT FROM lifecycles WHERE tenant = @tenant::tenant)
+        UNION ALL
+        SELECT b.dataset_id, 'band', b.band, ''
+        FROM value_bands b
+        WHERE b.tenant = @tenant::tenant AND b.dataset_id = ANY (@ids::dataset_id[])
     ) details
 ) sized;
 
@@ -84,21 +88,22 @@ SELECT 'classifications', below.name FROM below;
 -- SearchEntriesUpsert takes terms joined by spaces, and the other lists as array literals: arrays cannot be ragged.
 -- name: SearchEntriesUpsert :exec
 INSERT INTO search_entries AS stored (
-    tenant, id, version, presence, sort_key, terms, source, database, kind, security_level, stage, owners, tags, classifications)
+    tenant, id, version, presence, sort_key, terms, source, database, kind, security_level, stage, owners, tags, classifications, value_band)
 SELECT @tenant::tenant, unnest(@ids::dataset_id[]), unnest(@versions::bigint[]), unnest(@presences::text[]),
     unnest(@sort_keys::text[]), array_to_tsvector(string_to_array(unnest(@terms::text[]) COLLATE "C", ' ')),
     unnest(@sources::text[]), unnest(@databases::text[]), unnest(@kinds::text[]), unnest(@security_levels::text[]),
     unnest(@stages::text[]), unnest(@owners::text[])::text[], unnest(@tags::text[])::text[],
-    unnest(@classifications::text[])::text[]
+    unnest(@classifications::text[])::text[], unnest(@value_bands::text[])
 ON CONFLICT (tenant, id) DO UPDATE SET
     version = excluded.version, presence = excluded.presence, sort_key = excluded.sort_key, terms = excluded.terms,
     source = excluded.source, database = excluded.database, kind = excluded.kind, security_level = excluded.security_level,
-    stage = excluded.stage, owners = excluded.owners, tags = excluded.tags, classifications = excluded.classifications
+    stage = excluded.stage, owners = excluded.owners, tags = excluded.tags, classifications = excluded.classifications,
+    value_band = excluded.value_band
 WHERE stored.version <= excluded.version;
 
 -- name: SearchEntriesScan :many
 SELECT id, version, presence, sort_key, tsvector_to_array(terms)::text[] AS terms, source, database, kind, security_level,
-    stage, owners, tags, classifications
+    stage, owners, tags, classifications, value_band
 FROM search_entries
 WHERE tenant = @tenant::tenant AND id > @after::dataset_id
 ORDER BY id

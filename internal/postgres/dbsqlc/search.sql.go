@@ -111,6 +111,10 @@ FROM (
         FROM dataset_lifecycles y
         WHERE y.tenant = $2::tenant AND y.dataset_id = ANY ($3::dataset_id[])
             AND EXISTS (SELECT FROM lifecycles WHERE tenant = $2::tenant)
+        UNION ALL
+        SELECT b.dataset_id, 'band', b.band, ''
+        FROM value_bands b
+        WHERE b.tenant = $2::tenant AND b.dataset_id = ANY ($3::dataset_id[])
     ) details
 ) sized
 `
@@ -161,7 +165,7 @@ func (q *Queries) SearchEntriesDelete(ctx context.Context, tenant catalog.Tenant
 
 const searchEntriesScan = `-- name: SearchEntriesScan :many
 SELECT id, version, presence, sort_key, tsvector_to_array(terms)::text[] AS terms, source, database, kind, security_level,
-    stage, owners, tags, classifications
+    stage, owners, tags, classifications, value_band
 FROM search_entries
 WHERE tenant = $1::tenant AND id > $2::dataset_id
 ORDER BY id
@@ -182,6 +186,7 @@ type SearchEntriesScanRow struct {
 	Owners          []string
 	Tags            []string
 	Classifications []string
+	ValueBand       string
 }
 
 func (q *Queries) SearchEntriesScan(ctx context.Context, tenant catalog.Tenant, after catalog.DatasetID, maxRows int32) ([]SearchEntriesScanRow, error) {
@@ -207,6 +212,7 @@ func (q *Queries) SearchEntriesScan(ctx context.Context, tenant catalog.Tenant, 
 			&i.Owners,
 			&i.Tags,
 			&i.Classifications,
+			&i.ValueBand,
 		); err != nil {
 			return nil, err
 		}
@@ -220,16 +226,17 @@ func (q *Queries) SearchEntriesScan(ctx context.Context, tenant catalog.Tenant, 
 
 const searchEntriesUpsert = `-- name: SearchEntriesUpsert :exec
 INSERT INTO search_entries AS stored (
-    tenant, id, version, presence, sort_key, terms, source, database, kind, security_level, stage, owners, tags, classifications)
+    tenant, id, version, presence, sort_key, terms, source, database, kind, security_level, stage, owners, tags, classifications, value_band)
 SELECT $1::tenant, unnest($2::dataset_id[]), unnest($3::bigint[]), unnest($4::text[]),
     unnest($5::text[]), array_to_tsvector(string_to_array(unnest($6::text[]) COLLATE "C", ' ')),
     unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]),
     unnest($11::text[]), unnest($12::text[])::text[], unnest($13::text[])::text[],
-    unnest($14::text[])::text[]
+    unnest($14::text[])::text[], unnest($15::text[])
 ON CONFLICT (tenant, id) DO UPDATE SET
     version = excluded.version, presence = excluded.presence, sort_key = excluded.sort_key, terms = excluded.terms,
     source = excluded.source, database = excluded.database, kind = excluded.kind, security_level = excluded.security_level,
-    stage = excluded.stage, owners = excluded.owners, tags = excluded.tags, classifications = excluded.classifications
+    stage = excluded.stage, owners = excluded.owners, tags = excluded.tags, classifications = excluded.classifications,
+    value_band = excluded.value_band
 WHERE stored.version <= excluded.version
 `
 
@@ -248,6 +255,7 @@ type SearchEntriesUpsertParams struct {
 	Owners          []string
 	Tags            []string
 	Classifications []string
+	ValueBands      []string
 }
 
 // SearchEntriesUpsert takes terms joined by spaces, and the other lists as array literals: arrays cannot be ragged.
@@ -267,6 +275,7 @@ func (q *Queries) SearchEntriesUpsert(ctx context.Context, arg SearchEntriesUpse
 		arg.Owners,
 		arg.Tags,
 		arg.Classifications,
+		arg.ValueBands,
 	)
 	return err
 }

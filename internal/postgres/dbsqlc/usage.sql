@@ -72,11 +72,11 @@ FROM unnest(@ids::dataset_id[]) AS wanted (id),
 
 -- UsageDaysAdd is one statement for all rows, as each statement plans add_counts anew.
 -- name: UsageDaysAdd :exec
-INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, columns, ages)
+INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, piped, columns, ages)
 SELECT @tenant::tenant, @feed_id::digest, unnest(@names::name_id[]), unnest(@days::timestamptz[]), unnest(@users::text[]),
     unnest(@reads::bigint[]), unnest(@writes::bigint[]), unnest(@uncertain::bigint[]), unnest(@unbounded::bigint[]),
-    unnest(@columns::jsonb[]), unnest(@ages::jsonb[])
+    unnest(@piped::bigint[]), unnest(@columns::jsonb[]), unnest(@ages::jsonb[])
 ON CONFLICT (tenant, name_id, day, feed_id, user_name) DO UPDATE SET
     reads = u.reads + excluded.reads, writes = u.writes + excluded.writes,
-    uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded,
+    uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded, piped = u.piped + excluded.piped,
     columns = add_counts(u.columns, excluded.columns), ages = add_counts(u.ages, excluded.ages);

@@ -291,13 +291,13 @@ func (q *Queries) LoggedStatementsList(ctx context.Context, ids []catalog.Digest
 }
 
 const usageDaysAdd = `-- name: UsageDaysAdd :exec
-INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, columns, ages)
+INSERT INTO usage_days AS u (tenant, feed_id, name_id, day, user_name, reads, writes, uncertain, unbounded, piped, columns, ages)
 SELECT $1::tenant, $2::digest, unnest($3::name_id[]), unnest($4::timestamptz[]), unnest($5::text[]),
     unnest($6::bigint[]), unnest($7::bigint[]), unnest($8::bigint[]), unnest($9::bigint[]),
-    unnest($10::jsonb[]), unnest($11::jsonb[])
+    unnest($10::bigint[]), unnest($11::jsonb[]), unnest($12::jsonb[])
 ON CONFLICT (tenant, name_id, day, feed_id, user_name) DO UPDATE SET
     reads = u.reads + excluded.reads, writes = u.writes + excluded.writes,
-    uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded,
+    uncertain = u.uncertain + excluded.uncertain, unbounded = u.unbounded + excluded.unbounded, piped = u.piped + excluded.piped,
     columns = add_counts(u.columns, excluded.columns), ages = add_counts(u.ages, excluded.ages)
 `
 
@@ -311,6 +311,7 @@ type UsageDaysAddParams struct {
 	Writes    []int64
 	Uncertain []int64
 	Unbounded []int64
+	Piped     []int64
 	Columns   [][]byte
 	Ages      [][]byte
 }
@@ -327,6 +328,7 @@ func (q *Queries) UsageDaysAdd(ctx context.Context, arg UsageDaysAddParams) erro
 		arg.Writes,
 		arg.Uncertain,
 		arg.Unbounded,
+		arg.Piped,
 		arg.Columns,
 		arg.Ages,
 	)

@@ -141,6 +141,7 @@ func (t *tx) usageRows(feed catalog.Digest, all map[history.Subject]*history.Cou
 		p.Names, p.Days, p.Users = append(p.Names, subject.Name), append(p.Days, subject.Day), append(p.Users, subject.User)
 		p.Reads, p.Writes = append(p.Reads, counts.Reads), append(p.Writes, counts.Writes)
 		p.Uncertain, p.Unbounded = append(p.Uncertain, counts.Uncertain), append(p.Unbounded, counts.Unbounded)
+		p.Piped = append(p.Piped, counts.Piped)
 		p.Columns, p.Ages = append(p.Columns, encode(counts.Columns)), append(p.Ages, encode(counts.Ages))
 	}
 	return p

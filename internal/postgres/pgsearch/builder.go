@@ -50,6 +50,8 @@ func columnOf(field discovery.FacetField) (column string, isList bool) {
 		return string(field), true
 	case discovery.SecurityLevels:
 		return "security_level", false
+	case discovery.ValueBands:
+		return "value_band", false
 	default:
 		return strings.TrimSuffix(string(field), "s"), false
 	}

@@ -113,6 +113,8 @@ func newDocument(
 			d.Tags = append(d.Tags, detail.Value)
 		case "stage":
 			d.Stage = detail.Value
+		case "band":
+			d.ValueBand = detail.Value
 		}
 	}
 	d.Tags = lo.Uniq(d.Tags)

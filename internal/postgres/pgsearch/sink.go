@@ -30,6 +30,7 @@ func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, documents []pr
 		rows.Kinds = append(rows.Kinds, entry.Kind)
 		rows.SecurityLevels = append(rows.SecurityLevels, entry.SecurityLevel)
 		rows.Stages = append(rows.Stages, entry.Stage)
+		rows.ValueBands = append(rows.ValueBands, entry.ValueBand)
 		rows.Owners = append(rows.Owners, arrayLiteral(entry.Owners))
 		rows.Tags = append(rows.Tags, arrayLiteral(entry.Tags))
 		rows.Classifications = append(rows.Classifications, arrayLiteral(entry.Classifications))
@@ -62,7 +63,7 @@ func (s *Store) Scan(ctx context.Context, tenant catalog.Tenant, after catalog.E
 		entry := discovery.Entry{
 			SortKey: row.SortKey, Terms: row.Terms, Source: row.Source, Database: row.Database, Kind: row.Kind,
 			Presence: row.Presence, Owners: row.Owners, Tags: row.Tags, Classifications: row.Classifications,
-			SecurityLevel: row.SecurityLevel, Stage: row.Stage,
+			SecurityLevel: row.SecurityLevel, Stage: row.Stage, ValueBand: row.ValueBand,
 		}
 		stamps[i] = projector.Stamp{ID: catalog.EntityID(row.ID), Version: row.Version, Content: entry.Digest()}
 	}

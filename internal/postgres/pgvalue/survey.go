@@ -1,0 +1,264 @@
+package pgvalue
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/postgres"
+	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+	"github.com/headwater-catalog/headwater/internal/usage"
+)
+
+// surveyor reads one estate. It scans each table once and joins in memory, so its time is linear whatever the planner does.
+type surveyor struct {
+	*estate.Estate
+
+	queries *dbsqlc.Queries
+	tx      pgx.Tx
+	tenant  catalog.Tenant
+	scope   estate.Scope
+	since   time.Time        // The start of the window.
+	names   []catalog.NameID // Those of the scope's datasets, or nil for all.
+
+	sources map[catalog.SourceID]*source
+	// index leads from each name of a dataset, its id among them, to its place in Datasets.
+	index map[[16]byte]int32
+	// The rest have an item for each dataset.
+	schemas []catalog.Digest
+	sizedBy []catalog.NameID // The name whose size and partitions count.
+	feeds   []bool           // Whether it is the input of another.
+}
+
+type source struct {
+	estate.Source
+
+	platform catalog.Platform
+	domains  estate.Domains
+	start    time.Time // When its first dataset became known.
+}
+
+// Survey implements estate.Surveyor.
+func (s *Store) Survey(ctx context.Context, tenant catalog.Tenant, scope estate.Scope) (e *estate.Estate, err error) {
+	err = pgx.BeginTxFunc(ctx, s.db.Pool(), pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(t pgx.Tx) error {
+		e, err = survey(ctx, t, tenant, scope)
+		return err
+	})
+	return e, postgres.Error(err)
+}
+
+func survey(ctx context.Context, t pgx.Tx, tenant catalog.Tenant, scope estate.Scope) (*estate.Estate, error) {
+	s := &surveyor{Estate: &estate.Estate{Now: time.Now()}, queries: dbsqlc.New(t), tx: t, tenant: tenant, scope: scope}
+	for _, step := range []func(context.Context) error{
+		s.queries.EstatePlansCustom, s.widen, s.readSources, s.readDomains, s.readDatasets, s.readAliases, s.readEdges,
+		s.readSizes, s.readPartitions, s.readOutflows, s.readUsage, s.readOwners, s.readRulings, s.readOpaqueTasks,
+	} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.Estate, nil
+}
+
+func (s *surveyor) widen(ctx context.Context) (err error) {
+	if s.scope.Downstream && len(s.scope.Datasets) > 0 {
+		s.scope.Datasets, err = s.queries.EstateDownstream(ctx, s.scope.Datasets, s.tenant)
+	}
+	return err
+}
+
+func (s *surveyor) readSources(ctx context.Context) (err error) {
+	if s.Settings, err = (reader{s.queries}).Settings(ctx, s.tenant); err != nil {
+		return err
+	}
+	s.since = s.Settings.Window(s.Now).From
+	rows, err := s.queries.EstateSources(ctx, s.tenant)
+	if err != nil {
+		return err
+	}
+	s.sources = map[catalog.SourceID]*source{}
+	mains, aliases := lo.FilterReject(rows, func(row dbsqlc.EstateSourcesRow, _ int) bool { return row.ID == row.MainID })
+	for _, row := range mains {
+		s.sources[row.ID] = &source{Source: estate.Source{ID: row.ID, Price: row.Price}, platform: row.Platform, domains: estate.Domains{}}
+	}
+	for _, row := range aliases {
+		s.sources[row.ID] = s.sources[row.MainID]
+	}
+
+	feeds, err := s.queries.FeedsShow(ctx, s.tenant)
+	if err != nil {
+		return err
+	}
+	periods := map[catalog.SourceID][]usage.Period{}
+	for _, feed := range feeds {
+		covered, err := decode(feed.Coverage, usage.Coverage{})
+		if err != nil {
+			return err
+		}
+		periods[feed.MainID] = append(periods[feed.MainID], covered...)
+	}
+	for id, all := range periods {
+		s.sources[id].Judge(usage.Cover(all...), s.Settings, s.Now)
+	}
+	return nil
+}
+
+func (s *surveyor) readDomains(ctx context.Context) error {
+	domains, err := reader{s.queries}.Domains(ctx, s.tenant)
+	for i, domain := range domains {
+		for _, place := range domain.Places {
+			if source := s.sources[catalog.NewSourceID(s.tenant, catalog.NormalizeSource(place.Source))]; source != nil {
+				source.domains[place.Prefix(source.platform)] = &domains[i]
+			}
+		}
+	}
+	return err
+}
+
+// The fifth column is when the dataset first had a schema, if that may be within the window.
+const datasetsScan = `
+SELECT id, source_id, name, presence = 'REMOVED',
+    CASE WHEN schema_since < $3 OR schema_number = 0 THEN NULL WHEN schema_number = 1 THEN schema_since ELSE (
+        SELECT v.since FROM schema_versions v WHERE v.tenant = d.tenant AND v.dataset_id = d.id AND v.number = 1) END,
+    schema_id
+FROM datasets d WHERE tenant = $1 AND NOT merged AND ($2::dataset_id[] IS NULL OR id = ANY ($2))`
+
+func (s *surveyor) readDatasets(ctx context.Context) error {
+	type found struct {
+		id      catalog.DatasetID
+		schema  catalog.Digest
+		source  *source
+		domain  *estate.Domain
+		since   estate.Day
+		removed bool
+	}
+	var all []found
+	recent, windowStart := false, estate.DayOf(s.since)
+	if err := scan(ctx, s.tx, func(r row) {
+		d := found{id: r.id(0), source: s.sources[r.id(1)], removed: r.flag(3), schema: r.id(5)}
+		if len(d.source.domains) > 0 {
+			d.domain = d.source.domains.Of(d.source.platform, string(r[2]))
+		}
+		if r[4] != nil && r.day(4) >= windowStart {
+			d.since, recent = r.day(4), true
+		}
+		all = append(all, d)
+	}, datasetsScan, s.tenant, s.scope.Datasets, s.since); err != nil {
+		return err
+	}
+	if recent {
+		starts, err := s.queries.EstateSourceStarts(ctx, s.tenant)
+		if err != nil {
+			return err
+		}
+		for _, row := range starts {
+			if row.SourceID == s.sources[row.SourceID].ID {
+				s.sources[row.SourceID].start = row.Since
+			}
+		}
+	}
+
+	s.Datasets, s.schemas = make([]estate.Dataset, len(all)), make([]catalog.Digest, len(all))
+	s.index = make(map[[16]byte]int32, len(all))
+	for i, at := range sortedByID(len(all), func(i int32) catalog.DatasetID { return all[i].id }) {
+		d := &all[at]
+		// What the first listing of a source found may be of any age. That listing may have run past midnight.
+		isNew := d.since != 0 && d.since > estate.DayOf(d.source.start)+1
+		s.Datasets[i] = estate.Dataset{ID: d.id, Source: &d.source.Source, Domain: d.domain, Removed: d.removed, New: isNew}
+		s.schemas[i] = d.schema
+		s.index[d.id] = int32(i)
+	}
+	return nil
+}
+
+func (s *surveyor) readAliases(ctx context.Context) error {
+	rows, err := s.queries.EstateAliases(ctx, s.tenant, s.scope.Datasets)
+	if s.scope.Datasets != nil {
+		s.names = catalog.ConvertIDs[catalog.NameID](s.scope.Datasets)
+	}
+	for _, row := range rows {
+		if i, ok := s.index[row.DatasetID]; ok {
+			s.index[row.ID] = i
+		}
+		if s.names != nil {
+			s.names = append(s.names, row.ID)
+		}
+	}
+	return err
+}
+
+// dataset returns the dataset that has a name, or nil if it is not in the scope.
+func (s *surveyor) dataset(name [16]byte) *estate.Dataset {
+	if i, ok := s.index[name]; ok {
+		return &s.Datasets[i]
+	}
+	return nil
+}
+
+const edgesScan = `
+SELECT from_id, to_id FROM edges WHERE tenant = $1 AND valid_to IS NULL AND ($2::dataset_id[] IS NULL OR from_id = ANY ($2))`
+
+func (s *surveyor) readEdges(ctx context.Context) error {
+	s.feeds = make([]bool, len(s.Datasets))
+	if s.scope.Datasets != nil && !s.scope.Downstream {
+		return nil
+	}
+	return scan(ctx, s.tx, func(r row) {
+		from, hasFrom := s.index[r.id(0)]
+		to, hasTo := s.index[r.id(1)]
+		if hasFrom && hasTo && from != to {
+			s.Edges, s.feeds[from] = append(s.Edges, estate.Link{From: from, To: to}), true
+		}
+	}, edgesScan, s.tenant, s.scope.Datasets)
+}
+
+const sizesScan = `
+SELECT name_id, secondhand, reported_at, byte_count FROM details WHERE tenant = $1 AND ($2::name_id[] IS NULL OR name_id = ANY ($2))`
+
+// readSizes believes the report that DetailsShow does.
+func (s *surveyor) readSizes(ctx context.Context) error {
+	type report struct {
+		at, bytes        int64
+		firsthand, sized bool
+	}
+	best := make([]report, len(s.Datasets))
+	s.sizedBy = make([]catalog.NameID, len(s.Datasets))
+	err := scan(ctx, s.tx, func(r row) {
+		name := catalog.NameID(r.id(0))
+		i, ok := s.index[name]
+		if !ok || s.Datasets[i].Removed {
+			return
+		}
+		this, other := report{at: r.bigint(2), firsthand: !r.flag(1), sized: r[3] != nil}, best[i]
+		if this.sized {
+			this.bytes = r.bigint(3)
+		}
+		if s.sizedBy[i].IsZero() || this.firsthand && !other.firsthand ||
+			this.firsthand == other.firsthand && cmp.Or(cmp.Compare(this.at, other.at), s.sizedBy[i].Compare(name)) > 0 {
+			best[i], s.sizedBy[i] = this, name
+		}
+	}, sizesScan, s.tenant, s.names)
+	for i := range best {
+		if best[i].sized {
+			s.Datasets[i].Bytes = &best[i].bytes
+		}
+	}
+	return err
+}
+
+func (s *surveyor) readOpaqueTasks(ctx context.Context) error {
+	rows, err := s.queries.EstateOpaqueReads(ctx, s.tenant, s.names)
+	slices.SortFunc(rows, func(a, b dbsqlc.EstateOpaqueReadsRow) int { return a.TaskID.Compare(b.TaskID) })
+	for _, row := range rows {
+		if d := s.dataset(row.NameID); d != nil && lo.LastOrEmpty(d.OpaqueTasks) != row.TaskID {
+			d.OpaqueTasks = append(d.OpaqueTasks, row.TaskID)
+		}
+	}
+	return err
+}
