@@ -21,6 +21,8 @@ type Stores struct {
 	Retention  *retention.Service
 	Schedules  ScheduleStore
 	Identity   IdentityStore
+
+	Connections ConnectionStore
 }
 
 // Loader reads one tenant's entities.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/asset/estate"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/chore"
 )
 
 // ErrBusy says that another valuation of the tenant is under way.
@@ -39,8 +40,13 @@ func New(store Store) *Service { return &Service{store: store} }
 // Rest returns how long to wait after a valuation that took so long. Small catalogs stay fresh, and large ones cheap.
 func Rest(took time.Duration) time.Duration { return min(max(1000*took, time.Minute), 6*time.Hour) }
 
-// RefreshDue values the tenants that are due, but for those that another replica is at.
-func (s *Service) RefreshDue(ctx context.Context) error {
+// Chores keeps valuations fresh.
+func (s *Service) Chores() []chore.Chore {
+	return []chore.Chore{{Name: "value datasets", Every: 3 * time.Second, Do: s.refreshDue}}
+}
+
+// refreshDue values the tenants that are due, but for those that another replica is at.
+func (s *Service) refreshDue(ctx context.Context) error {
 	tenants, err := s.store.Due(ctx)
 	for _, tenant := range tenants {
 		if failure := s.revalue(ctx, tenant); !errors.Is(failure, ErrBusy) {

@@ -26,7 +26,7 @@ func (r *recording) count(g *group, views views) {
 	}
 	piped := g.pipes()
 	for _, t := range r.touches(g.Reading.Uses, views) {
-		reads := map[*Counts]int64{}
+		reads := map[*Counts]burst{}
 		for _, e := range g.executions {
 			counts := r.countsOf(t.name, e.at, e.user)
 			if t.Written {
@@ -35,17 +35,18 @@ func (r *recording) count(g *group, views views) {
 			if !t.Read {
 				continue
 			}
-			reads[counts] += e.count
+			reads[counts] = reads[counts].plus(burst{e.user, e.count, e.at, e.at})
 			if oldest, bounded := g.Text.oldest(t.Use, e); bounded && !t.throughView {
 				counts.Ages[usage.Age(oldest, e.at)] += e.count
 			} else {
 				counts.Unbounded += e.count
 			}
 		}
-		for counts, n := range reads {
-			counts.read(n, t.Columns, t.Complete)
+		for counts, b := range reads {
+			counts.read(b.times, t.Columns, t.Complete)
+			r.noteReads(t, b)
 			if piped {
-				counts.Piped += n
+				counts.Piped += b.times
 			}
 		}
 	}
@@ -132,6 +133,7 @@ func (r *recording) countAccesses(views views) {
 			if t.Read {
 				counts.Unbounded += a.Reads
 				counts.read(a.Reads, t.Columns, t.Complete)
+				r.noteReads(t, burst{a.User, a.Reads, a.At, a.At})
 			}
 		}
 	}
