@@ -30,7 +30,7 @@ func withTraits(columns, declared []catalog.Column) []catalog.Column {
 		if !ownKeys {
 			c.PartitionKey, c.Trailing = d.PartitionKey, d.Trailing
 		}
-		if c.Trailing {
+		if c.Trailing && !ownKeys {
 			trailing[key(c)] = c
 		} else {
 			merged = append(merged, c)
