@@ -30,13 +30,13 @@ type settings struct {
 
 func main() {
 	var s settings
-	profiles, parts := []string{embedded, full}, []string{"datasets", "lineage", "reads", "labels"}
+	profiles, parts := []string{embedded, full}, []string{"datasets", "lineage", "reads", "labels", "value"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
 	pflag.StringVar(&s.dir, "dir", "", "keep the embedded profile's data in this folder, for later parts")
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
-	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each but labels needs the data of those before it")
+	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each but labels and value needs the data of those before it")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
 	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
 	pflag.IntVar(&s.visits, "visits", 7, "how many visits to each page of the portal to time")
@@ -71,6 +71,15 @@ func (s settings) run() error {
 		s.warehouse.Size, warehouse.ColumnsPerTable, s.warehouse.Seed, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if s.portal {
 		return s.measurePortal(ctx)
+	}
+	if slices.Contains(s.parts, "value") {
+		// It has records of its own, and is the same in both profiles.
+		if err := measureValue(ctx, s.warehouse.Size); err != nil {
+			return fmt.Errorf("value: %w", err)
+		}
+		if s.parts = lo.Without(s.parts, "value"); len(s.parts) == 0 {
+			return nil
+		}
 	}
 	for _, name := range s.profiles {
 		printHeading(name)

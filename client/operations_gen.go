@@ -45,6 +45,48 @@ func (v *AccessInput) GetReads() int64 { return v.Reads }
 // GetWrites returns AccessInput.Writes, and is useful for accessing the field via an interface.
 func (v *AccessInput) GetWrites() int64 { return v.Writes }
 
+// Advice includes the requested fields of the GraphQL type RetentionAdvice.
+// The GraphQL type's documentation follows.
+//
+// How many days of a dataset to keep, with the evidence. It has no effect until a person accepts it.
+type Advice struct {
+	// Whether there are days to advise.
+	Verdict RetentionVerdict `json:"verdict"`
+	// All reasons why it cannot tell.
+	Doubts []Doubt `json:"doubts"`
+	// The furthest read plus the margin, within `least` and `most`. Null unless ADVISED.
+	Days *int `json:"days"`
+	// Whether `most` is less than what is being read, so that following the advice takes data from a reader.
+	CutsReads bool `json:"cutsReads"`
+	// Their size.
+	FreeableBytes int64 `json:"freeableBytes"`
+	// The partitions that are wholly older than `days`.
+	ExpiredPartitions int `json:"expiredPartitions"`
+	// The bounded read that went furthest back.
+	FurthestRead *Reach `json:"furthestRead"`
+}
+
+// GetVerdict returns Advice.Verdict, and is useful for accessing the field via an interface.
+func (v *Advice) GetVerdict() RetentionVerdict { return v.Verdict }
+
+// GetDoubts returns Advice.Doubts, and is useful for accessing the field via an interface.
+func (v *Advice) GetDoubts() []Doubt { return v.Doubts }
+
+// GetDays returns Advice.Days, and is useful for accessing the field via an interface.
+func (v *Advice) GetDays() *int { return v.Days }
+
+// GetCutsReads returns Advice.CutsReads, and is useful for accessing the field via an interface.
+func (v *Advice) GetCutsReads() bool { return v.CutsReads }
+
+// GetFreeableBytes returns Advice.FreeableBytes, and is useful for accessing the field via an interface.
+func (v *Advice) GetFreeableBytes() int64 { return v.FreeableBytes }
+
+// GetExpiredPartitions returns Advice.ExpiredPartitions, and is useful for accessing the field via an interface.
+func (v *Advice) GetExpiredPartitions() int { return v.ExpiredPartitions }
+
+// GetFurthestRead returns Advice.FurthestRead, and is useful for accessing the field via an interface.
+func (v *Advice) GetFurthestRead() *Reach { return v.FurthestRead }
+
 // CarryingEdge includes the requested fields of the GraphQL type LineageEdge.
 // The GraphQL type's documentation follows.
 //
@@ -256,6 +298,30 @@ var AllDatasetKind = []DatasetKind{
 	DatasetKindOther,
 }
 
+// Whether anybody needs a dataset. The first that applies is given.
+type DatasetUse string
+
+const (
+	// Somebody read it in the window.
+	DatasetUseRead DatasetUse = "READ"
+	// Somebody read a dataset downstream.
+	DatasetUseFeeds DatasetUse = "FEEDS"
+	// It, or a dataset downstream, is under a legal hold or was itself marked HIGH or CRITICAL.
+	DatasetUseKept DatasetUse = "KEPT"
+	// It, or a dataset downstream, may have readers that were not seen.
+	DatasetUseUnknown DatasetUse = "UNKNOWN"
+	// Query history covers it and all downstream of it, and shows no reader.
+	DatasetUseUnused DatasetUse = "UNUSED"
+)
+
+var AllDatasetUse = []DatasetUse{
+	DatasetUseRead,
+	DatasetUseFeeds,
+	DatasetUseKept,
+	DatasetUseUnknown,
+	DatasetUseUnused,
+}
+
 // Diagnostic includes the requested fields of the GraphQL type Diagnostic.
 // The GraphQL type's documentation follows.
 //
@@ -326,6 +392,36 @@ var AllDirection = []Direction{
 	DirectionUpstream,
 	DirectionDownstream,
 	DirectionBoth,
+}
+
+// Why something cannot be told.
+type Doubt string
+
+const (
+	// Query history covers too little of the window, or ended more than 3 days ago.
+	DoubtNotCovered Doubt = "NOT_COVERED"
+	// The dataset appeared during the window.
+	DoubtTooNew Doubt = "TOO_NEW"
+	// A task reads it, and neither lineage nor a query log shows what it takes.
+	DoubtUnknownTask Doubt = "UNKNOWN_TASK"
+	// A read may have reached every partition.
+	DoubtUnboundedReads Doubt = "UNBOUNDED_READS"
+	// Nothing read it, so nothing shows how far a reader would reach.
+	DoubtNoReads Doubt = "NO_READS"
+	// No partition has a date.
+	DoubtNoDates Doubt = "NO_DATES"
+	// One classification requires more days than another allows.
+	DoubtConflictingBounds Doubt = "CONFLICTING_BOUNDS"
+)
+
+var AllDoubt = []Doubt{
+	DoubtNotCovered,
+	DoubtTooNew,
+	DoubtUnknownTask,
+	DoubtUnboundedReads,
+	DoubtNoReads,
+	DoubtNoDates,
+	DoubtConflictingBounds,
 }
 
 // Edge includes the GraphQL fields of LineageEdge requested by the fragment Edge.
@@ -691,6 +787,35 @@ func (v *ImpactedDataset) GetColumns() []ImpactedColumn { return v.Columns }
 // GetPath returns ImpactedDataset.Path, and is useful for accessing the field via an interface.
 func (v *ImpactedDataset) GetPath() []Hop { return v.Path }
 
+// InheritedValue includes the requested fields of the GraphQL type InheritedValue.
+// The GraphQL type's documentation follows.
+//
+// Value that has flowed upstream.
+type InheritedValue struct {
+	// `upstreamPercent` of the own score of `from`.
+	Score int `json:"score"`
+	// The best dataset that this one feeds, at any depth.
+	From Dataset `json:"from"`
+}
+
+// GetScore returns InheritedValue.Score, and is useful for accessing the field via an interface.
+func (v *InheritedValue) GetScore() int { return v.Score }
+
+// GetFrom returns InheritedValue.From, and is useful for accessing the field via an interface.
+func (v *InheritedValue) GetFrom() Dataset { return v.From }
+
+// Lifecycle includes the requested fields of the GraphQL type Lifecycle.
+// The GraphQL type's documentation follows.
+//
+// Where a dataset is in its life.
+type Lifecycle struct {
+	// How long its data is to be kept. Null when nobody has said.
+	RetentionDays *int `json:"retentionDays"`
+}
+
+// GetRetentionDays returns Lifecycle.RetentionDays, and is useful for accessing the field via an interface.
+func (v *Lifecycle) GetRetentionDays() *int { return v.RetentionDays }
+
 // The stages of a dataset's life, in order.
 type LifecycleStage string
 
@@ -992,6 +1117,23 @@ var AllPresence = []Presence{
 	PresenceRemoved,
 }
 
+// Reach includes the requested fields of the GraphQL type RetentionReach.
+// The GraphQL type's documentation follows.
+//
+// A read, by how far back it went.
+type Reach struct {
+	// From the oldest day that it asked for to the day of the read.
+	Days int `json:"days"`
+	// Null if the log names none.
+	Reader string `json:"reader"`
+}
+
+// GetDays returns Reach.Days, and is useful for accessing the field via an interface.
+func (v *Reach) GetDays() int { return v.Days }
+
+// GetReader returns Reach.Reader, and is useful for accessing the field via an interface.
+func (v *Reach) GetReader() string { return v.Reader }
+
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
 type RecordUsageInput struct {
 	// The source that holds the datasets. A new one is created.
@@ -1051,6 +1193,42 @@ func (v *RecordUsageInput) GetId() string { return v.Id }
 // GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
 func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
 
+// What a person does with a piece of advice.
+type RetentionChoice string
+
+const (
+	// Keeps the days that are advised.
+	RetentionChoiceAccept RetentionChoice = "ACCEPT"
+	// Keeps other days. It is open even where the advice cannot tell.
+	RetentionChoiceChange RetentionChoice = "CHANGE"
+	// Leaves the retention as it is.
+	RetentionChoiceReject RetentionChoice = "REJECT"
+)
+
+var AllRetentionChoice = []RetentionChoice{
+	RetentionChoiceAccept,
+	RetentionChoiceChange,
+	RetentionChoiceReject,
+}
+
+// The kind of a piece of advice.
+type RetentionVerdict string
+
+const (
+	// It gives a number of days.
+	RetentionVerdictAdvised RetentionVerdict = "ADVISED"
+	// See its doubts.
+	RetentionVerdictCannotTell RetentionVerdict = "CANNOT_TELL"
+	// A legal hold keeps all of the dataset.
+	RetentionVerdictHeld RetentionVerdict = "HELD"
+)
+
+var AllRetentionVerdict = []RetentionVerdict{
+	RetentionVerdictAdvised,
+	RetentionVerdictCannotTell,
+	RetentionVerdictHeld,
+}
+
 // A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS and OWN.
 type Role string
 
@@ -1098,6 +1276,8 @@ type SearchFilter struct {
 	SecurityLevels []SecurityLevel `json:"securityLevels"`
 	// Lifecycle stages.
 	Stages []LifecycleStage `json:"stages"`
+	// Values of `DatasetValue.band`.
+	ValueBands []ValueBand `json:"valueBands"`
 }
 
 // GetSources returns SearchFilter.Sources, and is useful for accessing the field via an interface.
@@ -1126,6 +1306,9 @@ func (v *SearchFilter) GetSecurityLevels() []SecurityLevel { return v.SecurityLe
 
 // GetStages returns SearchFilter.Stages, and is useful for accessing the field via an interface.
 func (v *SearchFilter) GetStages() []LifecycleStage { return v.Stages }
+
+// GetValueBands returns SearchFilter.ValueBands, and is useful for accessing the field via an interface.
+func (v *SearchFilter) GetValueBands() []ValueBand { return v.ValueBands }
 
 // From lowest to highest.
 type SecurityLevel string
@@ -1491,6 +1674,244 @@ var AllUserKind = []UserKind{
 	UserKindService,
 }
 
+// Value includes the requested fields of the GraphQL type DatasetValue.
+// The GraphQL type's documentation follows.
+//
+// What a dataset is worth. Counts are those of the window.
+type Value struct {
+	// From 0 to 100: the greater of `ownScore` and what it inherits. Null if nothing is known that it could rest on.
+	Score *int `json:"score"`
+	// Whether anybody needs it.
+	Use DatasetUse `json:"use"`
+	// Why its use is UNKNOWN.
+	Doubt Doubt `json:"doubt"`
+	// Reads whose rows reached a reader.
+	Reads int64 `json:"reads"`
+	// The accounts behind `reads`.
+	Readers int `json:"readers"`
+	// As last collected.
+	Bytes *int64 `json:"bytes"`
+	// Null without a size or a price.
+	MonthlyCost *float64 `json:"monthlyCost"`
+	// Its share of the best own score downstream. Null if it feeds nothing that scores.
+	Inherited *InheritedValue `json:"inherited"`
+}
+
+// GetScore returns Value.Score, and is useful for accessing the field via an interface.
+func (v *Value) GetScore() *int { return v.Score }
+
+// GetUse returns Value.Use, and is useful for accessing the field via an interface.
+func (v *Value) GetUse() DatasetUse { return v.Use }
+
+// GetDoubt returns Value.Doubt, and is useful for accessing the field via an interface.
+func (v *Value) GetDoubt() Doubt { return v.Doubt }
+
+// GetReads returns Value.Reads, and is useful for accessing the field via an interface.
+func (v *Value) GetReads() int64 { return v.Reads }
+
+// GetReaders returns Value.Readers, and is useful for accessing the field via an interface.
+func (v *Value) GetReaders() int { return v.Readers }
+
+// GetBytes returns Value.Bytes, and is useful for accessing the field via an interface.
+func (v *Value) GetBytes() *int64 { return v.Bytes }
+
+// GetMonthlyCost returns Value.MonthlyCost, and is useful for accessing the field via an interface.
+func (v *Value) GetMonthlyCost() *float64 { return v.MonthlyCost }
+
+// GetInherited returns Value.Inherited, and is useful for accessing the field via an interface.
+func (v *Value) GetInherited() *InheritedValue { return v.Inherited }
+
+// A range of scores.
+type ValueBand string
+
+const (
+	// 60 or more.
+	ValueBandHigh ValueBand = "HIGH"
+	// From 30 to 59.
+	ValueBandMedium ValueBand = "MEDIUM"
+	// Below 30.
+	ValueBandLow ValueBand = "LOW"
+	// Its use is UNUSED, whatever its score.
+	ValueBandUnused ValueBand = "UNUSED"
+)
+
+var AllValueBand = []ValueBand{
+	ValueBandHigh,
+	ValueBandMedium,
+	ValueBandLow,
+	ValueBandUnused,
+}
+
+// Values within a field are alternatives. All given fields must match.
+type ValueFilter struct {
+	// Part of the name, in any letter case.
+	Matching string `json:"matching"`
+	// Names or aliases of sources.
+	Sources []string `json:"sources"`
+	// Names of the owners to whom datasets count, as in `StorageGrouping.OWNER`. Each stands for all below it too.
+	Owners []string `json:"owners"`
+	// Names of domains.
+	Domains []string `json:"domains"`
+	// Bands.
+	Bands []ValueBand `json:"bands"`
+	// Uses.
+	Uses []DatasetUse `json:"uses"`
+	// Verdicts of retention advice.
+	Verdicts []RetentionVerdict `json:"verdicts"`
+	// Only datasets under a legal hold.
+	Held bool `json:"held"`
+	// Only datasets with advice on which nobody has decided since it last changed.
+	Undecided bool `json:"undecided"`
+}
+
+// GetMatching returns ValueFilter.Matching, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetMatching() string { return v.Matching }
+
+// GetSources returns ValueFilter.Sources, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetSources() []string { return v.Sources }
+
+// GetOwners returns ValueFilter.Owners, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetOwners() []string { return v.Owners }
+
+// GetDomains returns ValueFilter.Domains, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetDomains() []string { return v.Domains }
+
+// GetBands returns ValueFilter.Bands, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetBands() []ValueBand { return v.Bands }
+
+// GetUses returns ValueFilter.Uses, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetUses() []DatasetUse { return v.Uses }
+
+// GetVerdicts returns ValueFilter.Verdicts, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetVerdicts() []RetentionVerdict { return v.Verdicts }
+
+// GetHeld returns ValueFilter.Held, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetHeld() bool { return v.Held }
+
+// GetUndecided returns ValueFilter.Undecided, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetUndecided() bool { return v.Undecided }
+
+// A figure to sort by.
+type ValueOrder string
+
+const (
+	// `DatasetValue.score`.
+	ValueOrderScore ValueOrder = "SCORE"
+	// `DatasetValue.bytes`.
+	ValueOrderBytes ValueOrder = "BYTES"
+	// `DatasetValue.monthlyCost`.
+	ValueOrderCost ValueOrder = "COST"
+	// `RetentionAdvice.freeableBytes`.
+	ValueOrderFreeableBytes ValueOrder = "FREEABLE_BYTES"
+)
+
+var AllValueOrder = []ValueOrder{
+	ValueOrderScore,
+	ValueOrderBytes,
+	ValueOrderCost,
+	ValueOrderFreeableBytes,
+}
+
+// A dataset with its value, and its advice on retention.
+type ValuedDataset struct {
+	Dataset `json:"-"`
+	// What the last valuation found. Null if the dataset is newer than that, removed or cleaned up.
+	Value *Value `json:"value"`
+	// Worked out from the record as it is now. Null for a dataset without partitions.
+	RetentionAdvice *Advice `json:"retentionAdvice"`
+	// ACTIVE, with no retention, until someone sets it.
+	Lifecycle Lifecycle `json:"lifecycle"`
+}
+
+// GetValue returns ValuedDataset.Value, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetValue() *Value { return v.Value }
+
+// GetRetentionAdvice returns ValuedDataset.RetentionAdvice, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetRetentionAdvice() *Advice { return v.RetentionAdvice }
+
+// GetLifecycle returns ValuedDataset.Lifecycle, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetLifecycle() Lifecycle { return v.Lifecycle }
+
+// GetId returns ValuedDataset.Id, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetId() string { return v.Dataset.Id }
+
+// GetSource returns ValuedDataset.Source, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetSource() Source { return v.Dataset.Source }
+
+// GetName returns ValuedDataset.Name, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetName() string { return v.Dataset.Name }
+
+// GetKind returns ValuedDataset.Kind, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
+
+// GetPresence returns ValuedDataset.Presence, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetPresence() Presence { return v.Dataset.Presence }
+
+func (v *ValuedDataset) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*ValuedDataset
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.ValuedDataset = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Dataset)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalValuedDataset struct {
+	Value *Value `json:"value"`
+
+	RetentionAdvice *Advice `json:"retentionAdvice"`
+
+	Lifecycle Lifecycle `json:"lifecycle"`
+
+	Id string `json:"id"`
+
+	Source Source `json:"source"`
+
+	Name string `json:"name"`
+
+	Kind DatasetKind `json:"kind"`
+
+	Presence Presence `json:"presence"`
+}
+
+func (v *ValuedDataset) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *ValuedDataset) __premarshalJSON() (*__premarshalValuedDataset, error) {
+	var retval __premarshalValuedDataset
+
+	retval.Value = v.Value
+	retval.RetentionAdvice = v.RetentionAdvice
+	retval.Lifecycle = v.Lifecycle
+	retval.Id = v.Dataset.Id
+	retval.Source = v.Dataset.Source
+	retval.Name = v.Dataset.Name
+	retval.Kind = v.Dataset.Kind
+	retval.Presence = v.Dataset.Presence
+	return &retval, nil
+}
+
 // The value of one variable in a script.
 type VariableInput struct {
 	// Without its brackets: `day` for `${day}`.
@@ -1627,6 +2048,50 @@ func (v *__createUserInput) GetKind() UserKind { return v.Kind }
 
 // GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
 func (v *__createUserInput) GetRoles() []Role { return v.Roles }
+
+// __datasetsByValueInput is used internally by genqlient
+type __datasetsByValueInput struct {
+	Filter    ValueFilter `json:"filter"`
+	OrderBy   ValueOrder  `json:"orderBy"`
+	Ascending bool        `json:"ascending"`
+	First     int         `json:"first"`
+	After     string      `json:"after,omitempty"`
+}
+
+// GetFilter returns __datasetsByValueInput.Filter, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetFilter() ValueFilter { return v.Filter }
+
+// GetOrderBy returns __datasetsByValueInput.OrderBy, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetOrderBy() ValueOrder { return v.OrderBy }
+
+// GetAscending returns __datasetsByValueInput.Ascending, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetAscending() bool { return v.Ascending }
+
+// GetFirst returns __datasetsByValueInput.First, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetFirst() int { return v.First }
+
+// GetAfter returns __datasetsByValueInput.After, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetAfter() string { return v.After }
+
+// __decideRetentionInput is used internally by genqlient
+type __decideRetentionInput struct {
+	Dataset string          `json:"dataset"`
+	Choice  RetentionChoice `json:"choice"`
+	Days    *int            `json:"days"`
+	Note    string          `json:"note"`
+}
+
+// GetDataset returns __decideRetentionInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetDataset() string { return v.Dataset }
+
+// GetChoice returns __decideRetentionInput.Choice, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetChoice() RetentionChoice { return v.Choice }
+
+// GetDays returns __decideRetentionInput.Days, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetDays() *int { return v.Days }
+
+// GetNote returns __decideRetentionInput.Note, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetNote() string { return v.Note }
 
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
@@ -2018,6 +2483,63 @@ type createUserResponse struct {
 // GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
 func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
 
+// datasetsByValueDatasetsByValueDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type datasetsByValueDatasetsByValueDatasetConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []ValuedDataset `json:"nodes"`
+}
+
+// GetTotalCount returns datasetsByValueDatasetsByValueDatasetConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetTotalCount() int { return v.TotalCount }
+
+// GetPageInfo returns datasetsByValueDatasetsByValueDatasetConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// GetNodes returns datasetsByValueDatasetsByValueDatasetConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetNodes() []ValuedDataset { return v.Nodes }
+
+// datasetsByValueResponse is returned by datasetsByValue on success.
+type datasetsByValueResponse struct {
+	// The datasets of the last valuation, the highest figure first. Those without the figure come last in either direction.
+	DatasetsByValue datasetsByValueDatasetsByValueDatasetConnection `json:"datasetsByValue"`
+}
+
+// GetDatasetsByValue returns datasetsByValueResponse.DatasetsByValue, and is useful for accessing the field via an interface.
+func (v *datasetsByValueResponse) GetDatasetsByValue() datasetsByValueDatasetsByValueDatasetConnection {
+	return v.DatasetsByValue
+}
+
+// decideRetentionDecideRetentionDatasetPayload includes the requested fields of the GraphQL type DatasetPayload.
+// The GraphQL type's documentation follows.
+//
+// A dataset after a change.
+type decideRetentionDecideRetentionDatasetPayload struct {
+	// As it is now.
+	Dataset ValuedDataset `json:"dataset"`
+}
+
+// GetDataset returns decideRetentionDecideRetentionDatasetPayload.Dataset, and is useful for accessing the field via an interface.
+func (v *decideRetentionDecideRetentionDatasetPayload) GetDataset() ValuedDataset { return v.Dataset }
+
+// decideRetentionResponse is returned by decideRetention on success.
+type decideRetentionResponse struct {
+	// Accepts, changes or rejects a dataset's advice. The first two set `Lifecycle.retentionDays`. Accepting other days than are
+	// advised now is a CONFLICT, and so are days outside a classification's limits, and any decision under a legal hold.
+	DecideRetention decideRetentionDecideRetentionDatasetPayload `json:"decideRetention"`
+}
+
+// GetDecideRetention returns decideRetentionResponse.DecideRetention, and is useful for accessing the field via an interface.
+func (v *decideRetentionResponse) GetDecideRetention() decideRetentionDecideRetentionDatasetPayload {
+	return v.DecideRetention
+}
+
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
 // The GraphQL type's documentation follows.
 //
@@ -2298,6 +2820,29 @@ type recordUsageResponse struct {
 
 // GetRecordUsage returns recordUsageResponse.RecordUsage, and is useful for accessing the field via an interface.
 func (v *recordUsageResponse) GetRecordUsage() UsageReceipt { return v.RecordUsage }
+
+// refreshValuesRefreshValuesValuation includes the requested fields of the GraphQL type Valuation.
+// The GraphQL type's documentation follows.
+//
+// One run over all of a tenant's datasets.
+type refreshValuesRefreshValuesValuation struct {
+	// Whether it lacks a change that people have made since. The next is then on its way.
+	Stale bool `json:"stale"`
+}
+
+// GetStale returns refreshValuesRefreshValuesValuation.Stale, and is useful for accessing the field via an interface.
+func (v *refreshValuesRefreshValuesValuation) GetStale() bool { return v.Stale }
+
+// refreshValuesResponse is returned by refreshValues on success.
+type refreshValuesResponse struct {
+	// Values all datasets now. The server also does so by itself, and within seconds of any of the changes below.
+	RefreshValues refreshValuesRefreshValuesValuation `json:"refreshValues"`
+}
+
+// GetRefreshValues returns refreshValuesResponse.RefreshValues, and is useful for accessing the field via an interface.
+func (v *refreshValuesResponse) GetRefreshValues() refreshValuesRefreshValuesValuation {
+	return v.RefreshValues
+}
 
 // reindexResponse is returned by reindex on success.
 type reindexResponse struct {
@@ -2887,6 +3432,184 @@ func createUser(
 	return data_, err_
 }
 
+// The query executed by datasetsByValue.
+const datasetsByValue_Operation = `
+query datasetsByValue ($filter: ValueFilter!, $orderBy: ValueOrder!, $ascending: Boolean!, $first: Int!, $after: String) {
+	datasetsByValue(filter: $filter, orderBy: $orderBy, ascending: $ascending, first: $first, after: $after) {
+		totalCount
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... ValuedDataset
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment ValuedDataset on Dataset {
+	... Dataset
+	value {
+		score
+		use
+		doubt
+		reads
+		readers
+		bytes
+		monthlyCost
+		inherited {
+			score
+			from {
+				... Dataset
+			}
+		}
+	}
+	retentionAdvice {
+		verdict
+		doubts
+		days
+		cutsReads
+		freeableBytes
+		expiredPartitions
+		furthestRead {
+			days
+			reader
+		}
+	}
+	lifecycle {
+		retentionDays
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func datasetsByValue(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter ValueFilter,
+	orderBy ValueOrder,
+	ascending bool,
+	first int,
+	after string,
+) (data_ *datasetsByValueResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "datasetsByValue",
+		Query:  datasetsByValue_Operation,
+		Variables: &__datasetsByValueInput{
+			Filter:    filter,
+			OrderBy:   orderBy,
+			Ascending: ascending,
+			First:     first,
+			After:     after,
+		},
+	}
+
+	data_ = &datasetsByValueResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by decideRetention.
+const decideRetention_Operation = `
+mutation decideRetention ($dataset: ID!, $choice: RetentionChoice!, $days: Int, $note: String) {
+	decideRetention(input: {dataset:$dataset,choice:$choice,days:$days,note:$note}) {
+		dataset {
+			... ValuedDataset
+		}
+	}
+}
+fragment ValuedDataset on Dataset {
+	... Dataset
+	value {
+		score
+		use
+		doubt
+		reads
+		readers
+		bytes
+		monthlyCost
+		inherited {
+			score
+			from {
+				... Dataset
+			}
+		}
+	}
+	retentionAdvice {
+		verdict
+		doubts
+		days
+		cutsReads
+		freeableBytes
+		expiredPartitions
+		furthestRead {
+			days
+			reader
+		}
+	}
+	lifecycle {
+		retentionDays
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func decideRetention(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	choice RetentionChoice,
+	days *int,
+	note string,
+) (data_ *decideRetentionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "decideRetention",
+		Query:  decideRetention_Operation,
+		Variables: &__decideRetentionInput{
+			Dataset: dataset,
+			Choice:  choice,
+			Days:    days,
+			Note:    note,
+		},
+	}
+
+	data_ = &decideRetentionResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by feedPositions.
 const feedPositions_Operation = `
 query feedPositions ($source: String!, $name: String!, $keys: [String!]!) {
@@ -3292,6 +4015,36 @@ func recordUsage(
 	}
 
 	data_ = &recordUsageResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by refreshValues.
+const refreshValues_Operation = `
+mutation refreshValues {
+	refreshValues {
+		stale
+	}
+}
+`
+
+func refreshValues(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *refreshValuesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "refreshValues",
+		Query:  refreshValues_Operation,
+	}
+
+	data_ = &refreshValuesResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

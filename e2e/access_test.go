@@ -36,6 +36,9 @@ var allowed = []struct{ callers, fields string }{
 	{"steward neighbor", `upsertOwner removeOwner assignOwner unassignOwner upsertClassification removeClassification unclassify
 		addSourceAlias removeSourceAlias addDatasetAlias removeDatasetAlias installStarterClassifications nameSecurityLevel
 		confirmDetection rejectDetection stopLabel resumeLabel settleEdgeReview reopenEdgeReview`},
+	{readers, "valuation valueSettings datasetsByValue domains storage storageHistory"},
+	{"steward owner neighbor", "setImportance decideRetention"},
+	{"steward neighbor", "refreshValues setValueSettings setDomain removeDomain setStoragePrice setRetentionLimits placeLegalHold releaseLegalHold"},
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken setConnection removeConnection`},

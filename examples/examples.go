@@ -42,6 +42,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return recordUsage(ctx, c, now) },
 		func() error { return curate(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
+		func() error { return appraise(ctx, c) },
 	} {
 		if err := step(); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)

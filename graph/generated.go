@@ -18,6 +18,9 @@ import (
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/graph/model"
 	"github.com/headwater-catalog/headwater/graph/scalar"
+	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -104,6 +107,10 @@ type MutationResolver interface {
 	RevokeToken(ctx context.Context, input model.RevokeTokenInput) (*model.TokenPayload, error)
 	CreateTenant(ctx context.Context, input model.TenantInput) (*model.TenantPayload, error)
 	ReplaceAdminToken(ctx context.Context, input model.TenantInput) (*model.TenantPayload, error)
+	DecideRetention(ctx context.Context, input model.DecideRetentionInput) (*model.DatasetPayload, error)
+	SetRetentionLimits(ctx context.Context, input model.SetRetentionLimitsInput) (*model.ClassificationPayload, error)
+	PlaceLegalHold(ctx context.Context, input model.PlaceLegalHoldInput) (*model.LegalHoldPayload, error)
+	ReleaseLegalHold(ctx context.Context, input model.ReleaseLegalHoldInput) (*model.LegalHoldPayload, error)
 	SetSchedule(ctx context.Context, input model.ScheduleInput) (*model.SchedulePayload, error)
 	PauseSchedule(ctx context.Context, input model.ScheduleTargetInput) (*model.SchedulePayload, error)
 	ResumeSchedule(ctx context.Context, input model.ScheduleTargetInput) (*model.SchedulePayload, error)
@@ -111,6 +118,12 @@ type MutationResolver interface {
 	RunSchedule(ctx context.Context, input model.RunScheduleInput) (*model.ScheduleRunPayload, error)
 	CancelScheduleRun(ctx context.Context, input model.CancelScheduleRunInput) (*model.ScheduleRunPayload, error)
 	RecordUsage(ctx context.Context, input model.RecordUsageInput) (*model.RecordUsagePayload, error)
+	RefreshValues(ctx context.Context) (*loaders.Valuation, error)
+	SetValueSettings(ctx context.Context, input model.ValueSettingsInput) (*estate.Settings, error)
+	SetDomain(ctx context.Context, input estate.Domain) (*model.DomainPayload, error)
+	RemoveDomain(ctx context.Context, input model.RemoveDomainInput) (*model.RemovedPayload, error)
+	SetImportance(ctx context.Context, input model.SetImportanceInput) (*model.DatasetPayload, error)
+	SetStoragePrice(ctx context.Context, input model.SetStoragePriceInput) (*model.SourcePayload, error)
 }
 type QueryResolver interface {
 	Node(ctx context.Context, id string) (loaders.Node, error)
@@ -141,6 +154,12 @@ type QueryResolver interface {
 	Schedule(ctx context.Context, id string) (*loaders.Schedule, error)
 	ScheduleOptions(ctx context.Context) (*model.ScheduleOptions, error)
 	Feed(ctx context.Context, source string, name string) (*loaders.Feed, error)
+	Valuation(ctx context.Context) (*loaders.Valuation, error)
+	ValueSettings(ctx context.Context) (*estate.Settings, error)
+	DatasetsByValue(ctx context.Context, filter *value.Filter, orderBy value.Order, ascending bool, first int, after *string) (*loaders.Connection[*loaders.Dataset], error)
+	Domains(ctx context.Context) ([]*estate.Domain, error)
+	Storage(ctx context.Context, by value.Grouping, byWaste bool, first int, after *string) (*loaders.Connection[*loaders.StorageGroup], error)
+	StorageHistory(ctx context.Context, owner *string, days int) ([]*value.StorageDay, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -186,7 +205,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CreateUserInput", ec.unmarshalInputCreateUserInput),
 			graphql.NewInputUnmarshaler("DatasetAliasInput", ec.unmarshalInputDatasetAliasInput),
 			graphql.NewInputUnmarshaler("DatasetInput", ec.unmarshalInputDatasetInput),
+			graphql.NewInputUnmarshaler("DecideRetentionInput", ec.unmarshalInputDecideRetentionInput),
 			graphql.NewInputUnmarshaler("DefinitionInput", ec.unmarshalInputDefinitionInput),
+			graphql.NewInputUnmarshaler("DomainInput", ec.unmarshalInputDomainInput),
+			graphql.NewInputUnmarshaler("DomainPlaceInput", ec.unmarshalInputDomainPlaceInput),
 			graphql.NewInputUnmarshaler("ExecutionInput", ec.unmarshalInputExecutionInput),
 			graphql.NewInputUnmarshaler("FingerprintInput", ec.unmarshalInputFingerprintInput),
 			graphql.NewInputUnmarshaler("KeyInput", ec.unmarshalInputKeyInput),
@@ -199,13 +221,16 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PartitionRangeInput", ec.unmarshalInputPartitionRangeInput),
 			graphql.NewInputUnmarshaler("PartitionValueInput", ec.unmarshalInputPartitionValueInput),
 			graphql.NewInputUnmarshaler("PeriodInput", ec.unmarshalInputPeriodInput),
+			graphql.NewInputUnmarshaler("PlaceLegalHoldInput", ec.unmarshalInputPlaceLegalHoldInput),
 			graphql.NewInputUnmarshaler("PositionMoveInput", ec.unmarshalInputPositionMoveInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
 			graphql.NewInputUnmarshaler("ReindexInput", ec.unmarshalInputReindexInput),
 			graphql.NewInputUnmarshaler("RejectDetectionInput", ec.unmarshalInputRejectDetectionInput),
+			graphql.NewInputUnmarshaler("ReleaseLegalHoldInput", ec.unmarshalInputReleaseLegalHoldInput),
 			graphql.NewInputUnmarshaler("RemoveClassificationInput", ec.unmarshalInputRemoveClassificationInput),
 			graphql.NewInputUnmarshaler("RemoveConnectionInput", ec.unmarshalInputRemoveConnectionInput),
 			graphql.NewInputUnmarshaler("RemoveDatasetsInput", ec.unmarshalInputRemoveDatasetsInput),
+			graphql.NewInputUnmarshaler("RemoveDomainInput", ec.unmarshalInputRemoveDomainInput),
 			graphql.NewInputUnmarshaler("RemoveLineageEdgeInput", ec.unmarshalInputRemoveLineageEdgeInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
 			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
@@ -217,7 +242,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SearchFilter", ec.unmarshalInputSearchFilter),
 			graphql.NewInputUnmarshaler("SetConnectionInput", ec.unmarshalInputSetConnectionInput),
 			graphql.NewInputUnmarshaler("SetDescriptionInput", ec.unmarshalInputSetDescriptionInput),
+			graphql.NewInputUnmarshaler("SetImportanceInput", ec.unmarshalInputSetImportanceInput),
 			graphql.NewInputUnmarshaler("SetLifecycleInput", ec.unmarshalInputSetLifecycleInput),
+			graphql.NewInputUnmarshaler("SetRetentionLimitsInput", ec.unmarshalInputSetRetentionLimitsInput),
+			graphql.NewInputUnmarshaler("SetStoragePriceInput", ec.unmarshalInputSetStoragePriceInput),
 			graphql.NewInputUnmarshaler("SettleEdgeReviewInput", ec.unmarshalInputSettleEdgeReviewInput),
 			graphql.NewInputUnmarshaler("SourceAliasInput", ec.unmarshalInputSourceAliasInput),
 			graphql.NewInputUnmarshaler("StopLabelInput", ec.unmarshalInputStopLabelInput),
@@ -228,6 +256,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("TokenInput", ec.unmarshalInputTokenInput),
 			graphql.NewInputUnmarshaler("UnassignOwnerInput", ec.unmarshalInputUnassignOwnerInput),
 			graphql.NewInputUnmarshaler("UpdateUserInput", ec.unmarshalInputUpdateUserInput),
+			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
+			graphql.NewInputUnmarshaler("ValueSettingsInput", ec.unmarshalInputValueSettingsInput),
 			graphql.NewInputUnmarshaler("VariableInput", ec.unmarshalInputVariableInput),
 		)
 	}
@@ -304,7 +334,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "neighbors.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls"
+//go:embed "access.graphqls" "aliases.graphqls" "analysis.graphqls" "classification.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "neighbors.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls" "value.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1359,9 +1389,11 @@ type RemovedPayload {
 	{Name: "identity.graphqls", Input: sourceData("identity.graphqls"), BuiltIn: false},
 	{Name: "map.graphqls", Input: sourceData("map.graphqls"), BuiltIn: false},
 	{Name: "neighbors.graphqls", Input: sourceData("neighbors.graphqls"), BuiltIn: false},
+	{Name: "retention.graphqls", Input: sourceData("retention.graphqls"), BuiltIn: false},
 	{Name: "runs.graphqls", Input: sourceData("runs.graphqls"), BuiltIn: false},
 	{Name: "schedules.graphqls", Input: sourceData("schedules.graphqls"), BuiltIn: false},
 	{Name: "usage.graphqls", Input: sourceData("usage.graphqls"), BuiltIn: false},
+	{Name: "value.graphqls", Input: sourceData("value.graphqls"), BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1529,6 +1561,8 @@ func (ec *executionContext) childFields_Classification(ctx context.Context, fiel
 		return ec.fieldContext_Classification_namePattern(ctx, field)
 	case "valuePattern":
 		return ec.fieldContext_Classification_valuePattern(ctx, field)
+	case "retentionLimits":
+		return ec.fieldContext_Classification_retentionLimits(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Classification", field.Name)
 }
@@ -1763,8 +1797,18 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_schemaHistory(ctx, field)
 	case "neighbors":
 		return ec.fieldContext_Dataset_neighbors(ctx, field)
+	case "retentionAdvice":
+		return ec.fieldContext_Dataset_retentionAdvice(ctx, field)
+	case "retentionDecision":
+		return ec.fieldContext_Dataset_retentionDecision(ctx, field)
+	case "legalHolds":
+		return ec.fieldContext_Dataset_legalHolds(ctx, field)
 	case "usage":
 		return ec.fieldContext_Dataset_usage(ctx, field)
+	case "value":
+		return ec.fieldContext_Dataset_value(ctx, field)
+	case "importance":
+		return ec.fieldContext_Dataset_importance(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Dataset", field.Name)
 }
@@ -1811,6 +1855,44 @@ func (ec *executionContext) childFields_DatasetPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type DatasetPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_DatasetValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "score":
+		return ec.fieldContext_DatasetValue_score(ctx, field)
+	case "band":
+		return ec.fieldContext_DatasetValue_band(ctx, field)
+	case "ownScore":
+		return ec.fieldContext_DatasetValue_ownScore(ctx, field)
+	case "parts":
+		return ec.fieldContext_DatasetValue_parts(ctx, field)
+	case "inherited":
+		return ec.fieldContext_DatasetValue_inherited(ctx, field)
+	case "use":
+		return ec.fieldContext_DatasetValue_use(ctx, field)
+	case "doubt":
+		return ec.fieldContext_DatasetValue_doubt(ctx, field)
+	case "because":
+		return ec.fieldContext_DatasetValue_because(ctx, field)
+	case "importance":
+		return ec.fieldContext_DatasetValue_importance(ctx, field)
+	case "domain":
+		return ec.fieldContext_DatasetValue_domain(ctx, field)
+	case "reads":
+		return ec.fieldContext_DatasetValue_reads(ctx, field)
+	case "pipelineReads":
+		return ec.fieldContext_DatasetValue_pipelineReads(ctx, field)
+	case "readers":
+		return ec.fieldContext_DatasetValue_readers(ctx, field)
+	case "lastReadDay":
+		return ec.fieldContext_DatasetValue_lastReadDay(ctx, field)
+	case "bytes":
+		return ec.fieldContext_DatasetValue_bytes(ctx, field)
+	case "monthlyCost":
+		return ec.fieldContext_DatasetValue_monthlyCost(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DatasetValue", field.Name)
+}
+
 func (ec *executionContext) childFields_DetectionEvidence(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "basis":
@@ -1849,6 +1931,36 @@ func (ec *executionContext) childFields_Difference(ctx context.Context, field gr
 		return ec.fieldContext_Difference_fault(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Difference", field.Name)
+}
+
+func (ec *executionContext) childFields_Domain(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Domain_name(ctx, field)
+	case "importance":
+		return ec.fieldContext_Domain_importance(ctx, field)
+	case "places":
+		return ec.fieldContext_Domain_places(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Domain", field.Name)
+}
+
+func (ec *executionContext) childFields_DomainPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "domain":
+		return ec.fieldContext_DomainPayload_domain(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DomainPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DomainPlace(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_DomainPlace_source(ctx, field)
+	case "database":
+		return ec.fieldContext_DomainPlace_database(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DomainPlace", field.Name)
 }
 
 func (ec *executionContext) childFields_EdgeReview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2119,6 +2231,18 @@ func (ec *executionContext) childFields_ImpactedTaskEdge(ctx context.Context, fi
 	return nil, fmt.Errorf("no field named %q was found under type ImpactedTaskEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_InheritedValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "score":
+		return ec.fieldContext_InheritedValue_score(ctx, field)
+	case "from":
+		return ec.fieldContext_InheritedValue_from(ctx, field)
+	case "path":
+		return ec.fieldContext_InheritedValue_path(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InheritedValue", field.Name)
+}
+
 func (ec *executionContext) childFields_InstallStarterClassificationsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "added":
@@ -2211,6 +2335,28 @@ func (ec *executionContext) childFields_LabelRuling(ctx context.Context, field g
 		return ec.fieldContext_LabelRuling_setAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type LabelRuling", field.Name)
+}
+
+func (ec *executionContext) childFields_LegalHold(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "matter":
+		return ec.fieldContext_LegalHold_matter(ctx, field)
+	case "reason":
+		return ec.fieldContext_LegalHold_reason(ctx, field)
+	case "author":
+		return ec.fieldContext_LegalHold_author(ctx, field)
+	case "placedAt":
+		return ec.fieldContext_LegalHold_placedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LegalHold", field.Name)
+}
+
+func (ec *executionContext) childFields_LegalHoldPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "count":
+		return ec.fieldContext_LegalHoldPayload_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LegalHoldPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Lifecycle(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2697,6 +2843,98 @@ func (ec *executionContext) childFields_RemovedPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type RemovedPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_RetentionAdvice(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "verdict":
+		return ec.fieldContext_RetentionAdvice_verdict(ctx, field)
+	case "doubts":
+		return ec.fieldContext_RetentionAdvice_doubts(ctx, field)
+	case "days":
+		return ec.fieldContext_RetentionAdvice_days(ctx, field)
+	case "marginDays":
+		return ec.fieldContext_RetentionAdvice_marginDays(ctx, field)
+	case "cutsReads":
+		return ec.fieldContext_RetentionAdvice_cutsReads(ctx, field)
+	case "expiredPartitions":
+		return ec.fieldContext_RetentionAdvice_expiredPartitions(ctx, field)
+	case "freeableBytes":
+		return ec.fieldContext_RetentionAdvice_freeableBytes(ctx, field)
+	case "unsizedPartitions":
+		return ec.fieldContext_RetentionAdvice_unsizedPartitions(ctx, field)
+	case "windowDays":
+		return ec.fieldContext_RetentionAdvice_windowDays(ctx, field)
+	case "coverage":
+		return ec.fieldContext_RetentionAdvice_coverage(ctx, field)
+	case "boundedReads":
+		return ec.fieldContext_RetentionAdvice_boundedReads(ctx, field)
+	case "unboundedReads":
+		return ec.fieldContext_RetentionAdvice_unboundedReads(ctx, field)
+	case "furthestRead":
+		return ec.fieldContext_RetentionAdvice_furthestRead(ctx, field)
+	case "unknownReaches":
+		return ec.fieldContext_RetentionAdvice_unknownReaches(ctx, field)
+	case "least":
+		return ec.fieldContext_RetentionAdvice_least(ctx, field)
+	case "most":
+		return ec.fieldContext_RetentionAdvice_most(ctx, field)
+	case "datedPartitions":
+		return ec.fieldContext_RetentionAdvice_datedPartitions(ctx, field)
+	case "undatedPartitions":
+		return ec.fieldContext_RetentionAdvice_undatedPartitions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionAdvice", field.Name)
+}
+
+func (ec *executionContext) childFields_RetentionBound(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "days":
+		return ec.fieldContext_RetentionBound_days(ctx, field)
+	case "classification":
+		return ec.fieldContext_RetentionBound_classification(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionBound", field.Name)
+}
+
+func (ec *executionContext) childFields_RetentionDecision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "choice":
+		return ec.fieldContext_RetentionDecision_choice(ctx, field)
+	case "days":
+		return ec.fieldContext_RetentionDecision_days(ctx, field)
+	case "advisedDays":
+		return ec.fieldContext_RetentionDecision_advisedDays(ctx, field)
+	case "note":
+		return ec.fieldContext_RetentionDecision_note(ctx, field)
+	case "author":
+		return ec.fieldContext_RetentionDecision_author(ctx, field)
+	case "decidedAt":
+		return ec.fieldContext_RetentionDecision_decidedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionDecision", field.Name)
+}
+
+func (ec *executionContext) childFields_RetentionLimits(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "minDays":
+		return ec.fieldContext_RetentionLimits_minDays(ctx, field)
+	case "maxDays":
+		return ec.fieldContext_RetentionLimits_maxDays(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionLimits", field.Name)
+}
+
+func (ec *executionContext) childFields_RetentionReach(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "days":
+		return ec.fieldContext_RetentionReach_days(ctx, field)
+	case "reader":
+		return ec.fieldContext_RetentionReach_reader(ctx, field)
+	case "day":
+		return ec.fieldContext_RetentionReach_day(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionReach", field.Name)
+}
+
 func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3063,6 +3301,8 @@ func (ec *executionContext) childFields_Source(ctx context.Context, field graphq
 		return ec.fieldContext_Source_databases(ctx, field)
 	case "feeds":
 		return ec.fieldContext_Source_feeds(ctx, field)
+	case "storagePrice":
+		return ec.fieldContext_Source_storagePrice(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Source", field.Name)
 }
@@ -3161,6 +3401,76 @@ func (ec *executionContext) childFields_Status(ctx context.Context, field graphq
 		return ec.fieldContext_Status_copies(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Status", field.Name)
+}
+
+func (ec *executionContext) childFields_StorageDay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_StorageDay_day(ctx, field)
+	case "bytes":
+		return ec.fieldContext_StorageDay_bytes(ctx, field)
+	case "unusedBytes":
+		return ec.fieldContext_StorageDay_unusedBytes(ctx, field)
+	case "monthlyCost":
+		return ec.fieldContext_StorageDay_monthlyCost(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StorageDay", field.Name)
+}
+
+func (ec *executionContext) childFields_StorageGroup(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "owner":
+		return ec.fieldContext_StorageGroup_owner(ctx, field)
+	case "source":
+		return ec.fieldContext_StorageGroup_source(ctx, field)
+	case "domain":
+		return ec.fieldContext_StorageGroup_domain(ctx, field)
+	case "band":
+		return ec.fieldContext_StorageGroup_band(ctx, field)
+	case "totals":
+		return ec.fieldContext_StorageGroup_totals(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StorageGroup", field.Name)
+}
+
+func (ec *executionContext) childFields_StorageGroupConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_StorageGroupConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_StorageGroupConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_StorageGroupConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StorageGroupConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_StorageTotals(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "datasets":
+		return ec.fieldContext_StorageTotals_datasets(ctx, field)
+	case "unsizedDatasets":
+		return ec.fieldContext_StorageTotals_unsizedDatasets(ctx, field)
+	case "ownedDatasets":
+		return ec.fieldContext_StorageTotals_ownedDatasets(ctx, field)
+	case "unusedDatasets":
+		return ec.fieldContext_StorageTotals_unusedDatasets(ctx, field)
+	case "bytes":
+		return ec.fieldContext_StorageTotals_bytes(ctx, field)
+	case "unpricedBytes":
+		return ec.fieldContext_StorageTotals_unpricedBytes(ctx, field)
+	case "ownedBytes":
+		return ec.fieldContext_StorageTotals_ownedBytes(ctx, field)
+	case "unusedBytes":
+		return ec.fieldContext_StorageTotals_unusedBytes(ctx, field)
+	case "freeableBytes":
+		return ec.fieldContext_StorageTotals_freeableBytes(ctx, field)
+	case "monthlyCost":
+		return ec.fieldContext_StorageTotals_monthlyCost(ctx, field)
+	case "unusedMonthlyCost":
+		return ec.fieldContext_StorageTotals_unusedMonthlyCost(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StorageTotals", field.Name)
 }
 
 func (ec *executionContext) childFields_SubmitSqlPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3333,6 +3643,16 @@ func (ec *executionContext) childFields_TokenPayload(ctx context.Context, field 
 		return ec.fieldContext_TokenPayload_token(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TokenPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_UnknownReach(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "task":
+		return ec.fieldContext_UnknownReach_task(ctx, field)
+	case "output":
+		return ec.fieldContext_UnknownReach_output(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnknownReach", field.Name)
 }
 
 func (ec *executionContext) childFields_UpsertDatasetsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3521,6 +3841,60 @@ func (ec *executionContext) childFields_UserPayload(ctx context.Context, field g
 		return ec.fieldContext_UserPayload_user(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UserPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Valuation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "computedAt":
+		return ec.fieldContext_Valuation_computedAt(ctx, field)
+	case "stale":
+		return ec.fieldContext_Valuation_stale(ctx, field)
+	case "totals":
+		return ec.fieldContext_Valuation_totals(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Valuation", field.Name)
+}
+
+func (ec *executionContext) childFields_ValuePart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ValuePart_kind(ctx, field)
+	case "weight":
+		return ec.fieldContext_ValuePart_weight(ctx, field)
+	case "level":
+		return ec.fieldContext_ValuePart_level(ctx, field)
+	case "points":
+		return ec.fieldContext_ValuePart_points(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ValuePart", field.Name)
+}
+
+func (ec *executionContext) childFields_ValueSettings(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "importanceWeight":
+		return ec.fieldContext_ValueSettings_importanceWeight(ctx, field)
+	case "readsWeight":
+		return ec.fieldContext_ValueSettings_readsWeight(ctx, field)
+	case "readersWeight":
+		return ec.fieldContext_ValueSettings_readersWeight(ctx, field)
+	case "recencyWeight":
+		return ec.fieldContext_ValueSettings_recencyWeight(ctx, field)
+	case "upstreamPercent":
+		return ec.fieldContext_ValueSettings_upstreamPercent(ctx, field)
+	case "windowDays":
+		return ec.fieldContext_ValueSettings_windowDays(ctx, field)
+	case "minCoveragePercent":
+		return ec.fieldContext_ValueSettings_minCoveragePercent(ctx, field)
+	case "pipelineAccounts":
+		return ec.fieldContext_ValueSettings_pipelineAccounts(ctx, field)
+	case "marginDays":
+		return ec.fieldContext_ValueSettings_marginDays(ctx, field)
+	case "marginPercent":
+		return ec.fieldContext_ValueSettings_marginPercent(ctx, field)
+	case "currency":
+		return ec.fieldContext_ValueSettings_currency(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ValueSettings", field.Name)
 }
 
 func (ec *executionContext) childFields_Verification(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4301,6 +4675,20 @@ func (ec *executionContext) field_Mutation_createUser_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_decideRetention_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.DecideRetentionInput, error) {
+			return ec.unmarshalNDecideRetentionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecideRetentionInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_nameSecurityLevel_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4321,6 +4709,20 @@ func (ec *executionContext) field_Mutation_pauseSchedule_args(ctx context.Contex
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ScheduleTargetInput, error) {
 			return ec.unmarshalNScheduleTargetInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐScheduleTargetInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_placeLegalHold_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.PlaceLegalHoldInput, error) {
+			return ec.unmarshalNPlaceLegalHoldInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPlaceLegalHoldInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4363,6 +4765,20 @@ func (ec *executionContext) field_Mutation_rejectDetection_args(ctx context.Cont
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RejectDetectionInput, error) {
 			return ec.unmarshalNRejectDetectionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRejectDetectionInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_releaseLegalHold_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ReleaseLegalHoldInput, error) {
+			return ec.unmarshalNReleaseLegalHoldInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReleaseLegalHoldInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4419,6 +4835,20 @@ func (ec *executionContext) field_Mutation_removeDatasets_args(ctx context.Conte
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RemoveDatasetsInput, error) {
 			return ec.unmarshalNRemoveDatasetsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveDatasetsInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_removeDomain_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RemoveDomainInput, error) {
+			return ec.unmarshalNRemoveDomainInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveDomainInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4637,6 +5067,34 @@ func (ec *executionContext) field_Mutation_setDescription_args(ctx context.Conte
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setDomain_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (estate.Domain, error) {
+			return ec.unmarshalNDomainInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomain(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setImportance_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetImportanceInput, error) {
+			return ec.unmarshalNSetImportanceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetImportanceInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setLifecycle_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4651,12 +5109,54 @@ func (ec *executionContext) field_Mutation_setLifecycle_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setRetentionLimits_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetRetentionLimitsInput, error) {
+			return ec.unmarshalNSetRetentionLimitsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetRetentionLimitsInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ScheduleInput, error) {
 			return ec.unmarshalNScheduleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐScheduleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setStoragePrice_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetStoragePriceInput, error) {
+			return ec.unmarshalNSetStoragePriceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetStoragePriceInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setValueSettings_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ValueSettingsInput, error) {
+			return ec.unmarshalNValueSettingsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐValueSettingsInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4912,6 +5412,52 @@ func (ec *executionContext) field_Query_dataset_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["name"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_datasetsByValue_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*value.Filter, error) {
+			return ec.unmarshalOValueFilter2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (value.Order, error) {
+			return ec.unmarshalNValueOrder2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "ascending",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["ascending"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg4
 	return args, nil
 }
 
@@ -5200,6 +5746,66 @@ func (ec *executionContext) field_Query_search_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["filter"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_storageHistory_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "owner",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["owner"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "days",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["days"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_storage_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "by",
+		func(ctx context.Context, v any) (value.Grouping, error) {
+			return ec.unmarshalNStorageGrouping2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐGrouping(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["by"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "byWaste",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["byWaste"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
@@ -6902,6 +7508,38 @@ func (ec *executionContext) _Classification_valuePattern(ctx context.Context, fi
 }
 func (ec *executionContext) fieldContext_Classification_valuePattern(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Classification", field, true, false, "String")
+}
+
+func (ec *executionContext) _Classification_retentionLimits(ctx context.Context, field graphql.CollectedField, obj *loaders.Classification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Classification_retentionLimits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RetentionLimits(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v retention.Limits) graphql.Marshaler {
+			return ec.marshalNRetentionLimits2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐLimits(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Classification_retentionLimits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Classification",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionLimits(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ClassificationPayload_classification(ctx context.Context, field graphql.CollectedField, obj *model.ClassificationPayload) (ret graphql.Marshaler) {
@@ -8980,6 +9618,102 @@ func (ec *executionContext) fieldContext_Dataset_neighbors(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Dataset_retentionAdvice(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_retentionAdvice(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RetentionAdvice(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.RetentionAdvice) graphql.Marshaler {
+			return ec.marshalORetentionAdvice2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionAdvice(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_retentionAdvice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionAdvice(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_retentionDecision(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_retentionDecision(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RetentionDecision(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *retention.Decision) graphql.Marshaler {
+			return ec.marshalORetentionDecision2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐDecision(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_retentionDecision(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionDecision(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_legalHolds(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_legalHolds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LegalHolds(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []retention.Hold) graphql.Marshaler {
+			return ec.marshalNLegalHold2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐHoldᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_legalHolds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LegalHold(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Dataset_usage(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9022,6 +9756,61 @@ func (ec *executionContext) fieldContext_Dataset_usage(ctx context.Context, fiel
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_value(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.DatasetValue) graphql.Marshaler {
+			return ec.marshalODatasetValue2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetValue(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetValue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_importance(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_importance(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Importance(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Importance) graphql.Marshaler {
+			return ec.marshalOImportance2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_importance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Dataset", field, true, false, "Importance")
 }
 
 func (ec *executionContext) _DatasetAlias_source(ctx context.Context, field graphql.CollectedField, obj *catalog.DatasetRef) (ret graphql.Marshaler) {
@@ -9276,6 +10065,401 @@ func (ec *executionContext) fieldContext_DatasetPayload_dataset(_ context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _DatasetValue_score(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DatasetValue_band(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_band(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Band, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *value.Band) graphql.Marshaler {
+			return ec.marshalOValueBand2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_band(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "ValueBand")
+}
+
+func (ec *executionContext) _DatasetValue_ownScore(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_ownScore(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OwnScore, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_ownScore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DatasetValue_parts(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_parts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Parts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.ValuePart) graphql.Marshaler {
+			return ec.marshalNValuePart2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuePartᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_parts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetValue",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ValuePart(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DatasetValue_inherited(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_inherited(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Inherited(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.InheritedValue) graphql.Marshaler {
+			return ec.marshalOInheritedValue2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐInheritedValue(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_inherited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetValue",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_InheritedValue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DatasetValue_use(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_use(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Use, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v value.Use) graphql.Marshaler {
+			return ec.marshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUse(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_use(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "DatasetUse")
+}
+
+func (ec *executionContext) _DatasetValue_doubt(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_doubt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Doubt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Doubt) graphql.Marshaler {
+			return ec.marshalODoubt2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_doubt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Doubt")
+}
+
+func (ec *executionContext) _DatasetValue_because(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_because(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Because(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalODataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_because(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetValue",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DatasetValue_importance(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_importance(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Importance, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Importance) graphql.Marshaler {
+			return ec.marshalOImportance2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_importance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Importance")
+}
+
+func (ec *executionContext) _DatasetValue_domain(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_domain(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Domain, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_domain(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "String")
+}
+
+func (ec *executionContext) _DatasetValue_reads(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_reads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reads, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_reads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Long")
+}
+
+func (ec *executionContext) _DatasetValue_pipelineReads(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_pipelineReads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PipelineReads, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_pipelineReads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Long")
+}
+
+func (ec *executionContext) _DatasetValue_readers(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_readers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Readers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_readers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DatasetValue_lastReadDay(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_lastReadDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastReadDay, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_lastReadDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Time")
+}
+
+func (ec *executionContext) _DatasetValue_bytes(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_bytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Long")
+}
+
+func (ec *executionContext) _DatasetValue_monthlyCost(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetValue_monthlyCost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MonthlyCost, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetValue_monthlyCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Float")
+}
+
 func (ec *executionContext) _DetectionEvidence_basis(ctx context.Context, field graphql.CollectedField, obj *loaders.DetectionEvidence) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9527,6 +10711,162 @@ func (ec *executionContext) _Difference_fault(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Difference_fault(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Difference", field, false, false, "Fault")
+}
+
+func (ec *executionContext) _Domain_name(ctx context.Context, field graphql.CollectedField, obj *estate.Domain) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Domain_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Domain_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Domain", field, false, false, "String")
+}
+
+func (ec *executionContext) _Domain_importance(ctx context.Context, field graphql.CollectedField, obj *estate.Domain) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Domain_importance(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Importance, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v estate.Importance) graphql.Marshaler {
+			return ec.marshalNImportance2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Domain_importance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Domain", field, false, false, "Importance")
+}
+
+func (ec *executionContext) _Domain_places(ctx context.Context, field graphql.CollectedField, obj *estate.Domain) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Domain_places(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Places, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []estate.Place) graphql.Marshaler {
+			return ec.marshalNDomainPlace2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlaceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Domain_places(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Domain",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DomainPlace(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DomainPayload_domain(ctx context.Context, field graphql.CollectedField, obj *model.DomainPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DomainPayload_domain(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Domain, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Domain) graphql.Marshaler {
+			return ec.marshalNDomain2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomain(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DomainPayload_domain(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DomainPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Domain(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DomainPlace_source(ctx context.Context, field graphql.CollectedField, obj *estate.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DomainPlace_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DomainPlace_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DomainPlace", field, false, false, "String")
+}
+
+func (ec *executionContext) _DomainPlace_database(ctx context.Context, field graphql.CollectedField, obj *estate.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DomainPlace_database(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Database, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DomainPlace_database(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DomainPlace", field, false, false, "String")
 }
 
 func (ec *executionContext) _EdgeReview_edge(ctx context.Context, field graphql.CollectedField, obj *loaders.EdgeReview) (ret graphql.Marshaler) {
@@ -11483,6 +12823,93 @@ func (ec *executionContext) fieldContext_ImpactedTaskEdge_node(_ context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _InheritedValue_score(ctx context.Context, field graphql.CollectedField, obj *loaders.InheritedValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InheritedValue_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InheritedValue_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("InheritedValue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _InheritedValue_from(ctx context.Context, field graphql.CollectedField, obj *loaders.InheritedValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InheritedValue_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalODataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_InheritedValue_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InheritedValue",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _InheritedValue_path(ctx context.Context, field graphql.CollectedField, obj *loaders.InheritedValue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InheritedValue_path(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Path(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InheritedValue_path(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InheritedValue",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _InstallStarterClassificationsPayload_added(ctx context.Context, field graphql.CollectedField, obj *model.InstallStarterClassificationsPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12274,6 +13701,121 @@ func (ec *executionContext) _LabelRuling_setAt(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_LabelRuling_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("LabelRuling", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LegalHold_matter(ctx context.Context, field graphql.CollectedField, obj *retention.Hold) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LegalHold_matter(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Matter, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LegalHold_matter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LegalHold", field, false, false, "String")
+}
+
+func (ec *executionContext) _LegalHold_reason(ctx context.Context, field graphql.CollectedField, obj *retention.Hold) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LegalHold_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LegalHold_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LegalHold", field, false, false, "String")
+}
+
+func (ec *executionContext) _LegalHold_author(ctx context.Context, field graphql.CollectedField, obj *retention.Hold) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LegalHold_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LegalHold_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LegalHold", field, false, false, "String")
+}
+
+func (ec *executionContext) _LegalHold_placedAt(ctx context.Context, field graphql.CollectedField, obj *retention.Hold) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LegalHold_placedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlacedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LegalHold_placedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LegalHold", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LegalHoldPayload_count(ctx context.Context, field graphql.CollectedField, obj *model.LegalHoldPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LegalHoldPayload_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LegalHoldPayload_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LegalHoldPayload", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Lifecycle_stage(ctx context.Context, field graphql.CollectedField, obj *governance.Lifecycle) (ret graphql.Marshaler) {
@@ -15337,6 +16879,182 @@ func (ec *executionContext) fieldContext_Mutation_replaceAdminToken(ctx context.
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_decideRetention(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_decideRetention(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DecideRetention(ctx, fc.Args["input"].(model.DecideRetentionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_decideRetention(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_decideRetention_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setRetentionLimits(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setRetentionLimits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetRetentionLimits(ctx, fc.Args["input"].(model.SetRetentionLimitsInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ClassificationPayload) graphql.Marshaler {
+			return ec.marshalNClassificationPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐClassificationPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setRetentionLimits(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClassificationPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setRetentionLimits_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_placeLegalHold(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_placeLegalHold(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().PlaceLegalHold(ctx, fc.Args["input"].(model.PlaceLegalHoldInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LegalHoldPayload) graphql.Marshaler {
+			return ec.marshalNLegalHoldPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐLegalHoldPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_placeLegalHold(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LegalHoldPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_placeLegalHold_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_releaseLegalHold(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_releaseLegalHold(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ReleaseLegalHold(ctx, fc.Args["input"].(model.ReleaseLegalHoldInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LegalHoldPayload) graphql.Marshaler {
+			return ec.marshalNLegalHoldPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐLegalHoldPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_releaseLegalHold(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LegalHoldPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_releaseLegalHold_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_setSchedule(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15639,6 +17357,258 @@ func (ec *executionContext) fieldContext_Mutation_recordUsage(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_recordUsage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_refreshValues(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_refreshValues(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().RefreshValues(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Valuation) graphql.Marshaler {
+			return ec.marshalNValuation2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_refreshValues(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Valuation(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setValueSettings(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setValueSettings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetValueSettings(ctx, fc.Args["input"].(model.ValueSettingsInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Settings) graphql.Marshaler {
+			return ec.marshalNValueSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐSettings(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setValueSettings(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ValueSettings(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setValueSettings_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setDomain(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setDomain(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetDomain(ctx, fc.Args["input"].(estate.Domain))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DomainPayload) graphql.Marshaler {
+			return ec.marshalNDomainPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDomainPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setDomain(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DomainPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setDomain_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeDomain(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeDomain(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveDomain(ctx, fc.Args["input"].(model.RemoveDomainInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RemovedPayload) graphql.Marshaler {
+			return ec.marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemovedPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeDomain(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemovedPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeDomain_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setImportance(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setImportance(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetImportance(ctx, fc.Args["input"].(model.SetImportanceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setImportance(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setImportance_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setStoragePrice(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setStoragePrice(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetStoragePrice(ctx, fc.Args["input"].(model.SetStoragePriceInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SourcePayload) graphql.Marshaler {
+			return ec.marshalNSourcePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSourcePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setStoragePrice(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SourcePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setStoragePrice_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -18825,6 +20795,234 @@ func (ec *executionContext) fieldContext_Query_feed(ctx context.Context, field g
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_valuation(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_valuation(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Valuation(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Valuation) graphql.Marshaler {
+			return ec.marshalNValuation2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_valuation(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Valuation(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_valueSettings(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_valueSettings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().ValueSettings(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *estate.Settings) graphql.Marshaler {
+			return ec.marshalNValueSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐSettings(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_valueSettings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ValueSettings(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_datasetsByValue(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_datasetsByValue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().DatasetsByValue(ctx, fc.Args["filter"].(*value.Filter), fc.Args["orderBy"].(value.Order), fc.Args["ascending"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.Dataset]) graphql.Marshaler {
+			return ec.marshalNDatasetConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_datasetsByValue(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_datasetsByValue_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_domains(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_domains(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Domains(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*estate.Domain) graphql.Marshaler {
+			return ec.marshalNDomain2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomainᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_domains(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Domain(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_storage(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_storage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Storage(ctx, fc.Args["by"].(value.Grouping), fc.Args["byWaste"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.StorageGroup]) graphql.Marshaler {
+			return ec.marshalNStorageGroupConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_storage(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StorageGroupConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_storage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_storageHistory(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_storageHistory(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().StorageHistory(ctx, fc.Args["owner"].(*string), fc.Args["days"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*value.StorageDay) graphql.Marshaler {
+			return ec.marshalNStorageDay2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐStorageDayᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_storageHistory(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StorageDay(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_storageHistory_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query___type(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19110,6 +21308,764 @@ func (ec *executionContext) _RemovedPayload_id(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_RemovedPayload_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RemovedPayload", field, false, false, "ID")
+}
+
+func (ec *executionContext) _RetentionAdvice_verdict(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_verdict(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Verdict, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v retention.Verdict) graphql.Marshaler {
+			return ec.marshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdict(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_verdict(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "RetentionVerdict")
+}
+
+func (ec *executionContext) _RetentionAdvice_doubts(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_doubts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Doubts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []estate.Doubt) graphql.Marshaler {
+			return ec.marshalNDoubt2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubtᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_doubts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Doubt")
+}
+
+func (ec *executionContext) _RetentionAdvice_days(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_days(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Days, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_marginDays(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_marginDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MarginDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_marginDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_cutsReads(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_cutsReads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CutsReads(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_cutsReads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _RetentionAdvice_expiredPartitions(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_expiredPartitions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiredPartitions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_expiredPartitions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_freeableBytes(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_freeableBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FreeableBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_freeableBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Long")
+}
+
+func (ec *executionContext) _RetentionAdvice_unsizedPartitions(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_unsizedPartitions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnsizedPartitions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_unsizedPartitions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_windowDays(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_windowDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WindowDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_windowDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_coverage(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_coverage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Coverage, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_coverage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Float")
+}
+
+func (ec *executionContext) _RetentionAdvice_boundedReads(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_boundedReads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BoundedReads, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_boundedReads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Long")
+}
+
+func (ec *executionContext) _RetentionAdvice_unboundedReads(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_unboundedReads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnboundedReads, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_unboundedReads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Long")
+}
+
+func (ec *executionContext) _RetentionAdvice_furthestRead(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_furthestRead(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FurthestRead(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.RetentionReach) graphql.Marshaler {
+			return ec.marshalORetentionReach2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionReach(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_furthestRead(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RetentionAdvice",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionReach(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RetentionAdvice_unknownReaches(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_unknownReaches(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnknownReaches(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.UnknownReach) graphql.Marshaler {
+			return ec.marshalNUnknownReach2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐUnknownReachᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_unknownReaches(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RetentionAdvice",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UnknownReach(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RetentionAdvice_least(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_least(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Least(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.RetentionBound) graphql.Marshaler {
+			return ec.marshalORetentionBound2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionBound(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_least(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RetentionAdvice",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionBound(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RetentionAdvice_most(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_most(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Most(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.RetentionBound) graphql.Marshaler {
+			return ec.marshalORetentionBound2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionBound(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_most(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RetentionAdvice",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RetentionBound(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RetentionAdvice_datedPartitions(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_datedPartitions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DatedPartitions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_datedPartitions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionAdvice_undatedPartitions(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionAdvice_undatedPartitions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UndatedPartitions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionAdvice_undatedPartitions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionAdvice", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionBound_days(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionBound) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionBound_days(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Days, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionBound_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionBound", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionBound_classification(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionBound) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionBound_classification(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Classification, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Classification) graphql.Marshaler {
+			return ec.marshalOClassification2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐClassification(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionBound_classification(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RetentionBound",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Classification(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RetentionDecision_choice(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_choice(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Choice, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v retention.Choice) graphql.Marshaler {
+			return ec.marshalNRetentionChoice2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐChoice(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_choice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "RetentionChoice")
+}
+
+func (ec *executionContext) _RetentionDecision_days(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_days(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Days, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionDecision_advisedDays(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_advisedDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AdvisedDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_advisedDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionDecision_note(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_note(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Note, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "String")
+}
+
+func (ec *executionContext) _RetentionDecision_author(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_author(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Author, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_author(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "String")
+}
+
+func (ec *executionContext) _RetentionDecision_decidedAt(ctx context.Context, field graphql.CollectedField, obj *retention.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionDecision_decidedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DecidedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionDecision_decidedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionDecision", field, false, false, "Time")
+}
+
+func (ec *executionContext) _RetentionLimits_minDays(ctx context.Context, field graphql.CollectedField, obj *retention.Limits) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionLimits_minDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MinDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionLimits_minDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionLimits", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionLimits_maxDays(ctx context.Context, field graphql.CollectedField, obj *retention.Limits) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionLimits_maxDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaxDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionLimits_maxDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionLimits", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionReach_days(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionReach) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionReach_days(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Days, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionReach_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionReach", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RetentionReach_reader(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionReach) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionReach_reader(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reader, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionReach_reader(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionReach", field, false, false, "String")
+}
+
+func (ec *executionContext) _RetentionReach_day(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionReach) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RetentionReach_day(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Day, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RetentionReach_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RetentionReach", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Run_id(ctx context.Context, field graphql.CollectedField, obj *loaders.Run) (ret graphql.Marshaler) {
@@ -22212,6 +25168,29 @@ func (ec *executionContext) fieldContext_Source_feeds(ctx context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Source_storagePrice(ctx context.Context, field graphql.CollectedField, obj *loaders.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Source_storagePrice(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StoragePrice(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Source_storagePrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Source", field, true, false, "Float")
+}
+
 func (ec *executionContext) _SourceLink_use(ctx context.Context, field graphql.CollectedField, obj *connection.Connection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -22957,6 +25936,580 @@ func (ec *executionContext) fieldContext_Status_copies(_ context.Context, field 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _StorageDay_day(ctx context.Context, field graphql.CollectedField, obj *value.StorageDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageDay_day(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Day, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageDay_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageDay", field, false, false, "Time")
+}
+
+func (ec *executionContext) _StorageDay_bytes(ctx context.Context, field graphql.CollectedField, obj *value.StorageDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageDay_bytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageDay_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageDay", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageDay_unusedBytes(ctx context.Context, field graphql.CollectedField, obj *value.StorageDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageDay_unusedBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnusedBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageDay_unusedBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageDay", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageDay_monthlyCost(ctx context.Context, field graphql.CollectedField, obj *value.StorageDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageDay_monthlyCost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MonthlyCost, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageDay_monthlyCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageDay", field, false, false, "Float")
+}
+
+func (ec *executionContext) _StorageGroup_owner(ctx context.Context, field graphql.CollectedField, obj *loaders.StorageGroup) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroup_owner(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Owner, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Owner) graphql.Marshaler {
+			return ec.marshalOOwner2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐOwner(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroup_owner(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StorageGroup",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Owner(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StorageGroup_source(ctx context.Context, field graphql.CollectedField, obj *loaders.StorageGroup) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroup_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Source) graphql.Marshaler {
+			return ec.marshalOSource2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐSource(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroup_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StorageGroup",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Source(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StorageGroup_domain(ctx context.Context, field graphql.CollectedField, obj *loaders.StorageGroup) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroup_domain(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Domain, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroup_domain(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageGroup", field, false, false, "String")
+}
+
+func (ec *executionContext) _StorageGroup_band(ctx context.Context, field graphql.CollectedField, obj *loaders.StorageGroup) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroup_band(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Band, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *value.Band) graphql.Marshaler {
+			return ec.marshalOValueBand2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroup_band(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageGroup", field, false, false, "ValueBand")
+}
+
+func (ec *executionContext) _StorageGroup_totals(ctx context.Context, field graphql.CollectedField, obj *loaders.StorageGroup) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroup_totals(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Totals, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v value.Totals) graphql.Marshaler {
+			return ec.marshalNStorageTotals2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐTotals(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroup_totals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StorageGroup",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StorageTotals(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StorageGroupConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.StorageGroup]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroupConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.StorageGroup) graphql.Marshaler {
+			return ec.marshalNStorageGroup2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐStorageGroupᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroupConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StorageGroupConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StorageGroup(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StorageGroupConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.StorageGroup]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroupConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroupConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageGroupConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _StorageGroupConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.StorageGroup]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageGroupConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageGroupConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StorageGroupConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _StorageTotals_datasets(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_datasets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Datasets, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_datasets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Int")
+}
+
+func (ec *executionContext) _StorageTotals_unsizedDatasets(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_unsizedDatasets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnsizedDatasets, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_unsizedDatasets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Int")
+}
+
+func (ec *executionContext) _StorageTotals_ownedDatasets(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_ownedDatasets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OwnedDatasets, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_ownedDatasets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Int")
+}
+
+func (ec *executionContext) _StorageTotals_unusedDatasets(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_unusedDatasets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnusedDatasets, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_unusedDatasets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Int")
+}
+
+func (ec *executionContext) _StorageTotals_bytes(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_bytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageTotals_unpricedBytes(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_unpricedBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnpricedBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_unpricedBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageTotals_ownedBytes(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_ownedBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OwnedBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_ownedBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageTotals_unusedBytes(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_unusedBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnusedBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_unusedBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageTotals_freeableBytes(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_freeableBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FreeableBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_freeableBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StorageTotals_monthlyCost(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_monthlyCost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MonthlyCost, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_monthlyCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Float")
+}
+
+func (ec *executionContext) _StorageTotals_unusedMonthlyCost(ctx context.Context, field graphql.CollectedField, obj *value.Totals) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StorageTotals_unusedMonthlyCost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnusedMonthlyCost, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StorageTotals_unusedMonthlyCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StorageTotals", field, false, false, "Float")
 }
 
 func (ec *executionContext) _SubmitSqlPayload_task(ctx context.Context, field graphql.CollectedField, obj *model.SubmitSQLPayload) (ret graphql.Marshaler) {
@@ -24239,6 +27792,70 @@ func (ec *executionContext) fieldContext_TokenPayload_token(_ context.Context, f
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Token(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UnknownReach_task(ctx context.Context, field graphql.CollectedField, obj *loaders.UnknownReach) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnknownReach_task(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Task, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Task) graphql.Marshaler {
+			return ec.marshalOTask2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐTask(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnknownReach_task(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UnknownReach",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Task(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UnknownReach_output(ctx context.Context, field graphql.CollectedField, obj *loaders.UnknownReach) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnknownReach_output(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Output, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalODataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnknownReach_output(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UnknownReach",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
 		},
 	}
 	return fc, nil
@@ -25732,6 +29349,429 @@ func (ec *executionContext) fieldContext_UserPayload_user(_ context.Context, fie
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Valuation_computedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.Valuation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Valuation_computedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ComputedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Valuation_computedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Valuation", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Valuation_stale(ctx context.Context, field graphql.CollectedField, obj *loaders.Valuation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Valuation_stale(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stale, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Valuation_stale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Valuation", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Valuation_totals(ctx context.Context, field graphql.CollectedField, obj *loaders.Valuation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Valuation_totals(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Totals(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v value.Totals) graphql.Marshaler {
+			return ec.marshalNStorageTotals2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐTotals(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Valuation_totals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Valuation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StorageTotals(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ValuePart_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.ValuePart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValuePart_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v value.PartKind) graphql.Marshaler {
+			return ec.marshalNValuePartKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐPartKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValuePart_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValuePart", field, false, false, "ValuePartKind")
+}
+
+func (ec *executionContext) _ValuePart_weight(ctx context.Context, field graphql.CollectedField, obj *loaders.ValuePart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValuePart_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValuePart_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValuePart", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValuePart_level(ctx context.Context, field graphql.CollectedField, obj *loaders.ValuePart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValuePart_level(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Level, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ValuePart_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValuePart", field, false, false, "Float")
+}
+
+func (ec *executionContext) _ValuePart_points(ctx context.Context, field graphql.CollectedField, obj *loaders.ValuePart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValuePart_points(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Points, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValuePart_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValuePart", field, false, false, "Float")
+}
+
+func (ec *executionContext) _ValueSettings_importanceWeight(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_importanceWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ImportanceWeight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_importanceWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_readsWeight(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_readsWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReadsWeight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_readsWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_readersWeight(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_readersWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReadersWeight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_readersWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_recencyWeight(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_recencyWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RecencyWeight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_recencyWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_upstreamPercent(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_upstreamPercent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UpstreamPercent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_upstreamPercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_windowDays(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_windowDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WindowDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_windowDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_minCoveragePercent(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_minCoveragePercent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MinCoveragePercent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_minCoveragePercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_pipelineAccounts(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_pipelineAccounts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PipelineAccounts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_pipelineAccounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _ValueSettings_marginDays(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_marginDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MarginDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_marginDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_marginPercent(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_marginPercent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MarginPercent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_marginPercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ValueSettings_currency(ctx context.Context, field graphql.CollectedField, obj *estate.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ValueSettings_currency(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Currency, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ValueSettings_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ValueSettings", field, false, false, "String")
 }
 
 func (ec *executionContext) _Verification_progress(ctx context.Context, field graphql.CollectedField, obj *model.Verification) (ret graphql.Marshaler) {
@@ -28485,6 +32525,69 @@ func UnmarshalDatasetInput(ctx context.Context, raw any) (model.DatasetInput, er
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputDecideRetentionInput(ctx context.Context, obj any) (model.DecideRetentionInput, error) {
+	var it model.DecideRetentionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "choice", "days", "note"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "choice":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("choice"))
+			data, err := ec.unmarshalNRetentionChoice2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐChoice(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Choice = data
+		case "days":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("days"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Days = data
+		case "note":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Note = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDecideRetentionInput unmarshals raw into the DecideRetentionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDecideRetentionInput(ctx context.Context, raw any) (model.DecideRetentionInput, error) {
+	var out model.DecideRetentionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DecideRetentionInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputDefinitionInput(ctx context.Context, obj any) (collectors.Definition, error) {
 	var it collectors.Definition
 	if obj == nil {
@@ -28559,6 +32662,111 @@ func (ec *executionContext) unmarshalInputDefinitionInput(ctx context.Context, o
 func UnmarshalDefinitionInput(ctx context.Context, raw any) (collectors.Definition, error) {
 	var out collectors.Definition
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "DefinitionInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDomainInput(ctx context.Context, obj any) (estate.Domain, error) {
+	var it estate.Domain
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "importance", "places"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "importance":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("importance"))
+			data, err := ec.unmarshalNImportance2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Importance = data
+		case "places":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("places"))
+			data, err := ec.unmarshalNDomainPlaceInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlaceᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Places = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDomainInput unmarshals raw into the DomainInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDomainInput(ctx context.Context, raw any) (estate.Domain, error) {
+	var out estate.Domain
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DomainInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDomainPlaceInput(ctx context.Context, obj any) (estate.Place, error) {
+	var it estate.Place
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "database"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "database":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("database"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Database = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDomainPlaceInput unmarshals raw into the DomainPlaceInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDomainPlaceInput(ctx context.Context, raw any) (estate.Place, error) {
+	var out estate.Place
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DomainPlaceInput", raw, &out)
 	return out, err
 }
 
@@ -29332,6 +33540,62 @@ func UnmarshalPeriodInput(ctx context.Context, raw any) (usage.Period, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputPlaceLegalHoldInput(ctx context.Context, obj any) (model.PlaceLegalHoldInput, error) {
+	var it model.PlaceLegalHoldInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"matter", "datasets", "reason"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "matter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("matter"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Matter = data
+		case "datasets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("datasets"))
+			data, err := ec.unmarshalNID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Datasets = data
+		case "reason":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reason"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reason = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPlaceLegalHoldInput unmarshals raw into the PlaceLegalHoldInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPlaceLegalHoldInput(ctx context.Context, raw any) (model.PlaceLegalHoldInput, error) {
+	var out model.PlaceLegalHoldInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PlaceLegalHoldInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputPositionMoveInput(ctx context.Context, obj any) (model.PositionMoveInput, error) {
 	var it model.PositionMoveInput
 	if obj == nil {
@@ -29612,6 +33876,55 @@ func UnmarshalRejectDetectionInput(ctx context.Context, raw any) (model.RejectDe
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputReleaseLegalHoldInput(ctx context.Context, obj any) (model.ReleaseLegalHoldInput, error) {
+	var it model.ReleaseLegalHoldInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"matter", "datasets"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "matter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("matter"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Matter = data
+		case "datasets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("datasets"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Datasets = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalReleaseLegalHoldInput unmarshals raw into the ReleaseLegalHoldInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalReleaseLegalHoldInput(ctx context.Context, raw any) (model.ReleaseLegalHoldInput, error) {
+	var out model.ReleaseLegalHoldInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReleaseLegalHoldInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRemoveClassificationInput(ctx context.Context, obj any) (model.RemoveClassificationInput, error) {
 	var it model.RemoveClassificationInput
 	if obj == nil {
@@ -29742,6 +34055,48 @@ func (ec *executionContext) unmarshalInputRemoveDatasetsInput(ctx context.Contex
 func UnmarshalRemoveDatasetsInput(ctx context.Context, raw any) (model.RemoveDatasetsInput, error) {
 	var out model.RemoveDatasetsInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveDatasetsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRemoveDomainInput(ctx context.Context, obj any) (model.RemoveDomainInput, error) {
+	var it model.RemoveDomainInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRemoveDomainInput unmarshals raw into the RemoveDomainInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRemoveDomainInput(ctx context.Context, raw any) (model.RemoveDomainInput, error) {
+	var out model.RemoveDomainInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveDomainInput", raw, &out)
 	return out, err
 }
 
@@ -30270,7 +34625,7 @@ func (ec *executionContext) unmarshalInputSearchFilter(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"sources", "databases", "kinds", "presences", "owners", "tags", "classifications", "securityLevels", "stages"}
+	fieldsInOrder := [...]string{"sources", "databases", "kinds", "presences", "owners", "tags", "classifications", "securityLevels", "stages", "valueBands"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30340,6 +34695,13 @@ func (ec *executionContext) unmarshalInputSearchFilter(ctx context.Context, obj 
 				return it, err
 			}
 			it.Stages = data
+		case "valueBands":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("valueBands"))
+			data, err := ec.unmarshalOValueBand2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValueBands = data
 		}
 	}
 	return it, nil
@@ -30469,6 +34831,55 @@ func UnmarshalSetDescriptionInput(ctx context.Context, raw any) (model.SetDescri
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputSetImportanceInput(ctx context.Context, obj any) (model.SetImportanceInput, error) {
+	var it model.SetImportanceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "importance"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "importance":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("importance"))
+			data, err := ec.unmarshalOImportance2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Importance = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetImportanceInput unmarshals raw into the SetImportanceInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetImportanceInput(ctx context.Context, raw any) (model.SetImportanceInput, error) {
+	var out model.SetImportanceInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetImportanceInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputSetLifecycleInput(ctx context.Context, obj any) (model.SetLifecycleInput, error) {
 	var it model.SetLifecycleInput
 	if obj == nil {
@@ -30522,6 +34933,111 @@ func (ec *executionContext) unmarshalInputSetLifecycleInput(ctx context.Context,
 func UnmarshalSetLifecycleInput(ctx context.Context, raw any) (model.SetLifecycleInput, error) {
 	var out model.SetLifecycleInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetLifecycleInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetRetentionLimitsInput(ctx context.Context, obj any) (model.SetRetentionLimitsInput, error) {
+	var it model.SetRetentionLimitsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"classification", "minDays", "maxDays"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "classification":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("classification"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Classification = data
+		case "minDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MinDays = data
+		case "maxDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxDays = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetRetentionLimitsInput unmarshals raw into the SetRetentionLimitsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetRetentionLimitsInput(ctx context.Context, raw any) (model.SetRetentionLimitsInput, error) {
+	var out model.SetRetentionLimitsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetRetentionLimitsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetStoragePriceInput(ctx context.Context, obj any) (model.SetStoragePriceInput, error) {
+	var it model.SetStoragePriceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "price"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "price":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			data, err := ec.unmarshalOFloat2ᚖfloat64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Price = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetStoragePriceInput unmarshals raw into the SetStoragePriceInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetStoragePriceInput(ctx context.Context, raw any) (model.SetStoragePriceInput, error) {
+	var out model.SetStoragePriceInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetStoragePriceInput", raw, &out)
 	return out, err
 }
 
@@ -31121,6 +35637,223 @@ func (ec *executionContext) unmarshalInputUpdateUserInput(ctx context.Context, o
 func UnmarshalUpdateUserInput(ctx context.Context, raw any) (model.UpdateUserInput, error) {
 	var out model.UpdateUserInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateUserInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputValueFilter(ctx context.Context, obj any) (value.Filter, error) {
+	var it value.Filter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["held"]; !present {
+		asMap["held"] = false
+	}
+	if _, present := asMap["undecided"]; !present {
+		asMap["undecided"] = false
+	}
+
+	fieldsInOrder := [...]string{"matching", "sources", "owners", "domains", "bands", "uses", "verdicts", "held", "undecided"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "matching":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("matching"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Matching = data
+		case "sources":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sources"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sources = data
+		case "owners":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("owners"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Owners = data
+		case "domains":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("domains"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Domains = data
+		case "bands":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bands"))
+			data, err := ec.unmarshalOValueBand2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBandᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Bands = data
+		case "uses":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("uses"))
+			data, err := ec.unmarshalODatasetUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUseᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Uses = data
+		case "verdicts":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("verdicts"))
+			data, err := ec.unmarshalORetentionVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdictᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Verdicts = data
+		case "held":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("held"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Held = data
+		case "undecided":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("undecided"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Undecided = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalValueFilter unmarshals raw into the ValueFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalValueFilter(ctx context.Context, raw any) (value.Filter, error) {
+	var out value.Filter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ValueFilter", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputValueSettingsInput(ctx context.Context, obj any) (model.ValueSettingsInput, error) {
+	var it model.ValueSettingsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"importanceWeight", "readsWeight", "readersWeight", "recencyWeight", "upstreamPercent", "windowDays", "minCoveragePercent", "pipelineAccounts", "marginDays", "marginPercent", "currency"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "importanceWeight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("importanceWeight"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ImportanceWeight = data
+		case "readsWeight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("readsWeight"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ReadsWeight = data
+		case "readersWeight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("readersWeight"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ReadersWeight = data
+		case "recencyWeight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("recencyWeight"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RecencyWeight = data
+		case "upstreamPercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("upstreamPercent"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UpstreamPercent = data
+		case "windowDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("windowDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.WindowDays = data
+		case "minCoveragePercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minCoveragePercent"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MinCoveragePercent = data
+		case "pipelineAccounts":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pipelineAccounts"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PipelineAccounts = data
+		case "marginDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("marginDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MarginDays = data
+		case "marginPercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("marginPercent"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MarginPercent = data
+		case "currency":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("currency"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Currency = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalValueSettingsInput unmarshals raw into the ValueSettingsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalValueSettingsInput(ctx context.Context, raw any) (model.ValueSettingsInput, error) {
+	var out model.ValueSettingsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ValueSettingsInput", raw, &out)
 	return out, err
 }
 
@@ -31799,6 +36532,12 @@ func (ec *executionContext) _Classification(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "retentionLimits":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Classification_retentionLimits(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -32607,11 +37346,41 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_neighbors(ctx, field, obj)
 				})
+		case "retentionAdvice":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_retentionAdvice(ctx, field, obj)
+				})
+		case "retentionDecision":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_retentionDecision(ctx, field, obj)
+				})
+		case "legalHolds":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_legalHolds(ctx, field, obj)
+				})
 		case "usage":
 			out.Values[i] = ec._Dataset_usage(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "value":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_value(ctx, field, obj)
+				})
+		case "importance":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_importance(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -32787,6 +37556,115 @@ func (ec *executionContext) _DatasetPayload(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var datasetValueImplementors = []string{"DatasetValue"}
+
+func (ec *executionContext) _DatasetValue(ctx context.Context, sel ast.SelectionSet, obj *loaders.DatasetValue) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, datasetValueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DatasetValue")
+		case "score":
+			out.Values[i] = ec._DatasetValue_score(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "band":
+			out.Values[i] = ec._DatasetValue_band(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "ownScore":
+			out.Values[i] = ec._DatasetValue_ownScore(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "parts":
+			out.Values[i] = ec._DatasetValue_parts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "inherited":
+			out.Values[i] = ec._DatasetValue_inherited(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "use":
+			out.Values[i] = ec._DatasetValue_use(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "doubt":
+			out.Values[i] = ec._DatasetValue_doubt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "because":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DatasetValue_because(ctx, field, obj)
+				})
+		case "importance":
+			out.Values[i] = ec._DatasetValue_importance(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "domain":
+			out.Values[i] = ec._DatasetValue_domain(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reads":
+			out.Values[i] = ec._DatasetValue_reads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pipelineReads":
+			out.Values[i] = ec._DatasetValue_pipelineReads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "readers":
+			out.Values[i] = ec._DatasetValue_readers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lastReadDay":
+			out.Values[i] = ec._DatasetValue_lastReadDay(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "bytes":
+			out.Values[i] = ec._DatasetValue_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "monthlyCost":
+			out.Values[i] = ec._DatasetValue_monthlyCost(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var detectionEvidenceImplementors = []string{"DetectionEvidence"}
 
 func (ec *executionContext) _DetectionEvidence(ctx context.Context, sel ast.SelectionSet, obj *loaders.DetectionEvidence) graphql.Marshaler {
@@ -32907,6 +37785,120 @@ func (ec *executionContext) _Difference(ctx context.Context, sel ast.SelectionSe
 		case "fault":
 			out.Values[i] = ec._Difference_fault(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var domainImplementors = []string{"Domain"}
+
+func (ec *executionContext) _Domain(ctx context.Context, sel ast.SelectionSet, obj *estate.Domain) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, domainImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Domain")
+		case "name":
+			out.Values[i] = ec._Domain_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "importance":
+			out.Values[i] = ec._Domain_importance(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "places":
+			out.Values[i] = ec._Domain_places(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var domainPayloadImplementors = []string{"DomainPayload"}
+
+func (ec *executionContext) _DomainPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DomainPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, domainPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DomainPayload")
+		case "domain":
+			out.Values[i] = ec._DomainPayload_domain(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var domainPlaceImplementors = []string{"DomainPlace"}
+
+func (ec *executionContext) _DomainPlace(ctx context.Context, sel ast.SelectionSet, obj *estate.Place) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, domainPlaceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DomainPlace")
+		case "source":
+			out.Values[i] = ec._DomainPlace_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "database":
+			out.Values[i] = ec._DomainPlace_database(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -33896,6 +38888,51 @@ func (ec *executionContext) _ImpactedTaskEdge(ctx context.Context, sel ast.Selec
 	return out
 }
 
+var inheritedValueImplementors = []string{"InheritedValue"}
+
+func (ec *executionContext) _InheritedValue(ctx context.Context, sel ast.SelectionSet, obj *loaders.InheritedValue) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, inheritedValueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("InheritedValue")
+		case "score":
+			out.Values[i] = ec._InheritedValue_score(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "from":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._InheritedValue_from(ctx, field, obj)
+				})
+		case "path":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._InheritedValue_path(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var installStarterClassificationsPayloadImplementors = []string{"InstallStarterClassificationsPayload"}
 
 func (ec *executionContext) _InstallStarterClassificationsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.InstallStarterClassificationsPayload) graphql.Marshaler {
@@ -34197,6 +39234,87 @@ func (ec *executionContext) _LabelRuling(ctx context.Context, sel ast.SelectionS
 			out.Values[i] = ec._LabelRuling_setAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var legalHoldImplementors = []string{"LegalHold"}
+
+func (ec *executionContext) _LegalHold(ctx context.Context, sel ast.SelectionSet, obj *retention.Hold) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, legalHoldImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LegalHold")
+		case "matter":
+			out.Values[i] = ec._LegalHold_matter(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._LegalHold_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._LegalHold_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "placedAt":
+			out.Values[i] = ec._LegalHold_placedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var legalHoldPayloadImplementors = []string{"LegalHoldPayload"}
+
+func (ec *executionContext) _LegalHoldPayload(ctx context.Context, sel ast.SelectionSet, obj *model.LegalHoldPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, legalHoldPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LegalHoldPayload")
+		case "count":
+			out.Values[i] = ec._LegalHoldPayload_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -35077,6 +40195,34 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "decideRetention":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_decideRetention(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setRetentionLimits":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setRetentionLimits(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "placeLegalHold":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_placeLegalHold(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "releaseLegalHold":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_releaseLegalHold(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "setSchedule":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setSchedule(ctx, field)
@@ -35122,6 +40268,48 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "recordUsage":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_recordUsage(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refreshValues":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_refreshValues(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setValueSettings":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setValueSettings(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setDomain":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setDomain(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeDomain":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeDomain(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setImportance":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setImportance(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setStoragePrice":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setStoragePrice(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -36365,6 +41553,42 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_feed(ctx, field)
 				})
+		case "valuation":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_valuation(ctx, field)
+				})
+		case "valueSettings":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_valueSettings(ctx, field)
+				})
+		case "datasetsByValue":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_datasetsByValue(ctx, field)
+				})
+		case "domains":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_domains(ctx, field)
+				})
+		case "storage":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_storage(ctx, field)
+				})
+		case "storageHistory":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_storageHistory(ctx, field)
+				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___type(ctx, field)
@@ -36500,6 +41724,304 @@ func (ec *executionContext) _RemovedPayload(ctx context.Context, sel ast.Selecti
 			out.Values[i] = graphql.MarshalString("RemovedPayload")
 		case "id":
 			out.Values[i] = ec._RemovedPayload_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var retentionAdviceImplementors = []string{"RetentionAdvice"}
+
+func (ec *executionContext) _RetentionAdvice(ctx context.Context, sel ast.SelectionSet, obj *loaders.RetentionAdvice) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, retentionAdviceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RetentionAdvice")
+		case "verdict":
+			out.Values[i] = ec._RetentionAdvice_verdict(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "doubts":
+			out.Values[i] = ec._RetentionAdvice_doubts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "days":
+			out.Values[i] = ec._RetentionAdvice_days(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "marginDays":
+			out.Values[i] = ec._RetentionAdvice_marginDays(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cutsReads":
+			out.Values[i] = ec._RetentionAdvice_cutsReads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "expiredPartitions":
+			out.Values[i] = ec._RetentionAdvice_expiredPartitions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "freeableBytes":
+			out.Values[i] = ec._RetentionAdvice_freeableBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "unsizedPartitions":
+			out.Values[i] = ec._RetentionAdvice_unsizedPartitions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "windowDays":
+			out.Values[i] = ec._RetentionAdvice_windowDays(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "coverage":
+			out.Values[i] = ec._RetentionAdvice_coverage(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "boundedReads":
+			out.Values[i] = ec._RetentionAdvice_boundedReads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "unboundedReads":
+			out.Values[i] = ec._RetentionAdvice_unboundedReads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "furthestRead":
+			out.Values[i] = ec._RetentionAdvice_furthestRead(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "unknownReaches":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RetentionAdvice_unknownReaches(ctx, field, obj)
+				})
+		case "least":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RetentionAdvice_least(ctx, field, obj)
+				})
+		case "most":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RetentionAdvice_most(ctx, field, obj)
+				})
+		case "datedPartitions":
+			out.Values[i] = ec._RetentionAdvice_datedPartitions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "undatedPartitions":
+			out.Values[i] = ec._RetentionAdvice_undatedPartitions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var retentionBoundImplementors = []string{"RetentionBound"}
+
+func (ec *executionContext) _RetentionBound(ctx context.Context, sel ast.SelectionSet, obj *loaders.RetentionBound) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, retentionBoundImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RetentionBound")
+		case "days":
+			out.Values[i] = ec._RetentionBound_days(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "classification":
+			out.Values[i] = ec._RetentionBound_classification(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var retentionDecisionImplementors = []string{"RetentionDecision"}
+
+func (ec *executionContext) _RetentionDecision(ctx context.Context, sel ast.SelectionSet, obj *retention.Decision) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, retentionDecisionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RetentionDecision")
+		case "choice":
+			out.Values[i] = ec._RetentionDecision_choice(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "days":
+			out.Values[i] = ec._RetentionDecision_days(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "advisedDays":
+			out.Values[i] = ec._RetentionDecision_advisedDays(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "note":
+			out.Values[i] = ec._RetentionDecision_note(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "author":
+			out.Values[i] = ec._RetentionDecision_author(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "decidedAt":
+			out.Values[i] = ec._RetentionDecision_decidedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var retentionLimitsImplementors = []string{"RetentionLimits"}
+
+func (ec *executionContext) _RetentionLimits(ctx context.Context, sel ast.SelectionSet, obj *retention.Limits) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, retentionLimitsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RetentionLimits")
+		case "minDays":
+			out.Values[i] = ec._RetentionLimits_minDays(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "maxDays":
+			out.Values[i] = ec._RetentionLimits_maxDays(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var retentionReachImplementors = []string{"RetentionReach"}
+
+func (ec *executionContext) _RetentionReach(ctx context.Context, sel ast.SelectionSet, obj *loaders.RetentionReach) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, retentionReachImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RetentionReach")
+		case "days":
+			out.Values[i] = ec._RetentionReach_days(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reader":
+			out.Values[i] = ec._RetentionReach_reader(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "day":
+			out.Values[i] = ec._RetentionReach_day(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -37747,6 +43269,12 @@ func (ec *executionContext) _Source(ctx context.Context, sel ast.SelectionSet, o
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Source_feeds(ctx, field, obj)
 				})
+		case "storagePrice":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Source_storagePrice(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -38080,6 +43608,234 @@ func (ec *executionContext) _Status(ctx context.Context, sel ast.SelectionSet, o
 		case "copies":
 			out.Values[i] = ec._Status_copies(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var storageDayImplementors = []string{"StorageDay"}
+
+func (ec *executionContext) _StorageDay(ctx context.Context, sel ast.SelectionSet, obj *value.StorageDay) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, storageDayImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StorageDay")
+		case "day":
+			out.Values[i] = ec._StorageDay_day(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "bytes":
+			out.Values[i] = ec._StorageDay_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unusedBytes":
+			out.Values[i] = ec._StorageDay_unusedBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "monthlyCost":
+			out.Values[i] = ec._StorageDay_monthlyCost(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var storageGroupImplementors = []string{"StorageGroup"}
+
+func (ec *executionContext) _StorageGroup(ctx context.Context, sel ast.SelectionSet, obj *loaders.StorageGroup) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, storageGroupImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StorageGroup")
+		case "owner":
+			out.Values[i] = ec._StorageGroup_owner(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "source":
+			out.Values[i] = ec._StorageGroup_source(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "domain":
+			out.Values[i] = ec._StorageGroup_domain(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "band":
+			out.Values[i] = ec._StorageGroup_band(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "totals":
+			out.Values[i] = ec._StorageGroup_totals(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var storageGroupConnectionImplementors = []string{"StorageGroupConnection"}
+
+func (ec *executionContext) _StorageGroupConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.StorageGroup]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, storageGroupConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StorageGroupConnection")
+		case "nodes":
+			out.Values[i] = ec._StorageGroupConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._StorageGroupConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._StorageGroupConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var storageTotalsImplementors = []string{"StorageTotals"}
+
+func (ec *executionContext) _StorageTotals(ctx context.Context, sel ast.SelectionSet, obj *value.Totals) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, storageTotalsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StorageTotals")
+		case "datasets":
+			out.Values[i] = ec._StorageTotals_datasets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unsizedDatasets":
+			out.Values[i] = ec._StorageTotals_unsizedDatasets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ownedDatasets":
+			out.Values[i] = ec._StorageTotals_ownedDatasets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unusedDatasets":
+			out.Values[i] = ec._StorageTotals_unusedDatasets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "bytes":
+			out.Values[i] = ec._StorageTotals_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unpricedBytes":
+			out.Values[i] = ec._StorageTotals_unpricedBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ownedBytes":
+			out.Values[i] = ec._StorageTotals_ownedBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unusedBytes":
+			out.Values[i] = ec._StorageTotals_unusedBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "freeableBytes":
+			out.Values[i] = ec._StorageTotals_freeableBytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "monthlyCost":
+			out.Values[i] = ec._StorageTotals_monthlyCost(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unusedMonthlyCost":
+			out.Values[i] = ec._StorageTotals_unusedMonthlyCost(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -38685,6 +44441,44 @@ func (ec *executionContext) _TokenPayload(ctx context.Context, sel ast.Selection
 		case "token":
 			out.Values[i] = ec._TokenPayload_token(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var unknownReachImplementors = []string{"UnknownReach"}
+
+func (ec *executionContext) _UnknownReach(ctx context.Context, sel ast.SelectionSet, obj *loaders.UnknownReach) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, unknownReachImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UnknownReach")
+		case "task":
+			out.Values[i] = ec._UnknownReach_task(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "output":
+			out.Values[i] = ec._UnknownReach_output(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -39338,6 +45132,181 @@ func (ec *executionContext) _UserPayload(ctx context.Context, sel ast.SelectionS
 			out.Values[i] = graphql.MarshalString("UserPayload")
 		case "user":
 			out.Values[i] = ec._UserPayload_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var valuationImplementors = []string{"Valuation"}
+
+func (ec *executionContext) _Valuation(ctx context.Context, sel ast.SelectionSet, obj *loaders.Valuation) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, valuationImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Valuation")
+		case "computedAt":
+			out.Values[i] = ec._Valuation_computedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "stale":
+			out.Values[i] = ec._Valuation_stale(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totals":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Valuation_totals(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var valuePartImplementors = []string{"ValuePart"}
+
+func (ec *executionContext) _ValuePart(ctx context.Context, sel ast.SelectionSet, obj *loaders.ValuePart) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, valuePartImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ValuePart")
+		case "kind":
+			out.Values[i] = ec._ValuePart_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "weight":
+			out.Values[i] = ec._ValuePart_weight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "level":
+			out.Values[i] = ec._ValuePart_level(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "points":
+			out.Values[i] = ec._ValuePart_points(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var valueSettingsImplementors = []string{"ValueSettings"}
+
+func (ec *executionContext) _ValueSettings(ctx context.Context, sel ast.SelectionSet, obj *estate.Settings) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, valueSettingsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ValueSettings")
+		case "importanceWeight":
+			out.Values[i] = ec._ValueSettings_importanceWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "readsWeight":
+			out.Values[i] = ec._ValueSettings_readsWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "readersWeight":
+			out.Values[i] = ec._ValueSettings_readersWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "recencyWeight":
+			out.Values[i] = ec._ValueSettings_recencyWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "upstreamPercent":
+			out.Values[i] = ec._ValueSettings_upstreamPercent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "windowDays":
+			out.Values[i] = ec._ValueSettings_windowDays(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "minCoveragePercent":
+			out.Values[i] = ec._ValueSettings_minCoveragePercent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pipelineAccounts":
+			out.Values[i] = ec._ValueSettings_pipelineAccounts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "marginDays":
+			out.Values[i] = ec._ValueSettings_marginDays(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "marginPercent":
+			out.Values[i] = ec._ValueSettings_marginPercent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "currency":
+			out.Values[i] = ec._ValueSettings_currency(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -40620,6 +46589,26 @@ func (ec *executionContext) marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwater�
 	return ec._DatasetPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUse(ctx context.Context, v any) (value.Use, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.Use(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUse(ctx context.Context, sel ast.SelectionSet, v value.Use) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DatasetUse!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNDecideRetentionInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecideRetentionInput(ctx context.Context, v any) (model.DecideRetentionInput, error) {
+	res, err := ec.unmarshalInputDecideRetentionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNDetectionBasis2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐBasis(ctx context.Context, v any) (detect.Basis, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := detect.Basis(tmp)
@@ -40696,6 +46685,127 @@ func (ec *executionContext) marshalNDirection2githubᚗcomᚋheadwaterᚑcatalog
 		graphql.AddInvalidNullFromMarshaler(ctx, "Direction!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNDomain2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomainᚄ(ctx context.Context, sel ast.SelectionSet, v []*estate.Domain) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDomain2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomain(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDomain2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomain(ctx context.Context, sel ast.SelectionSet, v *estate.Domain) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Domain!")
+		return graphql.Null
+	}
+	return ec._Domain(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDomainInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDomain(ctx context.Context, v any) (estate.Domain, error) {
+	res, err := ec.unmarshalInputDomainInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDomainPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDomainPayload(ctx context.Context, sel ast.SelectionSet, v *model.DomainPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DomainPayload!")
+		return graphql.Null
+	}
+	return ec._DomainPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDomainPlace2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlace(ctx context.Context, sel ast.SelectionSet, v estate.Place) graphql.Marshaler {
+	return ec._DomainPlace(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDomainPlace2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []estate.Place) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDomainPlace2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlace(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNDomainPlaceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlace(ctx context.Context, v any) (estate.Place, error) {
+	res, err := ec.unmarshalInputDomainPlaceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNDomainPlaceInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlaceᚄ(ctx context.Context, v any) ([]estate.Place, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]estate.Place, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDomainPlaceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐPlace(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNDoubt2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx context.Context, v any) (estate.Doubt, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := estate.Doubt(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDoubt2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx context.Context, sel ast.SelectionSet, v estate.Doubt) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Doubt!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNDoubt2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubtᚄ(ctx context.Context, v any) ([]estate.Doubt, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]estate.Doubt, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDoubt2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNDoubt2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubtᚄ(ctx context.Context, sel ast.SelectionSet, v []estate.Doubt) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDoubt2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNEdgeOrigin2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋcatalogᚐEdgeOrigin(ctx context.Context, v any) (catalog.EdgeOrigin, error) {
@@ -41150,6 +47260,21 @@ func (ec *executionContext) marshalNImpactedTaskEdge2ᚕgithubᚗcomᚋheadwater
 	return ret
 }
 
+func (ec *executionContext) unmarshalNImportance2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx context.Context, v any) (estate.Importance, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := estate.Importance(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNImportance2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx context.Context, sel ast.SelectionSet, v estate.Importance) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Importance!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNInstallStarterClassificationsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐInstallStarterClassificationsPayload(ctx context.Context, sel ast.SelectionSet, v *model.InstallStarterClassificationsPayload) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "InstallStarterClassificationsPayload!")
@@ -41320,6 +47445,34 @@ func (ec *executionContext) marshalNLabelRulingKind2githubᚗcomᚋheadwaterᚑc
 		graphql.AddInvalidNullFromMarshaler(ctx, "LabelRulingKind!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNLegalHold2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐHold(ctx context.Context, sel ast.SelectionSet, v retention.Hold) graphql.Marshaler {
+	return ec._LegalHold(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNLegalHold2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐHoldᚄ(ctx context.Context, sel ast.SelectionSet, v []retention.Hold) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLegalHold2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐHold(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLegalHoldPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐLegalHoldPayload(ctx context.Context, sel ast.SelectionSet, v *model.LegalHoldPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LegalHoldPayload!")
+		return graphql.Null
+	}
+	return ec._LegalHoldPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNLifecycle2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚐLifecycle(ctx context.Context, sel ast.SelectionSet, v governance.Lifecycle) graphql.Marshaler {
@@ -42029,6 +48182,11 @@ func (ec *executionContext) marshalNPermission2ᚕgithubᚗcomᚋheadwaterᚑcat
 	return ret
 }
 
+func (ec *executionContext) unmarshalNPlaceLegalHoldInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPlaceLegalHoldInput(ctx context.Context, v any) (model.PlaceLegalHoldInput, error) {
+	res, err := ec.unmarshalInputPlaceLegalHoldInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNPositionMoveInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPositionMoveInput(ctx context.Context, v any) (*model.PositionMoveInput, error) {
 	res, err := ec.unmarshalInputPositionMoveInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
@@ -42080,6 +48238,11 @@ func (ec *executionContext) unmarshalNRejectDetectionInput2githubᚗcomᚋheadwa
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNReleaseLegalHoldInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReleaseLegalHoldInput(ctx context.Context, v any) (model.ReleaseLegalHoldInput, error) {
+	res, err := ec.unmarshalInputReleaseLegalHoldInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRemoveClassificationInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveClassificationInput(ctx context.Context, v any) (model.RemoveClassificationInput, error) {
 	res, err := ec.unmarshalInputRemoveClassificationInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -42103,6 +48266,11 @@ func (ec *executionContext) marshalNRemoveDatasetsPayload2ᚖgithubᚗcomᚋhead
 	return ec._RemoveDatasetsPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNRemoveDomainInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveDomainInput(ctx context.Context, v any) (model.RemoveDomainInput, error) {
+	res, err := ec.unmarshalInputRemoveDomainInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRemoveLineageEdgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveLineageEdgeInput(ctx context.Context, v any) (model.RemoveLineageEdgeInput, error) {
 	res, err := ec.unmarshalInputRemoveLineageEdgeInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -42124,6 +48292,40 @@ func (ec *executionContext) marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwater�
 func (ec *executionContext) unmarshalNReopenEdgeReviewInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReopenEdgeReviewInput(ctx context.Context, v any) (model.ReopenEdgeReviewInput, error) {
 	res, err := ec.unmarshalInputReopenEdgeReviewInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNRetentionChoice2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐChoice(ctx context.Context, v any) (retention.Choice, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := retention.Choice(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRetentionChoice2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐChoice(ctx context.Context, sel ast.SelectionSet, v retention.Choice) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "RetentionChoice!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNRetentionLimits2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐLimits(ctx context.Context, sel ast.SelectionSet, v retention.Limits) graphql.Marshaler {
+	return ec._RetentionLimits(ctx, sel, &v)
+}
+
+func (ec *executionContext) unmarshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdict(ctx context.Context, v any) (retention.Verdict, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := retention.Verdict(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdict(ctx context.Context, sel ast.SelectionSet, v retention.Verdict) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "RetentionVerdict!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNRetireTaskInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRetireTaskInput(ctx context.Context, v any) (model.RetireTaskInput, error) {
@@ -42632,8 +48834,23 @@ func (ec *executionContext) unmarshalNSetDescriptionInput2githubᚗcomᚋheadwat
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNSetImportanceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetImportanceInput(ctx context.Context, v any) (model.SetImportanceInput, error) {
+	res, err := ec.unmarshalInputSetImportanceInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSetLifecycleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetLifecycleInput(ctx context.Context, v any) (model.SetLifecycleInput, error) {
 	res, err := ec.unmarshalInputSetLifecycleInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetRetentionLimitsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetRetentionLimitsInput(ctx context.Context, v any) (model.SetRetentionLimitsInput, error) {
+	res, err := ec.unmarshalInputSetRetentionLimitsInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetStoragePriceInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetStoragePriceInput(ctx context.Context, v any) (model.SetStoragePriceInput, error) {
+	res, err := ec.unmarshalInputSetStoragePriceInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -42794,6 +49011,81 @@ func (ec *executionContext) marshalNStatus2ᚖgithubᚗcomᚋheadwaterᚑcatalog
 func (ec *executionContext) unmarshalNStopLabelInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐStopLabelInput(ctx context.Context, v any) (model.StopLabelInput, error) {
 	res, err := ec.unmarshalInputStopLabelInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNStorageDay2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐStorageDayᚄ(ctx context.Context, sel ast.SelectionSet, v []*value.StorageDay) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStorageDay2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐStorageDay(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNStorageDay2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐStorageDay(ctx context.Context, sel ast.SelectionSet, v *value.StorageDay) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "StorageDay!")
+		return graphql.Null
+	}
+	return ec._StorageDay(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNStorageGroup2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐStorageGroupᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.StorageGroup) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStorageGroup2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐStorageGroup(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNStorageGroup2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐStorageGroup(ctx context.Context, sel ast.SelectionSet, v *loaders.StorageGroup) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "StorageGroup!")
+		return graphql.Null
+	}
+	return ec._StorageGroup(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNStorageGroupConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.StorageGroup]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "StorageGroupConnection!")
+		return graphql.Null
+	}
+	return ec._StorageGroupConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNStorageGrouping2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐGrouping(ctx context.Context, v any) (value.Grouping, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.Grouping(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNStorageGrouping2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐGrouping(ctx context.Context, sel ast.SelectionSet, v value.Grouping) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "StorageGrouping!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNStorageTotals2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐTotals(ctx context.Context, sel ast.SelectionSet, v value.Totals) graphql.Marshaler {
+	return ec._StorageTotals(ctx, sel, &v)
 }
 
 func (ec *executionContext) unmarshalNString2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋcatalogᚐPlatform(ctx context.Context, v any) (catalog.Platform, error) {
@@ -43141,6 +49433,30 @@ func (ec *executionContext) unmarshalNUnassignOwnerInput2githubᚗcomᚋheadwate
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNUnknownReach2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐUnknownReachᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.UnknownReach) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNUnknownReach2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐUnknownReach(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNUnknownReach2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐUnknownReach(ctx context.Context, sel ast.SelectionSet, v *loaders.UnknownReach) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "UnknownReach!")
+		return graphql.Null
+	}
+	return ec._UnknownReach(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNUpdateUserInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐUpdateUserInput(ctx context.Context, v any) (model.UpdateUserInput, error) {
 	res, err := ec.unmarshalInputUpdateUserInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -43363,6 +49679,106 @@ func (ec *executionContext) marshalNUserPayload2ᚖgithubᚗcomᚋheadwaterᚑca
 		return graphql.Null
 	}
 	return ec._UserPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNValuation2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuation(ctx context.Context, sel ast.SelectionSet, v *loaders.Valuation) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Valuation!")
+		return graphql.Null
+	}
+	return ec._Valuation(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNValueBand2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx context.Context, v any) (value.Band, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.Band(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNValueBand2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx context.Context, sel ast.SelectionSet, v value.Band) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ValueBand!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNValueBand2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNValueBand2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ValueBand!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNValueOrder2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐOrder(ctx context.Context, v any) (value.Order, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.Order(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNValueOrder2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐOrder(ctx context.Context, sel ast.SelectionSet, v value.Order) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ValueOrder!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNValuePart2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuePart(ctx context.Context, sel ast.SelectionSet, v loaders.ValuePart) graphql.Marshaler {
+	return ec._ValuePart(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNValuePart2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuePartᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.ValuePart) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNValuePart2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐValuePart(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNValuePartKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐPartKind(ctx context.Context, v any) (value.PartKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.PartKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNValuePartKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐPartKind(ctx context.Context, sel ast.SelectionSet, v value.PartKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ValuePartKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNValueSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐSettings(ctx context.Context, sel ast.SelectionSet, v *estate.Settings) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ValueSettings!")
+		return graphql.Null
+	}
+	return ec._ValueSettings(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNValueSettingsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐValueSettingsInput(ctx context.Context, v any) (model.ValueSettingsInput, error) {
+	res, err := ec.unmarshalInputValueSettingsInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNVariableInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐVariableInput(ctx context.Context, v any) (*model.VariableInput, error) {
@@ -43796,6 +50212,49 @@ func (ec *executionContext) marshalODatasetKind2ᚖgithubᚗcomᚋheadwaterᚑca
 	return res
 }
 
+func (ec *executionContext) unmarshalODatasetUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUseᚄ(ctx context.Context, v any) ([]value.Use, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]value.Use, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUse(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalODatasetUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUseᚄ(ctx context.Context, sel ast.SelectionSet, v []value.Use) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUse(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalODatasetValue2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetValue(ctx context.Context, sel ast.SelectionSet, v *loaders.DatasetValue) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DatasetValue(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODefinitionInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐDefinition(ctx context.Context, v any) (*collectors.Definition, error) {
 	if v == nil {
 		return nil, nil
@@ -43821,6 +50280,25 @@ func (ec *executionContext) unmarshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcat
 }
 
 func (ec *executionContext) marshalODetector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋgovernanceᚋdetectᚐDetector(ctx context.Context, sel ast.SelectionSet, v *detect.Detector) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) unmarshalODoubt2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx context.Context, v any) (*estate.Doubt, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := estate.Doubt(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODoubt2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐDoubt(ctx context.Context, sel ast.SelectionSet, v *estate.Doubt) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -43859,6 +50337,23 @@ func (ec *executionContext) marshalOFeed2ᚖgithubᚗcomᚋheadwaterᚑcatalog�
 		return graphql.Null
 	}
 	return ec._Feed(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOFloat2ᚖfloat64(ctx context.Context, v any) (*float64, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalFloatContext(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel ast.SelectionSet, v *float64) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	res := graphql.MarshalFloatContext(*v)
+	return graphql.WrapContextMarshaler(ctx, res)
 }
 
 func (ec *executionContext) unmarshalOID2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
@@ -43912,6 +50407,32 @@ func (ec *executionContext) marshalOID2ᚖstring(ctx context.Context, sel ast.Se
 	_ = ctx
 	res := graphql.MarshalID(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOImportance2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx context.Context, v any) (*estate.Importance, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := estate.Importance(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOImportance2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋestateᚐImportance(ctx context.Context, sel ast.SelectionSet, v *estate.Importance) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) marshalOInheritedValue2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐInheritedValue(ctx context.Context, sel ast.SelectionSet, v *loaders.InheritedValue) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._InheritedValue(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {
@@ -44269,6 +50790,70 @@ func (ec *executionContext) marshalOPresence2ᚕgithubᚗcomᚋheadwaterᚑcatal
 	return ret
 }
 
+func (ec *executionContext) marshalORetentionAdvice2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionAdvice(ctx context.Context, sel ast.SelectionSet, v *loaders.RetentionAdvice) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RetentionAdvice(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORetentionBound2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionBound(ctx context.Context, sel ast.SelectionSet, v *loaders.RetentionBound) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RetentionBound(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORetentionDecision2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐDecision(ctx context.Context, sel ast.SelectionSet, v *retention.Decision) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RetentionDecision(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORetentionReach2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionReach(ctx context.Context, sel ast.SelectionSet, v *loaders.RetentionReach) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RetentionReach(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalORetentionVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdictᚄ(ctx context.Context, v any) ([]retention.Verdict, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]retention.Verdict, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdict(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalORetentionVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdictᚄ(ctx context.Context, sel ast.SelectionSet, v []retention.Verdict) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋretentionᚐVerdict(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalORole2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋauthᚐRoleᚄ(ctx context.Context, v any) ([]auth.Role, error) {
 	if v == nil {
 		return nil, nil
@@ -44563,6 +51148,105 @@ func (ec *executionContext) marshalOUser2ᚖgithubᚗcomᚋheadwaterᚑcatalog�
 		return graphql.Null
 	}
 	return ec._User(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOValueBand2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBandᚄ(ctx context.Context, v any) ([]value.Band, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]value.Band, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNValueBand2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOValueBand2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBandᚄ(ctx context.Context, sel ast.SelectionSet, v []value.Band) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNValueBand2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOValueBand2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNValueBand2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOValueBand2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNValueBand2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOValueBand2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx context.Context, v any) (*value.Band, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := value.Band(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOValueBand2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐBand(ctx context.Context, sel ast.SelectionSet, v *value.Band) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) unmarshalOValueFilter2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFilter(ctx context.Context, v any) (*value.Filter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputValueFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOVariableInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐVariableInputᚄ(ctx context.Context, v any) ([]*model.VariableInput, error) {

@@ -19,6 +19,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -39,6 +41,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgvalue"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -104,7 +107,9 @@ func newAPI(t testing.TB) api {
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
+				Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)),
 			},
+			Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)),
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
 
 			Connections: connections,

@@ -53,6 +53,8 @@ func newRootCommand() *cobra.Command {
 		newSearchCommand(),
 		newLineageCommand(),
 		newImpactCommand(),
+		newValueCommand(),
+		newRetentionCommand(),
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),

@@ -34,15 +34,17 @@ several values.`,
 	flags.StringArrayVar(&filter.Classifications, "classification", nil, "only with this label on it or on a column")
 	kinds := flags.StringSlice("kind", nil, "only of this kind, such as table or view")
 	stages := flags.StringSlice("stage", nil, "only in this stage, such as deprecated")
+	bands := flags.StringSlice("value", nil, "only in this band of value: high, medium, low or unused")
 	presences := flags.StringSlice("presence", nil, "present, referenced or removed (default: all but removed)")
 	limit := flags.Int("limit", 20, "the most datasets to show")
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, args []string) error {
-		var errKinds, errStages, errPresences error
+		var errKinds, errStages, errBands, errPresences error
 		filter.Kinds, errKinds = enumValues("kind", *kinds, client.AllDatasetKind)
 		filter.Stages, errStages = enumValues("stage", *stages, client.AllLifecycleStage)
+		filter.ValueBands, errBands = enumValues("value", *bands, client.AllValueBand)
 		filter.Presences, errPresences = enumValues("presence", *presences, client.AllPresence)
-		if err := cmp.Or(errKinds, errStages, errPresences, atLeastOne("limit", *limit)); err != nil {
+		if err := cmp.Or(errKinds, errStages, errBands, errPresences, atLeastOne("limit", *limit)); err != nil {
 			return err
 		}
 		results, err := r.Search(ctx, strings.Join(args, " "), filter, *limit)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -320,12 +322,30 @@ type DatasetPayload struct {
 	Dataset *loaders.Dataset `json:"dataset"`
 }
 
+// What `decideRetention` takes.
+type DecideRetentionInput struct {
+	// The dataset.
+	Dataset string `json:"dataset"`
+	// What to do.
+	Choice retention.Choice `json:"choice"`
+	// To accept, the days that are advised; to change, those to keep. A rejection takes none.
+	Days *int `json:"days,omitempty"`
+	// Why.
+	Note *string `json:"note,omitempty"`
+}
+
 // One entity on which a copy and the record disagree.
 type Difference struct {
 	// Of a dataset or a statement.
 	ID string `json:"id"`
 	// How they disagree.
 	Fault projector.Fault `json:"fault"`
+}
+
+// A domain after a change.
+type DomainPayload struct {
+	// As it is now.
+	Domain *estate.Domain `json:"domain"`
 }
 
 // A review after a change.
@@ -364,6 +384,12 @@ type ExecutionInput struct {
 type InstallStarterClassificationsPayload struct {
 	// Those that were missing.
 	Added []*loaders.Classification `json:"added"`
+}
+
+// What a change to a hold did.
+type LegalHoldPayload struct {
+	// How many datasets it held or released.
+	Count int `json:"count"`
 }
 
 // An edge after a change.
@@ -442,6 +468,16 @@ type PartitionValueInput struct {
 	Key string `json:"key"`
 	// The value, such as `2026-03-01`.
 	Value string `json:"value"`
+}
+
+// What `placeLegalHold` takes.
+type PlaceLegalHoldInput struct {
+	// The case or inquiry. Letter case counts.
+	Matter string `json:"matter"`
+	// At most 1,000. One that is unknown rejects the whole call.
+	Datasets []string `json:"datasets"`
+	// Why.
+	Reason *string `json:"reason,omitempty"`
 }
 
 // Advances one of a feed's positions, which mean something only to its reader.
@@ -526,6 +562,14 @@ type RejectDetectionInput struct {
 	Reason *string `json:"reason,omitempty"`
 }
 
+// What `releaseLegalHold` takes.
+type ReleaseLegalHoldInput struct {
+	// The case or inquiry.
+	Matter string `json:"matter"`
+	// Leave out for all that it holds.
+	Datasets []string `json:"datasets,omitempty"`
+}
+
 // What `removeClassification` takes.
 type RemoveClassificationInput struct {
 	// The classification to remove.
@@ -550,6 +594,12 @@ type RemoveDatasetsInput struct {
 type RemoveDatasetsPayload struct {
 	// Each is now REMOVED.
 	Datasets []*loaders.Dataset `json:"datasets"`
+}
+
+// What `removeDomain` takes.
+type RemoveDomainInput struct {
+	// In any letter case.
+	Name string `json:"name"`
 }
 
 // What `removeLineageEdge` takes.
@@ -700,6 +750,14 @@ type SetDescriptionInput struct {
 	Description graphql.Omittable[*string] `json:"description,omitempty"`
 }
 
+// What `setImportance` takes.
+type SetImportanceInput struct {
+	// The dataset.
+	Dataset string `json:"dataset"`
+	// Without one, it has its domain's again.
+	Importance *estate.Importance `json:"importance,omitempty"`
+}
+
 // What `setLifecycle` takes.
 type SetLifecycleInput struct {
 	// The dataset to change.
@@ -708,6 +766,24 @@ type SetLifecycleInput struct {
 	Stage graphql.Omittable[*governance.Stage] `json:"stage,omitempty"`
 	// At least 1.
 	RetentionDays graphql.Omittable[*int] `json:"retentionDays,omitempty"`
+}
+
+// What `setRetentionLimits` takes. A limit that is left out is removed.
+type SetRetentionLimitsInput struct {
+	// The classification.
+	Classification string `json:"classification"`
+	// At least so many days.
+	MinDays *int `json:"minDays,omitempty"`
+	// At most so many days.
+	MaxDays *int `json:"maxDays,omitempty"`
+}
+
+// What `setStoragePrice` takes.
+type SetStoragePriceInput struct {
+	// A name or an alias.
+	Source string `json:"source"`
+	// Of a GiB for a month. Without one, the source has no price.
+	Price *float64 `json:"price,omitempty"`
 }
 
 // What `settleEdgeReview` takes.
@@ -887,6 +963,32 @@ type UsageRejection struct {
 type UserPayload struct {
 	// As it is now.
 	User *loaders.User `json:"user"`
+}
+
+// What `setValueSettings` takes. See `ValueSettings`; a field that is left out or null stays as it is.
+type ValueSettingsInput struct {
+	// From 0 to 100.
+	ImportanceWeight *int `json:"importanceWeight,omitempty"`
+	// From 0 to 100.
+	ReadsWeight *int `json:"readsWeight,omitempty"`
+	// From 0 to 100.
+	ReadersWeight *int `json:"readersWeight,omitempty"`
+	// From 0 to 100.
+	RecencyWeight *int `json:"recencyWeight,omitempty"`
+	// From 0 to 100.
+	UpstreamPercent *int `json:"upstreamPercent,omitempty"`
+	// From 7 to 3,660.
+	WindowDays *int `json:"windowDays,omitempty"`
+	// From 50 to 100.
+	MinCoveragePercent *int `json:"minCoveragePercent,omitempty"`
+	// At most 1,000, spelled as query history has them.
+	PipelineAccounts []string `json:"pipelineAccounts,omitempty"`
+	// From 1 to 3,660.
+	MarginDays *int `json:"marginDays,omitempty"`
+	// From 0 to 1,000.
+	MarginPercent *int `json:"marginPercent,omitempty"`
+	// Three letters, such as `EUR`. No price is converted.
+	Currency *string `json:"currency,omitempty"`
 }
 
 // The value of one variable in a script.
