@@ -125,6 +125,7 @@ models:
   DomainPlace: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
   DomainPlaceInput: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
   Doubt: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Doubt }
+  FreedDay: { model: github.com/headwater-catalog/headwater/internal/asset/value.FreedDay }
   Importance: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Importance }
   LegalHold: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Hold }
   RetentionChoice: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Choice }

@@ -36,7 +36,7 @@ var allowed = []struct{ callers, fields string }{
 	{"steward neighbor", `upsertOwner removeOwner assignOwner unassignOwner upsertClassification removeClassification unclassify
 		addSourceAlias removeSourceAlias addDatasetAlias removeDatasetAlias installStarterClassifications nameSecurityLevel
 		confirmDetection rejectDetection stopLabel resumeLabel settleEdgeReview reopenEdgeReview`},
-	{readers, "valuation valueSettings datasetsByValue domains storage storageHistory"},
+	{readers, "valuation valueSettings datasetsByValue domains storage storageHistory storageFreed"},
 	{"steward owner neighbor", "setImportance decideRetention"},
 	{"steward neighbor", "refreshValues setValueSettings setDomain removeDomain setStoragePrice setRetentionLimits placeLegalHold releaseLegalHold"},
 	{"auditor neighbor", "schedules schedule user users tokens"},
@@ -113,6 +113,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			require.NoError(t, err)
 			require.NoError(t, examples.Load(t.Context(), c, time.Now()))
 			ids := crowded.furnish()
+			crowded.revalue()
 			crowded.settle()
 
 			const deep = `{ search(query: "orders", first: 5) { totalCount facets { field values { value count } } edges { matches { text } node { name
@@ -133,6 +134,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			guests := lo.Map([]*server{crowded, alone}, func(s *server, _ int) *server {
 				guest := s.as(strings.TrimSpace(s.mustCLI("tenant", "create", "guest")))
 				guest.submitSQL("copy", `CREATE TABLE shop.orders (id INT); CREATE TABLE own.report AS SELECT id FROM shop.orders`)
+				guest.revalue()
 				guest.settle()
 				return guest
 			})

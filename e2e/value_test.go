@@ -33,14 +33,20 @@ type retentionAdvice struct {
 func (s *server) coverPast(source string) {
 	s.t.Helper()
 	s.query(`mutation ($input: RecordUsageInput!) { recordUsage(input: $input) { repeated } }`, object{"input": object{
-		"source": source, "feed": "earlier", "covers": []object{{"from": time.Now().AddDate(0, 0, -100), "to": time.Now()}},
+		"source": source, "feed": "earlier", "id": time.Now().String(),
+		"covers": []object{{"from": time.Now().AddDate(0, 0, -100), "to": time.Now()}},
 	}}, nil)
+}
+
+func (s *server) revalue() {
+	s.t.Helper()
+	s.query(`mutation { refreshValues { stale } }`, nil, nil)
 }
 
 // valueOf has the catalog valued first.
 func (s *server) valueOf(source, name string) datasetValue {
 	s.t.Helper()
-	s.query(`mutation { refreshValues { stale } }`, nil, nil)
+	s.revalue()
 	var data struct{ Dataset struct{ Value datasetValue } }
 	s.query(`query ($source: String, $name: String) { dataset(source: $source, name: $name) {
 		value { score band use inherited { path { name } } } } }`, object{"source": source, "name": name}, &data)

@@ -19,6 +19,7 @@ type StorageStore interface {
 	Prices(context.Context, catalog.Tenant, []catalog.SourceID) (map[catalog.SourceID]*float64, error)
 	StorageGroups(context.Context, catalog.Tenant, value.Grouping) ([]value.Group, error)
 	StorageDays(ctx context.Context, tenant catalog.Tenant, owner catalog.OwnerID, since time.Time) ([]value.StorageDay, error)
+	FreedDays(ctx context.Context, tenant catalog.Tenant, since time.Time) ([]*value.FreedDay, error)
 }
 
 // Valuation is one run over all of a tenant's datasets.
@@ -85,6 +86,15 @@ func (l *Loader) Storage(ctx context.Context, by value.Grouping, byWaste bool, f
 			Domain: when(by == value.ByDomain && g.Name != "", g.Name), Band: when(by == value.ByBand && g.Name != "", value.Band(g.Name)),
 		}
 	}))}, err
+}
+
+// StorageFreed returns those of the last days on which something was purged.
+func (l *Loader) StorageFreed(ctx context.Context, days int) ([]*value.FreedDay, error) {
+	window, err := usage.Window(days, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return l.stores.Values.FreedDays(ctx, l.tenant, window.From)
 }
 
 // StorageHistory returns the last days' size and cost: of the owner with a name and those below it, or of all.

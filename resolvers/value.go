@@ -40,6 +40,10 @@ func (q query) StorageHistory(ctx context.Context, owner *string, days int) ([]*
 	return q.load(ctx).StorageHistory(ctx, owner, days)
 }
 
+func (q query) StorageFreed(ctx context.Context, days int) ([]*value.FreedDay, error) {
+	return q.load(ctx).StorageFreed(ctx, days)
+}
+
 func (m mutation) RefreshValues(ctx context.Context) (*loaders.Valuation, error) {
 	if err := m.services.Value.Refresh(ctx, tenant(ctx)); err != nil {
 		return nil, err

@@ -110,6 +110,12 @@ func (p GroupPosition) Compare(other GroupPosition) int {
 	return cmp.Or(cmp.Compare(other.Bytes, p.Bytes), p.ID.Compare(other.ID), cmp.Compare(p.Name, other.Name))
 }
 
+// FreedDay is what clean-ups purged on one day.
+type FreedDay struct {
+	Day   time.Time
+	Bytes int64
+}
+
 // StorageDay is what a day's last valuation found.
 type StorageDay struct {
 	Day                time.Time

@@ -163,3 +163,8 @@ SELECT day, coalesce(sum(bytes) FILTER (WHERE counts), 0)::bigint AS bytes,
     coalesce(sum(unused_bytes) FILTER (WHERE counts), 0)::bigint AS unused_bytes,
     count(cost) FILTER (WHERE counts) AS priced, coalesce(sum(cost) FILTER (WHERE counts), 0)::float8 AS cost
 FROM days GROUP BY day ORDER BY day;
+
+-- name: FreedDaysShow :many
+SELECT date_trunc('day', freed_at, 'UTC')::timestamptz AS day, sum(bytes)::bigint AS bytes
+FROM freed_bytes WHERE tenant = @tenant AND freed_at >= @since
+GROUP BY 1 ORDER BY 1;

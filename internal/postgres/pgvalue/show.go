@@ -112,3 +112,9 @@ func (s *Store) StorageDays(ctx context.Context, tenant catalog.Tenant, owner ca
 		return value.StorageDay{Day: row.Day, Bytes: row.Bytes, UnusedBytes: row.UnusedBytes, MonthlyCost: lo.Ternary(row.Priced > 0, &row.Cost, nil)}
 	}), postgres.Error(err)
 }
+
+// FreedDays returns the days from since on in which a clean-up purged something.
+func (s *Store) FreedDays(ctx context.Context, tenant catalog.Tenant, since time.Time) ([]*value.FreedDay, error) {
+	rows, err := s.queries.FreedDaysShow(ctx, tenant, since)
+	return lo.Map(rows, func(row dbsqlc.FreedDaysShowRow, _ int) *value.FreedDay { return new(value.FreedDay(row)) }), postgres.Error(err)
+}

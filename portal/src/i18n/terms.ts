@@ -14,6 +14,7 @@ export const terms = defineMessages({
     },
     presence: { PRESENT: "Present", REFERENCED: "Only referenced", REMOVED: "Removed" },
     stage: { ACTIVE: "Active", DEPRECATED: "Deprecated", QUARANTINED: "Quarantined", PURGED: "Purged" },
+    valueBand: { HIGH: "High value", MEDIUM: "Medium value", LOW: "Low value", UNUSED: "Unused" },
     securityLevel: {
       PUBLIC: "Public",
       INTERNAL: "Internal",
@@ -49,6 +50,7 @@ export const terms = defineMessages({
     },
     presence: { PRESENT: "存在", REFERENCED: "仅被引用", REMOVED: "已删除" },
     stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
+    valueBand: { HIGH: "高价值", MEDIUM: "中价值", LOW: "低价值", UNUSED: "无人使用" },
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
     ownerKind: { PERSON: "个人", TEAM: "团队" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },

@@ -19,6 +19,7 @@ export const fields: Record<FilterField, Field> = {
   tags: { title: { en: "Tag", zh: "标签" } },
   classifications: { title: { en: "Classification", zh: "分类" } },
   securityLevels: { title: { en: "Security level", zh: "密级" }, term: "securityLevel" },
+  valueBands: { title: { en: "Value", zh: "价值" }, term: "valueBand" },
   stages: { title: { en: "Lifecycle", zh: "生命周期" }, term: "stage" },
   presences: { title: { en: "Presence", zh: "存在状态" }, term: "presence" },
 };
