@@ -160,6 +160,7 @@ type QueryResolver interface {
 	Domains(ctx context.Context) ([]*estate.Domain, error)
 	Storage(ctx context.Context, by value.Grouping, byWaste bool, first int, after *string) (*loaders.Connection[*loaders.StorageGroup], error)
 	StorageHistory(ctx context.Context, owner *string, days int) ([]*value.StorageDay, error)
+	StorageFreed(ctx context.Context, days int) ([]*value.FreedDay, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -2127,6 +2128,16 @@ func (ec *executionContext) childFields_FingerprintEdge(ctx context.Context, fie
 		return ec.fieldContext_FingerprintEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FingerprintEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_FreedDay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_FreedDay_day(ctx, field)
+	case "bytes":
+		return ec.fieldContext_FreedDay_bytes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FreedDay", field.Name)
 }
 
 func (ec *executionContext) childFields_Impact(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5762,6 +5773,20 @@ func (ec *executionContext) field_Query_search_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_storageFreed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "days",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["days"] = arg0
 	return args, nil
 }
 
@@ -12014,6 +12039,52 @@ func (ec *executionContext) fieldContext_FingerprintEdge_node(_ context.Context,
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _FreedDay_day(ctx context.Context, field graphql.CollectedField, obj *value.FreedDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FreedDay_day(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Day, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FreedDay_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FreedDay", field, false, false, "Time")
+}
+
+func (ec *executionContext) _FreedDay_bytes(ctx context.Context, field graphql.CollectedField, obj *value.FreedDay) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FreedDay_bytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FreedDay_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FreedDay", field, false, false, "Long")
 }
 
 func (ec *executionContext) _Impact_datasets(ctx context.Context, field graphql.CollectedField, obj *loaders.Impact) (ret graphql.Marshaler) {
@@ -21017,6 +21088,50 @@ func (ec *executionContext) fieldContext_Query_storageHistory(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_storageHistory_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_storageFreed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_storageFreed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().StorageFreed(ctx, fc.Args["days"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*value.FreedDay) graphql.Marshaler {
+			return ec.marshalNFreedDay2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFreedDayᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_storageFreed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FreedDay(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_storageFreed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -38519,6 +38634,44 @@ func (ec *executionContext) _FingerprintEdge(ctx context.Context, sel ast.Select
 	return out
 }
 
+var freedDayImplementors = []string{"FreedDay"}
+
+func (ec *executionContext) _FreedDay(ctx context.Context, sel ast.SelectionSet, obj *value.FreedDay) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, freedDayImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("FreedDay")
+		case "day":
+			out.Values[i] = ec._FreedDay_day(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "bytes":
+			out.Values[i] = ec._FreedDay_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var impactImplementors = []string{"Impact"}
 
 func (ec *executionContext) _Impact(ctx context.Context, sel ast.SelectionSet, obj *loaders.Impact) graphql.Marshaler {
@@ -41588,6 +41741,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_storageHistory(ctx, field)
+				})
+		case "storageFreed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_storageFreed(ctx, field)
 				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
@@ -47083,6 +47242,30 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 		graphql.AddInvalidNullFromMarshaler(ctx, "Float!")
 	}
 	return graphql.WrapContextMarshaler(ctx, res)
+}
+
+func (ec *executionContext) marshalNFreedDay2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFreedDayᚄ(ctx context.Context, sel ast.SelectionSet, v []*value.FreedDay) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNFreedDay2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFreedDay(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNFreedDay2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐFreedDay(ctx context.Context, sel ast.SelectionSet, v *value.FreedDay) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "FreedDay!")
+		return graphql.Null
+	}
+	return ec._FreedDay(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNID2string(ctx context.Context, v any) (string, error) {

@@ -57,6 +57,37 @@ func (q *Queries) DomainsShow(ctx context.Context, tenant catalog.Tenant) ([][]b
 	return items, nil
 }
 
+const freedDaysShow = `-- name: FreedDaysShow :many
+SELECT date_trunc('day', freed_at, 'UTC')::timestamptz AS day, sum(bytes)::bigint AS bytes
+FROM freed_bytes WHERE tenant = $1 AND freed_at >= $2
+GROUP BY 1 ORDER BY 1
+`
+
+type FreedDaysShowRow struct {
+	Day   time.Time
+	Bytes int64
+}
+
+func (q *Queries) FreedDaysShow(ctx context.Context, tenant catalog.Tenant, since time.Time) ([]FreedDaysShowRow, error) {
+	rows, err := q.db.Query(ctx, freedDaysShow, tenant, since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FreedDaysShowRow
+	for rows.Next() {
+		var i FreedDaysShowRow
+		if err := rows.Scan(&i.Day, &i.Bytes); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const importanceSave = `-- name: ImportanceSave :exec
 INSERT INTO importances (tenant, name_id, importance, set_at) VALUES ($1, $2, $3, clock_timestamp())
 ON CONFLICT (tenant, name_id) DO UPDATE SET importance = excluded.importance, set_at = excluded.set_at

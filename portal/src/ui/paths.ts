@@ -8,6 +8,7 @@ export const paths = {
   lineage: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/lineage`, { column }),
   impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
   labels: (id: string): string => `${paths.dataset(id)}/labels`,
+  value: (id: string): string => `${paths.dataset(id)}/value`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   account: "/account",
   newSource: "/sources/new",

@@ -5,10 +5,10 @@ import { Link } from "react-router";
 import type { DatasetBriefFragment, DatasetFactsFragment, DatasetGlanceQuery } from "@/api/generated";
 import { useFormat } from "@/i18n/format";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
+import { Figure, Figures } from "@/ui/Figures";
 import { paths } from "@/ui/paths";
 
 import { coverageMessages, coverageOf } from "./coverage";
-import { Figure, Figures } from "./Figures";
 
 const messages = defineMessages({
   en: {

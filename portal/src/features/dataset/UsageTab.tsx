@@ -9,12 +9,12 @@ import type { DatasetTabProps } from "@/app/feature";
 import { useFormat } from "@/i18n/format";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Empty } from "@/ui/Empty";
+import { Figure, Figures } from "@/ui/Figures";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
 import { useAddress } from "@/ui/useAddress";
 
 import { coverageMessages, coverageOf } from "./coverage";
-import { Figure, Figures } from "./Figures";
 import { PartitionAges } from "./PartitionAges";
 import { UsageChart, UsageTable } from "./UsageChart";
 import { Statements, Users } from "./UsageLists";

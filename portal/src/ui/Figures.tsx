@@ -1,7 +1,7 @@
 import { Paper, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
-import classes from "./Dataset.module.css";
+import classes from "./Figures.module.css";
 
 export function Figures({ children }: { children: ReactNode }): ReactNode {
   return (
