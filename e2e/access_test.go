@@ -39,6 +39,9 @@ var allowed = []struct{ callers, fields string }{
 	{readers, "valuation valueSettings datasetsByValue domains storage storageHistory storageFreed"},
 	{"steward owner neighbor", "setImportance decideRetention"},
 	{"steward neighbor", "refreshValues setValueSettings setDomain removeDomain setStoragePrice setRetentionLimits placeLegalHold releaseLegalHold"},
+	{readers, "ownershipRules ownershipQueue ownershipHistory reorganisation reorganisations"},
+	{"steward neighbor", `importOwners setOwnershipRule removeOwnershipRule
+		planReorganisation applyReorganisation undoReorganisation discardReorganisation`},
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken setConnection removeConnection`},

@@ -22,7 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed crm earlier warehouse lake events queries
+//go:embed crm earlier warehouse lake events queries owners.csv
 var files embed.FS
 
 const (

@@ -7,6 +7,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
@@ -32,6 +34,8 @@ type Services struct {
 	Governance *governance.Service
 	Value      *value.Service
 	Retention  *retention.Service
+	Ownership  *ownership.Service
+	Reorgs     *reorg.Service
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service

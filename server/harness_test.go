@@ -19,6 +19,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
@@ -37,6 +39,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgoutbox"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
@@ -82,6 +85,7 @@ func newAPI(t testing.TB) api {
 
 	writer := ingest.New(pgingest.New(db), ingest.Options{})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
+	owned := pgownership.New(db)
 	copies := projector.New(outbox, projector.Options{},
 		projector.Resolving(writer.Resolve), projector.Labelling(governance.New(governed).Relabel),
 		projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
@@ -102,12 +106,14 @@ func newAPI(t testing.TB) api {
 		Ready: db.Ping, Logger: log,
 		Services: resolvers.Services{
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Ownership: ownership.New(owned), Reorgs: reorg.New(owned.ForReorganisations()),
 			Trail:    audit.NewTrail(db, log),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 				Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)),
+				Ownership: owned,
 			},
 			Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)),
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),

@@ -55,6 +55,8 @@ func newRootCommand() *cobra.Command {
 		newImpactCommand(),
 		newValueCommand(),
 		newRetentionCommand(),
+		newOwnersCommand(),
+		newReorgCommand(),
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),

@@ -22,7 +22,7 @@ export const terms = defineMessages({
       RESTRICTED: "Restricted",
       SECRET: "Secret",
     },
-    ownerKind: { PERSON: "Person", TEAM: "Team" },
+    ownerKind: { PERSON: "Person", TEAM: "Team", GROUP: "Business group" },
     ownerRole: { TECHNICAL: "Technical", BUSINESS: "Business", STEWARD: "Steward" },
     edgeOrigin: { DECLARED: "Declared", OBSERVED: "Observed", MANUAL: "Drawn by hand" },
     columnEdgeKind: {
@@ -52,7 +52,7 @@ export const terms = defineMessages({
     stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
     valueBand: { HIGH: "高价值", MEDIUM: "中价值", LOW: "低价值", UNUSED: "无人使用" },
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
-    ownerKind: { PERSON: "个人", TEAM: "团队" },
+    ownerKind: { PERSON: "个人", TEAM: "团队", GROUP: "事业群" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
     edgeOrigin: { DECLARED: "来自声明", OBSERVED: "来自运行", MANUAL: "手工添加" },
     columnEdgeKind: {
