@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -17,6 +18,8 @@ type Stores struct {
 	Ownership  OwnershipStore
 	Lineage    *lineage.Service
 	Usage      UsageStore
+	Values     ValueStore
+	Retention  *retention.Service
 	Schedules  ScheduleStore
 	Identity   IdentityStore
 

@@ -9,6 +9,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/reorg"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -30,6 +32,8 @@ type Services struct {
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
 	Governance *governance.Service
+	Value      *value.Service
+	Retention  *retention.Service
 	Ownership  *ownership.Service
 	Reorgs     *reorg.Service
 	Search     *discovery.Service
