@@ -152,6 +152,13 @@ models:
   ReorganisationState: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.State }
   Transfer: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Transfer }
 
+  CleanUpPlan: *node
+  CleanUpCandidateKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.CandidateKind }
+  CleanUpItemState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ItemState }
+  CleanUpObstacle: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.Obstacle }
+  CleanUpObstacleKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ObstacleKind }
+  CleanUpState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.State }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }

@@ -108,6 +108,269 @@ func (v *CarryingEdge) GetTo() Dataset { return v.To }
 // GetStatement returns CarryingEdge.Statement, and is useful for accessing the field via an interface.
 func (v *CarryingEdge) GetStatement() *Statement { return v.Statement }
 
+// CleanUpCandidate includes the GraphQL fields of CleanUpCandidate requested by the fragment CleanUpCandidate.
+// The GraphQL type's documentation follows.
+//
+// What one plan could remove.
+type CleanUpCandidate struct {
+	// Why.
+	Kind CleanUpCandidateKind `json:"kind"`
+	// By name. Only a chain has several.
+	Datasets []Dataset `json:"datasets"`
+	// How many partitions have expired; 0 for the other kinds.
+	PartitionCount int `json:"partitionCount"`
+	// Its size as collected, if that is known. Only a plan asks the source what a drop frees.
+	Bytes *int64 `json:"bytes"`
+}
+
+// GetKind returns CleanUpCandidate.Kind, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetKind() CleanUpCandidateKind { return v.Kind }
+
+// GetDatasets returns CleanUpCandidate.Datasets, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetDatasets() []Dataset { return v.Datasets }
+
+// GetPartitionCount returns CleanUpCandidate.PartitionCount, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetPartitionCount() int { return v.PartitionCount }
+
+// GetBytes returns CleanUpCandidate.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetBytes() *int64 { return v.Bytes }
+
+// Why something can go.
+type CleanUpCandidateKind string
+
+const (
+	// Nobody reads it, and it feeds nothing.
+	CleanUpCandidateKindUnreadTable CleanUpCandidateKind = "UNREAD_TABLE"
+	// Nobody reads any of them, and they feed only each other.
+	CleanUpCandidateKindDeadChain CleanUpCandidateKind = "DEAD_CHAIN"
+	// They are past a retention that a person has accepted, and no read has reached them.
+	CleanUpCandidateKindExpiredPartitions CleanUpCandidateKind = "EXPIRED_PARTITIONS"
+)
+
+var AllCleanUpCandidateKind = []CleanUpCandidateKind{
+	CleanUpCandidateKindUnreadTable,
+	CleanUpCandidateKindDeadChain,
+	CleanUpCandidateKindExpiredPartitions,
+}
+
+// CleanUpItem includes the GraphQL fields of CleanUpItem requested by the fragment CleanUpItem.
+// The GraphQL type's documentation follows.
+//
+// One table, view or partition of a plan.
+type CleanUpItem struct {
+	// The table or view.
+	Dataset Dataset `json:"dataset"`
+	// The partition's name, or null for the whole dataset.
+	Partition string `json:"partition"`
+	// Where it is.
+	State CleanUpItemState `json:"state"`
+	// What a drop frees, as its source said when the plan was made. Null if the source does not know.
+	Bytes *int64 `json:"bytes"`
+	// What else to know before approving.
+	Note string `json:"note"`
+	// The user who approved it, if one has.
+	ApprovedBy string `json:"approvedBy"`
+	// Its name in the quarantine: of a schema in PostgreSQL, a database in MySQL, and a table of `headwater_quarantine` in Hive.
+	Place string `json:"place"`
+}
+
+// GetDataset returns CleanUpItem.Dataset, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetDataset() Dataset { return v.Dataset }
+
+// GetPartition returns CleanUpItem.Partition, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetPartition() string { return v.Partition }
+
+// GetState returns CleanUpItem.State, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetState() CleanUpItemState { return v.State }
+
+// GetBytes returns CleanUpItem.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetBytes() *int64 { return v.Bytes }
+
+// GetNote returns CleanUpItem.Note, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetNote() string { return v.Note }
+
+// GetApprovedBy returns CleanUpItem.ApprovedBy, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetApprovedBy() string { return v.ApprovedBy }
+
+// GetPlace returns CleanUpItem.Place, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetPlace() string { return v.Place }
+
+// Where one item of a plan is.
+type CleanUpItemState string
+
+const (
+	// It has not moved.
+	CleanUpItemStateInPlace CleanUpItemState = "IN_PLACE"
+	// It is being moved aside.
+	CleanUpItemStateMoving CleanUpItemState = "MOVING"
+	// It is aside.
+	CleanUpItemStateQuarantined CleanUpItemState = "QUARANTINED"
+	// It is being dropped.
+	CleanUpItemStatePurging CleanUpItemState = "PURGING"
+	// It is back.
+	CleanUpItemStateRestored CleanUpItemState = "RESTORED"
+	// It was dropped.
+	CleanUpItemStatePurged CleanUpItemState = "PURGED"
+	// Somebody else took it out of the quarantine.
+	CleanUpItemStateMissing CleanUpItemState = "MISSING"
+)
+
+var AllCleanUpItemState = []CleanUpItemState{
+	CleanUpItemStateInPlace,
+	CleanUpItemStateMoving,
+	CleanUpItemStateQuarantined,
+	CleanUpItemStatePurging,
+	CleanUpItemStateRestored,
+	CleanUpItemStatePurged,
+	CleanUpItemStateMissing,
+}
+
+// CleanUpObstacle includes the requested fields of the GraphQL type CleanUpObstacle.
+// The GraphQL type's documentation follows.
+//
+// One reason not to go on.
+type CleanUpObstacle struct {
+	// Its sort.
+	Kind CleanUpObstacleKind `json:"kind"`
+	// What was found, with names.
+	Message string `json:"message"`
+}
+
+// GetKind returns CleanUpObstacle.Kind, and is useful for accessing the field via an interface.
+func (v *CleanUpObstacle) GetKind() CleanUpObstacleKind { return v.Kind }
+
+// GetMessage returns CleanUpObstacle.Message, and is useful for accessing the field via an interface.
+func (v *CleanUpObstacle) GetMessage() string { return v.Message }
+
+// A sort of reason not to go on.
+type CleanUpObstacleKind string
+
+const (
+	// It, or something downstream of it, is read.
+	CleanUpObstacleKindReader CleanUpObstacleKind = "READER"
+	// It feeds a dataset that is not in the plan.
+	CleanUpObstacleKindDownstream CleanUpObstacleKind = "DOWNSTREAM"
+	// A task would fail that writes other datasets too, or that the plan did not show.
+	CleanUpObstacleKindTask CleanUpObstacleKind = "TASK"
+	// A legal hold, its importance, a classification or a retention keeps it.
+	CleanUpObstacleKindKept CleanUpObstacleKind = "KEPT"
+	// The catalog cannot tell who uses it.
+	CleanUpObstacleKindGap CleanUpObstacleKind = "GAP"
+	// Its source does not allow the step.
+	CleanUpObstacleKindRefused CleanUpObstacleKind = "REFUSED"
+	// Something that should pass, such as a lock or an outage. The step is tried again.
+	CleanUpObstacleKindWaiting CleanUpObstacleKind = "WAITING"
+)
+
+var AllCleanUpObstacleKind = []CleanUpObstacleKind{
+	CleanUpObstacleKindReader,
+	CleanUpObstacleKindDownstream,
+	CleanUpObstacleKindTask,
+	CleanUpObstacleKindKept,
+	CleanUpObstacleKindGap,
+	CleanUpObstacleKindRefused,
+	CleanUpObstacleKindWaiting,
+}
+
+// CleanUpPlan includes the GraphQL fields of CleanUpPlan requested by the fragment CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type CleanUpPlan struct {
+	// Opaque.
+	Id string `json:"id"`
+	// What it is called.
+	Title string `json:"title"`
+	// Where it stands.
+	State CleanUpState `json:"state"`
+	// What a purge frees, of the items whose sources could say.
+	Bytes int64 `json:"bytes"`
+	// How many of its items wait for an approval.
+	Unapproved int `json:"unapproved"`
+	// How long it stays in quarantine.
+	GraceSeconds int `json:"graceSeconds"`
+	// The user who made it.
+	ProposedBy string `json:"proposedBy"`
+	// When that was.
+	ProposedAt time.Time `json:"proposedAt"`
+	// From when on it may be purged.
+	PurgeAt *time.Time `json:"purgeAt"`
+	// Why it waits, is held or was stopped; up to 20.
+	Obstacles []CleanUpObstacle `json:"obstacles"`
+}
+
+// GetId returns CleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetId() string { return v.Id }
+
+// GetTitle returns CleanUpPlan.Title, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetTitle() string { return v.Title }
+
+// GetState returns CleanUpPlan.State, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetState() CleanUpState { return v.State }
+
+// GetBytes returns CleanUpPlan.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetBytes() int64 { return v.Bytes }
+
+// GetUnapproved returns CleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetUnapproved() int { return v.Unapproved }
+
+// GetGraceSeconds returns CleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetGraceSeconds() int { return v.GraceSeconds }
+
+// GetProposedBy returns CleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetProposedBy() string { return v.ProposedBy }
+
+// GetProposedAt returns CleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetProposedAt() time.Time { return v.ProposedAt }
+
+// GetPurgeAt returns CleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetPurgeAt() *time.Time { return v.PurgeAt }
+
+// GetObstacles returns CleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetObstacles() []CleanUpObstacle { return v.Obstacles }
+
+// Where a plan stands.
+type CleanUpState string
+
+const (
+	// It waits for its owners.
+	CleanUpStateProposed CleanUpState = "PROPOSED"
+	// It is about to be checked again.
+	CleanUpStateApproved CleanUpState = "APPROVED"
+	// Its items are being moved aside.
+	CleanUpStateQuarantining CleanUpState = "QUARANTINING"
+	// All of it is aside, and can be restored.
+	CleanUpStateQuarantined CleanUpState = "QUARANTINED"
+	// Its items are being put back.
+	CleanUpStateRestoring CleanUpState = "RESTORING"
+	// A source refused a restore or a purge. What is aside stays there until it is restored, or approved again.
+	CleanUpStateHeld CleanUpState = "HELD"
+	// Its items are being dropped.
+	CleanUpStatePurging CleanUpState = "PURGING"
+	// A person ended it before anything moved.
+	CleanUpStateCancelled CleanUpState = "CANCELLED"
+	// A check or a source ended it, and what had moved is back.
+	CleanUpStateStopped CleanUpState = "STOPPED"
+	// It was put back on request.
+	CleanUpStateRestored CleanUpState = "RESTORED"
+	// All of it was dropped.
+	CleanUpStatePurged CleanUpState = "PURGED"
+)
+
+var AllCleanUpState = []CleanUpState{
+	CleanUpStateProposed,
+	CleanUpStateApproved,
+	CleanUpStateQuarantining,
+	CleanUpStateQuarantined,
+	CleanUpStateRestoring,
+	CleanUpStateHeld,
+	CleanUpStatePurging,
+	CleanUpStateCancelled,
+	CleanUpStateStopped,
+	CleanUpStateRestored,
+	CleanUpStatePurged,
+}
+
 // Column includes the GraphQL fields of Column requested by the fragment Column.
 // The GraphQL type's documentation follows.
 //
@@ -1654,6 +1917,30 @@ var AllPresence = []Presence{
 	PresenceRemoved,
 }
 
+// What to remove.
+type ProposeCleanUpInput struct {
+	// Up to 200 tables and views, with all that they feed.
+	Datasets []string `json:"datasets"`
+	// Takes only their expired partitions, the oldest first and up to 1,000 in all.
+	ExpiredPartitions bool `json:"expiredPartitions"`
+	// How long it stays in quarantine: up to 366 days, and 14 by default.
+	GraceSeconds int `json:"graceSeconds"`
+	// By default it is made from the datasets' names.
+	Title string `json:"title"`
+}
+
+// GetDatasets returns ProposeCleanUpInput.Datasets, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetDatasets() []string { return v.Datasets }
+
+// GetExpiredPartitions returns ProposeCleanUpInput.ExpiredPartitions, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetExpiredPartitions() bool { return v.ExpiredPartitions }
+
+// GetGraceSeconds returns ProposeCleanUpInput.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetGraceSeconds() int { return v.GraceSeconds }
+
+// GetTitle returns ProposeCleanUpInput.Title, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetTitle() string { return v.Title }
+
 // QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
 // The GraphQL type's documentation follows.
 //
@@ -2888,6 +3175,14 @@ type __applyReorganisationInput struct {
 // GetId returns __applyReorganisationInput.Id, and is useful for accessing the field via an interface.
 func (v *__applyReorganisationInput) GetId() string { return v.Id }
 
+// __approveCleanUpInput is used internally by genqlient
+type __approveCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __approveCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__approveCleanUpInput) GetPlan() string { return v.Plan }
+
 // __assignOwnerInput is used internally by genqlient
 type __assignOwnerInput struct {
 	Targets []string  `json:"targets"`
@@ -2903,6 +3198,42 @@ func (v *__assignOwnerInput) GetOwner() string { return v.Owner }
 
 // GetRole returns __assignOwnerInput.Role, and is useful for accessing the field via an interface.
 func (v *__assignOwnerInput) GetRole() OwnerRole { return v.Role }
+
+// __cancelCleanUpInput is used internally by genqlient
+type __cancelCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __cancelCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__cancelCleanUpInput) GetPlan() string { return v.Plan }
+
+// __cleanUpCandidatesInput is used internally by genqlient
+type __cleanUpCandidatesInput struct {
+	First int `json:"first"`
+}
+
+// GetFirst returns __cleanUpCandidatesInput.First, and is useful for accessing the field via an interface.
+func (v *__cleanUpCandidatesInput) GetFirst() int { return v.First }
+
+// __cleanUpPlanInput is used internally by genqlient
+type __cleanUpPlanInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __cleanUpPlanInput.Id, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlanInput) GetId() string { return v.Id }
+
+// __cleanUpPlansInput is used internally by genqlient
+type __cleanUpPlansInput struct {
+	States []CleanUpState `json:"states"`
+	First  int            `json:"first"`
+}
+
+// GetStates returns __cleanUpPlansInput.States, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlansInput) GetStates() []CleanUpState { return v.States }
+
+// GetFirst returns __cleanUpPlansInput.First, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlansInput) GetFirst() int { return v.First }
 
 // __collectInput is used internally by genqlient
 type __collectInput struct {
@@ -3272,6 +3603,14 @@ type __planReorganisationInput struct {
 // GetInput returns __planReorganisationInput.Input, and is useful for accessing the field via an interface.
 func (v *__planReorganisationInput) GetInput() PlanReorganisationInput { return v.Input }
 
+// __proposeCleanUpInput is used internally by genqlient
+type __proposeCleanUpInput struct {
+	Input ProposeCleanUpInput `json:"input"`
+}
+
+// GetInput returns __proposeCleanUpInput.Input, and is useful for accessing the field via an interface.
+func (v *__proposeCleanUpInput) GetInput() ProposeCleanUpInput { return v.Input }
+
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
 	Input RecordUsageInput `json:"input"`
@@ -3299,6 +3638,14 @@ type __removeOwnershipRuleInput struct {
 
 // GetName returns __removeOwnershipRuleInput.Name, and is useful for accessing the field via an interface.
 func (v *__removeOwnershipRuleInput) GetName() string { return v.Name }
+
+// __restoreCleanUpInput is used internally by genqlient
+type __restoreCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __restoreCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__restoreCleanUpInput) GetPlan() string { return v.Plan }
 
 // __retireTaskInput is used internally by genqlient
 type __retireTaskInput struct {
@@ -3413,6 +3760,29 @@ func (v *applyReorganisationResponse) GetApplyReorganisation() applyReorganisati
 	return v.ApplyReorganisation
 }
 
+// approveCleanUpApproveCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type approveCleanUpApproveCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns approveCleanUpApproveCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *approveCleanUpApproveCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
+
+// approveCleanUpResponse is returned by approveCleanUp on success.
+type approveCleanUpResponse struct {
+	// Approves a plan that is PROPOSED or HELD, for those of its datasets that the caller owns. A steward stands in for the
+	// owner of a dataset that has none. Only a person can approve, and the plan goes on once all of it is approved.
+	ApproveCleanUp approveCleanUpApproveCleanUpCleanUpPayload `json:"approveCleanUp"`
+}
+
+// GetApproveCleanUp returns approveCleanUpResponse.ApproveCleanUp, and is useful for accessing the field via an interface.
+func (v *approveCleanUpResponse) GetApproveCleanUp() approveCleanUpApproveCleanUpCleanUpPayload {
+	return v.ApproveCleanUp
+}
+
 // assignOwnerAssignOwnerAssignOwnerPayload includes the requested fields of the GraphQL type AssignOwnerPayload.
 // The GraphQL type's documentation follows.
 //
@@ -3433,6 +3803,236 @@ type assignOwnerResponse struct {
 // GetAssignOwner returns assignOwnerResponse.AssignOwner, and is useful for accessing the field via an interface.
 func (v *assignOwnerResponse) GetAssignOwner() assignOwnerAssignOwnerAssignOwnerPayload {
 	return v.AssignOwner
+}
+
+// cancelCleanUpCancelCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type cancelCleanUpCancelCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns cancelCleanUpCancelCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *cancelCleanUpCancelCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
+
+// cancelCleanUpResponse is returned by cancelCleanUp on success.
+type cancelCleanUpResponse struct {
+	// Ends a plan that has moved nothing. It is for a steward, or an owner of any of its datasets.
+	CancelCleanUp cancelCleanUpCancelCleanUpCleanUpPayload `json:"cancelCleanUp"`
+}
+
+// GetCancelCleanUp returns cancelCleanUpResponse.CancelCleanUp, and is useful for accessing the field via an interface.
+func (v *cancelCleanUpResponse) GetCancelCleanUp() cancelCleanUpCancelCleanUpCleanUpPayload {
+	return v.CancelCleanUp
+}
+
+// cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection includes the requested fields of the GraphQL type CleanUpCandidateConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of candidates.
+type cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// The items of this page.
+	Nodes []CleanUpCandidate `json:"nodes"`
+}
+
+// GetTotalCount returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetTotalCount() int {
+	return v.TotalCount
+}
+
+// GetNodes returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetNodes() []CleanUpCandidate {
+	return v.Nodes
+}
+
+// cleanUpCandidatesResponse is returned by cleanUpCandidates on success.
+type cleanUpCandidatesResponse struct {
+	// What could be cleaned up and is in no plan yet, the largest first. It is worked out from the record at each call.
+	CleanUpCandidates cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection `json:"cleanUpCandidates"`
+}
+
+// GetCleanUpCandidates returns cleanUpCandidatesResponse.CleanUpCandidates, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesResponse) GetCleanUpCandidates() cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection {
+	return v.CleanUpCandidates
+}
+
+// cleanUpPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type cleanUpPlanCleanUpPlan struct {
+	CleanUpPlan `json:"-"`
+	// Its impact: the tasks that fail without its datasets. They write nothing else, and can be retired.
+	Tasks []Task `json:"tasks"`
+	// What it removes.
+	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
+}
+
+// GetTasks returns cleanUpPlanCleanUpPlan.Tasks, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetTasks() []Task { return v.Tasks }
+
+// GetItems returns cleanUpPlanCleanUpPlan.Items, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetItems() cleanUpPlanCleanUpPlanItemsCleanUpItemConnection {
+	return v.Items
+}
+
+// GetId returns cleanUpPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetId() string { return v.CleanUpPlan.Id }
+
+// GetTitle returns cleanUpPlanCleanUpPlan.Title, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetTitle() string { return v.CleanUpPlan.Title }
+
+// GetState returns cleanUpPlanCleanUpPlan.State, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetState() CleanUpState { return v.CleanUpPlan.State }
+
+// GetBytes returns cleanUpPlanCleanUpPlan.Bytes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetBytes() int64 { return v.CleanUpPlan.Bytes }
+
+// GetUnapproved returns cleanUpPlanCleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetUnapproved() int { return v.CleanUpPlan.Unapproved }
+
+// GetGraceSeconds returns cleanUpPlanCleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetGraceSeconds() int { return v.CleanUpPlan.GraceSeconds }
+
+// GetProposedBy returns cleanUpPlanCleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetProposedBy() string { return v.CleanUpPlan.ProposedBy }
+
+// GetProposedAt returns cleanUpPlanCleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetProposedAt() time.Time { return v.CleanUpPlan.ProposedAt }
+
+// GetPurgeAt returns cleanUpPlanCleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetPurgeAt() *time.Time { return v.CleanUpPlan.PurgeAt }
+
+// GetObstacles returns cleanUpPlanCleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetObstacles() []CleanUpObstacle { return v.CleanUpPlan.Obstacles }
+
+func (v *cleanUpPlanCleanUpPlan) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*cleanUpPlanCleanUpPlan
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.cleanUpPlanCleanUpPlan = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.CleanUpPlan)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalcleanUpPlanCleanUpPlan struct {
+	Tasks []Task `json:"tasks"`
+
+	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
+
+	Id string `json:"id"`
+
+	Title string `json:"title"`
+
+	State CleanUpState `json:"state"`
+
+	Bytes int64 `json:"bytes"`
+
+	Unapproved int `json:"unapproved"`
+
+	GraceSeconds int `json:"graceSeconds"`
+
+	ProposedBy string `json:"proposedBy"`
+
+	ProposedAt time.Time `json:"proposedAt"`
+
+	PurgeAt *time.Time `json:"purgeAt"`
+
+	Obstacles []CleanUpObstacle `json:"obstacles"`
+}
+
+func (v *cleanUpPlanCleanUpPlan) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *cleanUpPlanCleanUpPlan) __premarshalJSON() (*__premarshalcleanUpPlanCleanUpPlan, error) {
+	var retval __premarshalcleanUpPlanCleanUpPlan
+
+	retval.Tasks = v.Tasks
+	retval.Items = v.Items
+	retval.Id = v.CleanUpPlan.Id
+	retval.Title = v.CleanUpPlan.Title
+	retval.State = v.CleanUpPlan.State
+	retval.Bytes = v.CleanUpPlan.Bytes
+	retval.Unapproved = v.CleanUpPlan.Unapproved
+	retval.GraceSeconds = v.CleanUpPlan.GraceSeconds
+	retval.ProposedBy = v.CleanUpPlan.ProposedBy
+	retval.ProposedAt = v.CleanUpPlan.ProposedAt
+	retval.PurgeAt = v.CleanUpPlan.PurgeAt
+	retval.Obstacles = v.CleanUpPlan.Obstacles
+	return &retval, nil
+}
+
+// cleanUpPlanCleanUpPlanItemsCleanUpItemConnection includes the requested fields of the GraphQL type CleanUpItemConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of plan items.
+type cleanUpPlanCleanUpPlanItemsCleanUpItemConnection struct {
+	// The items of this page.
+	Nodes []CleanUpItem `json:"nodes"`
+}
+
+// GetNodes returns cleanUpPlanCleanUpPlanItemsCleanUpItemConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlanItemsCleanUpItemConnection) GetNodes() []CleanUpItem { return v.Nodes }
+
+// cleanUpPlanResponse is returned by cleanUpPlan on success.
+type cleanUpPlanResponse struct {
+	// One plan, or null.
+	CleanUpPlan *cleanUpPlanCleanUpPlan `json:"cleanUpPlan"`
+}
+
+// GetCleanUpPlan returns cleanUpPlanResponse.CleanUpPlan, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanResponse) GetCleanUpPlan() *cleanUpPlanCleanUpPlan { return v.CleanUpPlan }
+
+// cleanUpPlansCleanUpPlansCleanUpPlanConnection includes the requested fields of the GraphQL type CleanUpPlanConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of plans.
+type cleanUpPlansCleanUpPlansCleanUpPlanConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// The items of this page.
+	Nodes []CleanUpPlan `json:"nodes"`
+}
+
+// GetTotalCount returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetTotalCount() int { return v.TotalCount }
+
+// GetNodes returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetNodes() []CleanUpPlan { return v.Nodes }
+
+// cleanUpPlansResponse is returned by cleanUpPlans on success.
+type cleanUpPlansResponse struct {
+	// Plans, the latest first.
+	CleanUpPlans cleanUpPlansCleanUpPlansCleanUpPlanConnection `json:"cleanUpPlans"`
+}
+
+// GetCleanUpPlans returns cleanUpPlansResponse.CleanUpPlans, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansResponse) GetCleanUpPlans() cleanUpPlansCleanUpPlansCleanUpPlanConnection {
+	return v.CleanUpPlans
 }
 
 // collectResponse is returned by collect on success.
@@ -4242,6 +4842,44 @@ func (v *progress) GetTotal() int { return v.Total }
 // GetNext returns progress.Next, and is useful for accessing the field via an interface.
 func (v *progress) GetNext() string { return v.Next }
 
+// proposeCleanUpProposeCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type proposeCleanUpProposeCleanUpCleanUpPayload struct {
+	// As it is now.
+	Plan proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan `json:"plan"`
+}
+
+// GetPlan returns proposeCleanUpProposeCleanUpCleanUpPayload.Plan, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpProposeCleanUpCleanUpPayload) GetPlan() proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan {
+	return v.Plan
+}
+
+// proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan struct {
+	// Opaque.
+	Id string `json:"id"`
+}
+
+// GetId returns proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan) GetId() string { return v.Id }
+
+// proposeCleanUpResponse is returned by proposeCleanUp on success.
+type proposeCleanUpResponse struct {
+	// Makes a plan, and changes nothing in a source. It is a CONFLICT, which says why, if the catalog or the source has
+	// anything against it, or if the source has no connection for CLEAN_UP.
+	ProposeCleanUp proposeCleanUpProposeCleanUpCleanUpPayload `json:"proposeCleanUp"`
+}
+
+// GetProposeCleanUp returns proposeCleanUpResponse.ProposeCleanUp, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpResponse) GetProposeCleanUp() proposeCleanUpProposeCleanUpCleanUpPayload {
+	return v.ProposeCleanUp
+}
+
 // recordUsageResponse is returned by recordUsage on success.
 type recordUsageResponse struct {
 	// Records a batch of a feed in one transaction. Sending it again does no harm.
@@ -4307,6 +4945,29 @@ type removeOwnershipRuleResponse struct {
 func (v *removeOwnershipRuleResponse) GetRemoveOwnershipRule() removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload {
 	return v.RemoveOwnershipRule
 }
+
+// restoreCleanUpResponse is returned by restoreCleanUp on success.
+type restoreCleanUpResponse struct {
+	// Has all that is in a plan's quarantine put back, after which it is RESTORED, or HELD with the reason. It is for a
+	// steward, or an owner of any of its datasets.
+	RestoreCleanUp restoreCleanUpRestoreCleanUpCleanUpPayload `json:"restoreCleanUp"`
+}
+
+// GetRestoreCleanUp returns restoreCleanUpResponse.RestoreCleanUp, and is useful for accessing the field via an interface.
+func (v *restoreCleanUpResponse) GetRestoreCleanUp() restoreCleanUpRestoreCleanUpCleanUpPayload {
+	return v.RestoreCleanUp
+}
+
+// restoreCleanUpRestoreCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type restoreCleanUpRestoreCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns restoreCleanUpRestoreCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *restoreCleanUpRestoreCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
 
 // retireTaskResponse is returned by retireTask on success.
 type retireTaskResponse struct {
@@ -4701,6 +5362,40 @@ func applyReorganisation(
 	return data_, err_
 }
 
+// The mutation executed by approveCleanUp.
+const approveCleanUp_Operation = `
+mutation approveCleanUp ($plan: ID!) {
+	approveCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func approveCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *approveCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "approveCleanUp",
+		Query:  approveCleanUp_Operation,
+		Variables: &__approveCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &approveCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by assignOwner.
 const assignOwner_Operation = `
 mutation assignOwner ($targets: [ID!]!, $owner: ID!, $role: OwnerRole!) {
@@ -4728,6 +5423,230 @@ func assignOwner(
 	}
 
 	data_ = &assignOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by cancelCleanUp.
+const cancelCleanUp_Operation = `
+mutation cancelCleanUp ($plan: ID!) {
+	cancelCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func cancelCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *cancelCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cancelCleanUp",
+		Query:  cancelCleanUp_Operation,
+		Variables: &__cancelCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &cancelCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpCandidates.
+const cleanUpCandidates_Operation = `
+query cleanUpCandidates ($first: Int!) {
+	cleanUpCandidates(first: $first) {
+		totalCount
+		nodes {
+			... CleanUpCandidate
+		}
+	}
+}
+fragment CleanUpCandidate on CleanUpCandidate {
+	kind
+	datasets {
+		... Dataset
+	}
+	partitionCount
+	bytes
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func cleanUpCandidates(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+) (data_ *cleanUpCandidatesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpCandidates",
+		Query:  cleanUpCandidates_Operation,
+		Variables: &__cleanUpCandidatesInput{
+			First: first,
+		},
+	}
+
+	data_ = &cleanUpCandidatesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpPlan.
+const cleanUpPlan_Operation = `
+query cleanUpPlan ($id: ID!) {
+	cleanUpPlan(id: $id) {
+		... CleanUpPlan
+		tasks {
+			... Task
+		}
+		items(first: 1000) {
+			nodes {
+				... CleanUpItem
+			}
+		}
+	}
+}
+fragment CleanUpPlan on CleanUpPlan {
+	id
+	title
+	state
+	bytes
+	unapproved
+	graceSeconds
+	proposedBy
+	proposedAt
+	purgeAt
+	obstacles {
+		kind
+		message
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment CleanUpItem on CleanUpItem {
+	dataset {
+		... Dataset
+	}
+	partition
+	state
+	bytes
+	note
+	approvedBy
+	place
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func cleanUpPlan(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *cleanUpPlanResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpPlan",
+		Query:  cleanUpPlan_Operation,
+		Variables: &__cleanUpPlanInput{
+			Id: id,
+		},
+	}
+
+	data_ = &cleanUpPlanResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpPlans.
+const cleanUpPlans_Operation = `
+query cleanUpPlans ($states: [CleanUpState!], $first: Int!) {
+	cleanUpPlans(states: $states, first: $first) {
+		totalCount
+		nodes {
+			... CleanUpPlan
+		}
+	}
+}
+fragment CleanUpPlan on CleanUpPlan {
+	id
+	title
+	state
+	bytes
+	unapproved
+	graceSeconds
+	proposedBy
+	proposedAt
+	purgeAt
+	obstacles {
+		kind
+		message
+	}
+}
+`
+
+func cleanUpPlans(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	states []CleanUpState,
+	first int,
+) (data_ *cleanUpPlansResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpPlans",
+		Query:  cleanUpPlans_Operation,
+		Variables: &__cleanUpPlansInput{
+			States: states,
+			First:  first,
+		},
+	}
+
+	data_ = &cleanUpPlansResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -6262,6 +7181,42 @@ func planReorganisation(
 	return data_, err_
 }
 
+// The mutation executed by proposeCleanUp.
+const proposeCleanUp_Operation = `
+mutation proposeCleanUp ($input: ProposeCleanUpInput!) {
+	proposeCleanUp(input: $input) {
+		plan {
+			id
+		}
+	}
+}
+`
+
+func proposeCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ProposeCleanUpInput,
+) (data_ *proposeCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "proposeCleanUp",
+		Query:  proposeCleanUp_Operation,
+		Variables: &__proposeCleanUpInput{
+			Input: input,
+		},
+	}
+
+	data_ = &proposeCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by recordUsage.
 const recordUsage_Operation = `
 mutation recordUsage ($input: RecordUsageInput!) {
@@ -6403,6 +7358,40 @@ func removeOwnershipRule(
 	}
 
 	data_ = &removeOwnershipRuleResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by restoreCleanUp.
+const restoreCleanUp_Operation = `
+mutation restoreCleanUp ($plan: ID!) {
+	restoreCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func restoreCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *restoreCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "restoreCleanUp",
+		Query:  restoreCleanUp_Operation,
+		Variables: &__restoreCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &restoreCleanUpResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -45,6 +45,9 @@ var allowed = []struct{ callers, fields string }{
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken setConnection removeConnection`},
+	{readers, "cleanUpCandidates cleanUpPlans cleanUpPlan"},
+	{"steward owner neighbor", "proposeCleanUp"},
+	{"viewer editor steward auditor owner neighbor", "approveCleanUp cancelCleanUp restoreCleanUp"},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 

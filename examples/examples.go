@@ -43,6 +43,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return curate(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
 		func() error { return appraise(ctx, c) },
+		func() error { return cleanUp(ctx, c, now) },
 	} {
 		if err := step(); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)

@@ -60,21 +60,29 @@ const (
 
 func recordUsage(ctx context.Context, c *client.Client, now time.Time) error {
 	for _, f := range feeds {
-		positions, err := c.FeedPositions(ctx, f.source, feedName, []string{positionKey})
-		if err != nil {
+		if err := f.record(ctx, c, now); err != nil {
 			return err
 		}
-		batch := f.batch(positions[0], now)
-		if len(batch.Covers) == 0 {
-			continue
-		}
-		receipt, err := c.RecordUsage(ctx, batch)
-		if err != nil {
-			return err
-		}
-		if lost := receipt.Unread + len(receipt.RejectedExecutions) + len(receipt.RejectedAccesses); lost > 0 {
-			return fmt.Errorf("%d items of the query log of %s were not understood", lost, f.source)
-		}
+	}
+	return nil
+}
+
+// record sends the log from where it has come to until now.
+func (f feed) record(ctx context.Context, c *client.Client, now time.Time) error {
+	positions, err := c.FeedPositions(ctx, f.source, feedName, []string{positionKey})
+	if err != nil {
+		return err
+	}
+	batch := f.batch(positions[0], now)
+	if len(batch.Covers) == 0 {
+		return nil
+	}
+	receipt, err := c.RecordUsage(ctx, batch)
+	if err != nil {
+		return err
+	}
+	if lost := receipt.Unread + len(receipt.RejectedExecutions) + len(receipt.RejectedAccesses); lost > 0 {
+		return fmt.Errorf("%d items of the query log of %s were not understood", lost, f.source)
 	}
 	return nil
 }

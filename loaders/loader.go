@@ -21,6 +21,7 @@ type Stores struct {
 	Values     ValueStore
 	Retention  *retention.Service
 	Schedules  ScheduleStore
+	CleanUp    CleanUpStore
 	Identity   IdentityStore
 
 	Connections ConnectionStore

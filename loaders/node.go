@@ -35,6 +35,8 @@ func (l *Loader) Node(ctx context.Context, id string) (Node, error) {
 		return asNode(ByID(ctx, id, l.Reorganisations))
 	case "classification":
 		return asNode(ByID(ctx, id, l.Classifications))
+	case "cleanupplan":
+		return asNode(ByID(ctx, id, l.CleanUpPlans))
 	case "schedule":
 		return asNode(ByID(ctx, id, l.Schedules))
 	case "schedulerun":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
@@ -40,6 +41,7 @@ type Services struct {
 	Projector  *projector.Projector
 	Schedules  *schedule.Service
 
+	CleanUp     *cleanup.Service
 	Connections *connection.Service
 }
 

@@ -19,6 +19,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup/executors"
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
@@ -34,6 +36,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
@@ -110,6 +113,7 @@ func newAPI(t testing.TB) api {
 			Trail:    audit.NewTrail(db, log),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
+				CleanUp: pgcleanup.New(db),
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 				Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)),
@@ -119,6 +123,7 @@ func newAPI(t testing.TB) api {
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
 
 			Connections: connections,
+			CleanUp:     &cleanup.Service{Store: pgcleanup.New(db), Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)), Links: connections, Open: executors.Open},
 
 			Search: discovery.New(searchRecord, projector.Failover[discovery.Store]{
 				Postgres: searchStore, PostgresGate: copies.Gate(projector.PostgresSearch),

@@ -57,6 +57,7 @@ func newRootCommand() *cobra.Command {
 		newRetentionCommand(),
 		newOwnersCommand(),
 		newReorgCommand(),
+		newCleanUpCommand(),
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),

@@ -11,6 +11,7 @@ import (
 func chores(settings *serveSettings, services resolvers.Services) []chore.Chore {
 	all := slices.Concat(
 		services.Value.Chores(),
+		services.CleanUp.Chores(),
 	)
 	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup/executors"
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/reorg"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
@@ -20,6 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
@@ -74,6 +77,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Auth:    auth.New(identities, provider, log),
 			Trail:   audit.NewTrail(s.db, log),
 			Reads: loaders.Stores{
+				CleanUp: pgcleanup.New(s.db),
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities, Connections: addresses,
 				Values: values, Retention: advice,
@@ -91,6 +95,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),
 
 			Connections: connections,
+			CleanUp:     &cleanup.Service{Store: pgcleanup.New(s.db), Value: value.New(values), Retention: advice, Links: connections, Open: executors.Open},
 		},
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,

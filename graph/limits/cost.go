@@ -137,7 +137,7 @@ func (p pricer) length(field *ast.Field, size int) int {
 // fee returns what a field costs in store queries that it shares with no other.
 func fee(field *ast.Field) float64 {
 	switch owner := field.ObjectDefinition.Name; {
-	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql", field.Name == "refreshValues":
+	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql", field.Name == "cleanUpCandidates", field.Name == "refreshValues":
 		return 500_000
 	case field.Name == "search", field.Name == "ownershipQueue",
 		field.Name == "datasetsByValue", field.Name == "storage", owner == "Valuation" && field.Name == "totals":

@@ -218,6 +218,18 @@ type ClassifyInput struct {
 	Classification string `json:"classification"`
 }
 
+// The result of a change to a plan.
+type CleanUpPayload struct {
+	// As it is now.
+	Plan *loaders.CleanUpPlan `json:"plan"`
+}
+
+// One plan.
+type CleanUpPlanInput struct {
+	// Its id.
+	Plan string `json:"plan"`
+}
+
 // A kind of collector.
 type CollectorKind struct {
 	// Such as `postgres` or `logs:spark`.
@@ -582,6 +594,18 @@ type Progress struct {
 	Total int `json:"total"`
 	// Where the next step starts. Null after the last.
 	Next *string `json:"next,omitempty"`
+}
+
+// What to remove.
+type ProposeCleanUpInput struct {
+	// Up to 200 tables and views, with all that they feed.
+	Datasets []string `json:"datasets"`
+	// Takes only their expired partitions, the oldest first and up to 1,000 in all.
+	ExpiredPartitions bool `json:"expiredPartitions"`
+	// How long it stays in quarantine: up to 366 days, and 14 by default.
+	GraceSeconds int `json:"graceSeconds"`
+	// By default it is made from the datasets' names.
+	Title *string `json:"title,omitempty"`
 }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.

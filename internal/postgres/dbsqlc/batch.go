@@ -10,6 +10,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/jackc/pgx/v5"
 )
@@ -156,6 +157,76 @@ func (b *ClaimsUpsertBatchResults) Exec(f func(int, error)) {
 }
 
 func (b *ClaimsUpsertBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const cleanUpItemsSave = `-- name: CleanUpItemsSave :batchexec
+INSERT INTO cleanup_items (tenant, plan_id, number, name_id, partition, subject, byte_count, state, former_stage, approved_by, changed_at, open)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, true)
+ON CONFLICT (tenant, plan_id, number) DO UPDATE
+SET state = excluded.state, former_stage = excluded.former_stage, approved_by = excluded.approved_by, changed_at = excluded.changed_at
+`
+
+type CleanUpItemsSaveBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type CleanUpItemsSaveParams struct {
+	Tenant      catalog.Tenant
+	PlanID      catalog.CleanUpPlanID
+	Number      int32
+	NameID      catalog.NameID
+	Partition   string
+	Subject     cleanup.Subject
+	ByteCount   *int64
+	State       string
+	FormerStage string
+	ApprovedBy  string
+	ChangedAt   time.Time
+}
+
+func (q *Queries) CleanUpItemsSave(ctx context.Context, arg []CleanUpItemsSaveParams) *CleanUpItemsSaveBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.PlanID,
+			a.Number,
+			a.NameID,
+			a.Partition,
+			a.Subject,
+			a.ByteCount,
+			a.State,
+			a.FormerStage,
+			a.ApprovedBy,
+			a.ChangedAt,
+		}
+		batch.Queue(cleanUpItemsSave, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &CleanUpItemsSaveBatchResults{br, len(arg), false}
+}
+
+func (b *CleanUpItemsSaveBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *CleanUpItemsSaveBatchResults) Close() error {
 	b.closed = true
 	return b.br.Close()
 }

@@ -7,6 +7,7 @@ package dbsqlc
 import (
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -41,6 +42,41 @@ type Classification struct {
 	Detector     string
 	NamePattern  string
 	ValuePattern string
+}
+
+type CleanupItem struct {
+	Tenant      catalog.Tenant
+	PlanID      catalog.CleanUpPlanID
+	Number      int32
+	NameID      catalog.NameID
+	Partition   string
+	Subject     cleanup.Subject
+	ByteCount   *int64
+	State       string
+	FormerStage string
+	ApprovedBy  string
+	ChangedAt   time.Time
+	Open        bool
+}
+
+type CleanupPlan struct {
+	Tenant        catalog.Tenant
+	ID            catalog.CleanUpPlanID
+	Title         string
+	State         string
+	GraceSeconds  int64
+	ProposedBy    string
+	ProposedAt    time.Time
+	TaskIds       []catalog.TaskID
+	Obstacles     []cleanup.Obstacle
+	Stopping      bool
+	QuarantinedAt *time.Time
+	PurgeAt       *time.Time
+	EndedAt       *time.Time
+	DueAt         *time.Time
+	Failures      int32
+	Lease         *catalog.Digest
+	LeasedUntil   *time.Time
 }
 
 type Dataset struct {

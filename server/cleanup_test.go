@@ -1,0 +1,329 @@
+package server_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
+)
+
+func (y yard) hold(table string) {
+	y.must(`mutation ($id: ID!) { placeLegalHold(input: {matter: "suit", datasets: [$id]}) { count } }`, object{"id": y.id(table)})
+}
+
+func TestCleanUpCandidates(t *testing.T) {
+	y := newYard(t, tablesNamed("alone raw ping pong feeder busy evidence witness exported shared_job")+"CREATE VIEW over_pong AS SELECT id FROM pong")
+	y.script("in", "INSERT INTO ping SELECT id FROM raw")
+	y.script("loop", "INSERT INTO pong SELECT id FROM ping; INSERT INTO ping SELECT id FROM pong")
+	y.script("live", "INSERT INTO busy SELECT id FROM feeder; INSERT INTO shared_job VALUES (1)")
+	y.script("court", "INSERT INTO evidence SELECT id FROM witness")
+	y.script("export", "INSERT INTO elsewhere SELECT id FROM exported")
+	y.log("SELECT id FROM busy", `SELECT pg_catalog.left("id"::pg_catalog.text, 256) FROM "public"."alone" AS headwater_sample LIMIT 100`)
+	y.hold("evidence")
+	assert.ElementsMatch(t, []string{"UNREAD_TABLE [alone]", "DEAD_CHAIN [over_pong ping pong raw]", "UNREAD_TABLE [shared_job]"}, y.candidates())
+
+	for table, cause := range map[string]string{
+		"busy": "busy was read on", "feeder": "busy, which is read", "witness": "evidence, which is on legal hold",
+		"raw": "ping, which is not in the plan", "exported": "elsewhere, which is not in the plan", "elsewhere": "collect the source first",
+		"shared_job": "the task live would fail without",
+	} {
+		requireError(t, y.tryPropose(nil, table), http.StatusOK, catalog.CodeConflict, cause)
+	}
+
+	plan := y.approved("raw", "ping", "pong", "over_pong")
+	var impact struct {
+		CleanUpPlan struct{ Tasks []struct{ Name string } }
+	}
+	y.decode(y.try(`query ($id: ID!) { cleanUpPlan(id: $id) { tasks { name } } }`, object{"id": plan}), &impact)
+	assert.Regexp(t, `^\[{in} {loop} {.*over_pong}]$`, fmt.Sprint(impact.CleanUpPlan.Tasks))
+	assert.Len(t, y.candidates(), 2)
+	requireError(t, y.tryPropose(nil, "over_pong"), http.StatusOK, catalog.CodeConflict, "is in the plan "+plan)
+	y.work()
+	y.collect()
+	y.purge()
+	assert.Equal(t, "PURGED [PURGED PURGED PURGED PURGED]", y.state(plan))
+	assert.Equal(t, "alone busy evidence exported feeder shared_job witness", y.tables())
+
+	y.execute("CREATE TABLE raw (other int)")
+	require.NoError(t, y.config.Services.CleanUp.Revive(t.Context()))
+	assert.Equal(t, "PURGED", y.stage("raw"))
+	y.collect()
+	require.NoError(t, y.config.Services.CleanUp.Revive(t.Context()))
+	assert.Equal(t, "ACTIVE PURGED", y.stage("raw")+" "+y.stage("ping"))
+}
+
+func TestCleanUpIsCheckedAgain(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(yard)
+		found  string
+	}{
+		"a reader":     {func(y yard) { y.log("SELECT id FROM b") }, "READER: b was read on"},
+		"a legal hold": {func(y yard) { y.hold("b") }, "KEPT: b is on legal hold"},
+		"an output":    {func(y yard) { y.script("new", "INSERT INTO other SELECT id FROM b") }, "DOWNSTREAM: b feeds other"},
+		"a writer":     {func(y yard) { y.script("new", "INSERT INTO b VALUES (2)") }, "TASK: the task new uses b, and was not in the plan's impact"},
+	} {
+		for _, aside := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", in quarantine: ", aside), func(t *testing.T) {
+				y := newYard(t, tablesNamed("a b other"))
+				y.must(`mutation ($id: ID!) { setLifecycle(input: {dataset: $id, stage: DEPRECATED}) { __typename } }`, object{"id": y.id("a")})
+				plan, want := y.approved("a", "b"), "STOPPED [IN_PLACE IN_PLACE] "
+				if aside {
+					y.work()
+					y.collect()
+					require.Equal(t, "~a ~b other", y.tables())
+					want = "STOPPED [RESTORED RESTORED] "
+				}
+				c.change(y)
+				y.purge()
+				assert.Contains(t, y.state(plan), want+c.found)
+				assert.Equal(t, "a b other", y.tables())
+				assert.Equal(t, "DEPRECATED ACTIVE", y.stage("a")+" "+y.stage("b"))
+			})
+		}
+	}
+}
+
+func TestCleanUpStopsAtAGap(t *testing.T) {
+	y := newYard(t, tablesNamed("a"))
+	plan := y.approved("a")
+	y.try(`mutation ($db: String) { submitSql(input: {source: "shop", dialect: POSTGRES, database: $db, task: "odd",
+		sql: "INSERT INTO other SELECT FROM FROM a WHERE"}) { __typename } }`, object{"db": y.schema})
+	y.settle()
+	y.work()
+	assert.Contains(t, y.state(plan), "STOPPED [IN_PLACE] GAP: ")
+}
+
+func TestCleanUpWaits(t *testing.T) {
+	y := newYard(t, tablesNamed("a"))
+	plan := y.propose(nil, "a")
+	y.work()
+	assert.Equal(t, "PROPOSED [IN_PLACE]", y.state(plan), "for its approval")
+	y.do("approve", plan)
+	y.work()
+	requireError(t, y.tryTo("cancel", plan), http.StatusOK, catalog.CodeConflict, "the plan is QUARANTINED")
+	requireError(t, y.try(`mutation ($id: ID!) { setLifecycle(input: {dataset: $id, stage: ACTIVE}) { __typename } }`, object{"id": y.id("a")}),
+		http.StatusOK, catalog.CodeConflict, "restore its plan")
+
+	y.skip("purge_at")
+	y.work()
+	assert.Contains(t, y.state(plan), "QUARANTINED [QUARANTINED] WAITING: the query history of a has not been read up to")
+	y.must(`mutation { removeConnection(input: {source: "shop", use: CLEAN_UP}) { __typename } }`, nil)
+	y.purge()
+	assert.Contains(t, y.state(plan), `QUARANTINED [QUARANTINED] WAITING: the source "shop" has no connection for CLEAN_UP`)
+	assert.Equal(t, "~a", y.tables())
+}
+
+func TestCleanUpAndTheSourcesChanges(t *testing.T) {
+	y := newYard(t, tablesNamed("a b c d"))
+	plan := y.approved("a", "b")
+	y.execute("DROP TABLE b; CREATE TABLE b (id int)")
+	y.work()
+	assert.Equal(t, "STOPPED [RESTORED IN_PLACE] REFUSED: b: it was dropped and created again, or rebuilt, since the plan was made", y.state(plan))
+	assert.Equal(t, "a b c d", y.tables())
+
+	plan = y.approved("c", "d")
+	y.work()
+	y.log()
+	y.work()
+	assert.Equal(t, "QUARANTINED [QUARANTINED QUARANTINED]", y.state(plan), "its grace period has not ended")
+	y.execute("CREATE TABLE c (id int)")
+	y.do("restore", plan)
+	y.work()
+	const held = "HELD [QUARANTINED RESTORED] REFUSED: c: its name has been taken; rename or drop what has that name now, and restore again"
+	assert.Equal(t, held, y.state(plan))
+	y.purge()
+	assert.Equal(t, held, y.state(plan))
+
+	y.do("approve", plan)
+	y.work()
+	y.purge()
+	assert.Equal(t, "PURGED [PURGED RESTORED]", y.state(plan))
+	assert.Equal(t, "a b c d", y.tables())
+}
+
+func TestCleanUpOfPartitions(t *testing.T) {
+	day := func(ago int) string { return time.Now().UTC().AddDate(0, 0, -ago).Format(time.DateOnly) }
+	ddl := "CREATE TABLE events (day date) PARTITION BY RANGE (day);"
+	for _, ago := range []int{400, 300, 200, 100} {
+		ddl += fmt.Sprintf("CREATE TABLE e%d PARTITION OF events FOR VALUES FROM ('%s') TO ('%s');", ago, day(ago), day(ago-100))
+	}
+	y := newYard(t, ddl)
+	partitions := object{"expiredPartitions": true}
+	keep := func(days int) {
+		y.must(`mutation ($id: ID!, $days: Int) { setLifecycle(input: {dataset: $id, retentionDays: $days}) { __typename } }`,
+			object{"id": y.id("events"), "days": days})
+	}
+	y.log("SELECT 1 FROM events WHERE day >= '" + day(10) + "'")
+	assert.Empty(t, y.candidates(), "advice alone expires nothing")
+	requireError(t, y.tryPropose(partitions, "events"), http.StatusOK, catalog.CodeConflict, "no partition that is past an accepted retention")
+
+	keep(150)
+	assert.Equal(t, []string{"EXPIRED_PARTITIONS [events]"}, y.candidates())
+	quarantined := func() string {
+		plan := y.propose(partitions, "events")
+		y.do("approve", plan)
+		y.work()
+		y.collect()
+		return plan
+	}
+	plan := quarantined()
+	assert.Equal(t, "e100 e200 ~e300 ~e400 events", y.tables())
+	keep(250)
+	y.purge()
+	assert.Equal(t, "STOPPED [RESTORED RESTORED] KEPT: the partition e300 of events is within its retention", y.state(plan))
+
+	keep(150)
+	y.collect()
+	plan = quarantined()
+	y.log("SELECT 1 FROM events WHERE day >= '" + day(250) + "'")
+	y.work()
+	assert.Equal(t, "STOPPED [RESTORED RESTORED] READER: events has been read back to "+day(250), y.state(plan))
+
+	y.collect()
+	plan = quarantined()
+	y.purge()
+	assert.Equal(t, "PURGED [PURGED]", y.state(plan))
+	assert.Equal(t, "e100 e200 e300 events", y.tables())
+	assert.Equal(t, "ACTIVE", y.stage("events"))
+}
+
+// dying is the store of a replica that is killed at one of its writes, which it does not get to make.
+type dying struct {
+	cleanup.Store
+
+	writes *int
+	kill   context.CancelFunc
+}
+
+func (d dying) Write(ctx context.Context, tenant catalog.Tenant, fn func(cleanup.Tx) error) error {
+	if *d.writes--; *d.writes < 0 {
+		d.kill()
+		return ctx.Err()
+	}
+	return d.Store.Write(ctx, tenant, fn)
+}
+
+// workUntil has a replica killed after so many writes, and reports whether it had more to make. Its lease then runs out.
+func (y yard) workUntil(writes int) bool {
+	ctx, kill := context.WithCancel(y.t.Context())
+	defer kill()
+	replica := *y.config.Services.CleanUp
+	replica.Store = dying{replica.Store, &writes, kill}
+	y.skip("due_at")
+	err := replica.Work(ctx)
+	require.Equal(y.t, writes < 0, err != nil, "%v", err)
+	y.skip("leased_until")
+	return writes < 0
+}
+
+func TestCleanUpKilledAtEveryStep(t *testing.T) {
+	// Each step's outcome is stored by the next write. So these are all the states that a kill can leave.
+	t.Run("it goes on", func(t *testing.T) {
+		y := newYard(t, "")
+		for step, killed := 0, true; killed; step++ {
+			a, b := fmt.Sprint("a", step), fmt.Sprint("b", step)
+			y.execute(tablesNamed(a + " " + b))
+			y.collect()
+			plan := y.approved(a, b)
+			killed = y.workUntil(step)
+			y.work()
+			y.do("restore", plan)
+			killed = y.workUntil(step) || killed
+			y.work()
+			require.Equal(t, "RESTORED [RESTORED RESTORED]", y.state(plan), step)
+			require.Equal(t, a+" "+b, y.tables())
+
+			plan = y.approved(a, b)
+			y.work()
+			y.log()
+			y.skip("purge_at")
+			killed = y.workUntil(step) || killed
+			y.work()
+			require.Equal(t, "PURGED [PURGED PURGED]", y.state(plan), step)
+			require.Empty(t, y.tables())
+			require.True(t, killed || step > 5)
+		}
+	})
+	t.Run("it goes back", func(t *testing.T) {
+		y := newYard(t, tablesNamed("a b"))
+		for step, killed := 1, true; killed; step++ {
+			plan := y.approved("a", "b")
+			killed = y.workUntil(step)
+			y.do("restore", plan)
+			y.work()
+			require.Regexp(t, `^RESTORED \[(IN_PLACE|RESTORED) (IN_PLACE|RESTORED)]$`, y.state(plan), step)
+			require.Equal(t, "a b ACTIVE ACTIVE", y.tables()+" "+y.stage("a")+" "+y.stage("b"))
+		}
+	})
+	t.Run("a restore tells what a purge has dropped", func(t *testing.T) {
+		y := newYard(t, tablesNamed("a b"))
+		plan := y.approved("a", "b")
+		y.work()
+		y.log()
+		y.skip("purge_at")
+		y.workUntil(2)
+		require.Equal(t, "PURGING [PURGING QUARANTINED] ~b", y.state(plan)+" "+y.tables())
+		y.do("restore", plan)
+		y.work()
+		assert.Equal(t, "RESTORED [PURGED RESTORED] b", y.state(plan)+" "+y.tables())
+	})
+}
+
+// watched is an executor that calls before ahead of each move.
+type watched struct {
+	cleanup.Executor
+
+	before func()
+}
+
+func (w watched) Quarantine(ctx context.Context, job cleanup.Job) error {
+	w.before()
+	return w.Executor.Quarantine(ctx, job)
+}
+
+func (y yard) replica(before func()) *cleanup.Service {
+	replica := *y.config.Services.CleanUp
+	replica.Open = func(engine connection.Engine, url string) (cleanup.Executor, error) {
+		executor, err := y.config.Services.CleanUp.Open(engine, url)
+		return watched{executor, before}, err
+	}
+	return &replica
+}
+
+func TestCleanUpOnSeveralReplicas(t *testing.T) {
+	y := newYard(t, tablesNamed("a b c d e f"))
+	y.approved("a", "b")
+	y.approved("c", "d")
+	var moves atomic.Int32
+	var replicas sync.WaitGroup
+	for range 6 {
+		replicas.Go(func() { assert.NoError(t, y.replica(func() { moves.Add(1) }).Work(t.Context())) })
+	}
+	replicas.Wait()
+	assert.EqualValues(t, 4, moves.Load())
+	assert.Equal(t, "~a ~b ~c ~d e f", y.tables())
+
+	// One that stalls past its lease stores nothing more, and starts no further item.
+	plan := y.approved("e", "f")
+	moves.Store(0)
+	err := y.replica(func() {
+		moves.Add(1)
+		y.work()
+		require.Equal(t, "QUARANTINING [MOVING IN_PLACE]", y.state(plan), "while the lease lasts")
+		y.skip("leased_until")
+		y.work()
+	}).Work(t.Context())
+	assert.ErrorContains(t, err, "another replica may have taken the plan over")
+	assert.EqualValues(t, 1, moves.Load())
+	assert.Equal(t, "QUARANTINED [QUARANTINED QUARANTINED]", y.state(plan))
+}
