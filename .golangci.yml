@@ -103,7 +103,7 @@ linters:
         stores:
           files:
             - ${base-path}/{client,graph,loaders,resolvers,server,sqllineage}/**
-            - ${base-path}/internal/{analysis,audit,bus,catalog,chore,connection,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bus,catalog,chore,connection,csvfile,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
             - ${base-path}/collectors/*.go
             - "!**/internal/querylog/pgstat/**" # The adapter of pg_stat_statements.
             - "!**/*test/**"
@@ -122,7 +122,7 @@ linters:
             - { pkg: github.com/headwater-catalog/headwater/internal/postgres, desc: *store }
         below-the-api:
           files:
-            - ${base-path}/internal/{analysis,audit,bus,catalog,chore,connection,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bus,catalog,chore,connection,csvfile,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
             - ${base-path}/internal/{embedded,kafka,neo4j,opensearch,postgres}/**
           deny:
             - { pkg: github.com/99designs/gqlgen, desc: &api only the API layer knows the transport }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxTitleLines is how far into a file its header may be.
@@ -90,12 +92,12 @@ func (f *File[F]) isHeader(cells []string) bool {
 	return true
 }
 
-// Fold keeps only letters and digits, in lower case.
+// Fold keeps only letters and digits, in lower case and of the usual width.
 func Fold(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, text)
+	}, norm.NFKC.String(text))
 }

@@ -31,7 +31,7 @@ func TestImport(t *testing.T) {
 
 	for name, text := range map[string]string{
 		"a spreadsheet's": "\ufeffOur people;;\r\n\r\nName;Type;Parent;Full Name;Left on\r\nZOË; Person ;PAY;Roe, Zoë;31.03.2026\r\n;;;;\r\npay;TEAM;eng;;no\r\neng;Business group;;;",
-		"in Chinese":      "名称\t类型\t上级\t离职日期\nzoë\t个人\tpay\t2026年3月31日\npay\t团队\teng\t否\neng\t事业群\n",
+		"in Chinese":      "名称\t类型\t上级\t离职日期\nzoë\t个人\tpay\t2026年3月31日\npay\tｔｅａｍ\teng\t否\neng\t事业群\n",
 		"American":        "name,kind,left\nzoë,person,3/31/2026 12:00 AM\npay,team,\neng,group,FALSE\n",
 		"a plain yes":     "name,kind,has left\nzoë,person,yes\npay,team,\neng,group,\n",
 		"fewer columns":   "kind,name\nperson,zoë\nteam,pay\ngroup,eng\n",

@@ -1,8 +1,10 @@
--- OwnershipPlansHash has the transaction join by hashing. A plan that takes a team's 50,000 rows for a few, as one made
--- from old statistics does, then still takes linear time. Its plans are not kept, as they would be slow for a few
--- rows. It returns the time that the transaction writes.
+-- OwnershipPlansHash has the transaction join only by hashing, which takes linear time whatever the statistics say. They
+-- take a new preview's 50,000 rows for one, and a loop, or a merge on the owner alone, would then take quadratic time.
+-- Its plans are not kept, as they would be slow for a few rows. It returns the time that the transaction writes.
 -- name: OwnershipPlansHash :one
-SELECT now()::timestamptz FROM set_config('enable_nestloop', 'off', true) AS joins, set_config('plan_cache_mode', 'force_custom_plan', true) AS plans;
+SELECT now()::timestamptz
+FROM set_config('enable_nestloop', 'off', true) AS loops, set_config('enable_mergejoin', 'off', true) AS merges,
+    set_config('plan_cache_mode', 'force_custom_plan', true) AS plans;
 
 -- name: OwnershipRulesShow :many
 SELECT r.name, coalesce(main.name, r.source)::text AS source, r.database, r.pattern, r.within, r.owner_id, r.role, r.gives_rights

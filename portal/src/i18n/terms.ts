@@ -22,6 +22,7 @@ export const terms = defineMessages({
       SECRET: "Secret",
     },
     ownerKind: { PERSON: "Person", TEAM: "Team", GROUP: "Business group" },
+    ownerGone: { PERSON: "Left", TEAM: "Dissolved", GROUP: "Dissolved" },
     ownerRole: { TECHNICAL: "Technical", BUSINESS: "Business", STEWARD: "Steward" },
     edgeOrigin: { DECLARED: "Declared", OBSERVED: "Observed", MANUAL: "Drawn by hand" },
     columnEdgeKind: {
@@ -51,6 +52,7 @@ export const terms = defineMessages({
     stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
     ownerKind: { PERSON: "个人", TEAM: "团队", GROUP: "事业群" },
+    ownerGone: { PERSON: "已离职", TEAM: "已解散", GROUP: "已解散" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
     edgeOrigin: { DECLARED: "来自声明", OBSERVED: "来自运行", MANUAL: "手工添加" },
     columnEdgeKind: {

@@ -8,7 +8,7 @@ import { useMessages } from "@/i18n/messages";
 import { terms } from "@/i18n/terms";
 
 interface OwnerCardProps {
-  owner: { kind: OwnerKind; displayName: string; email: string | null };
+  owner: { kind: OwnerKind; displayName: string; email: string | null; hasLeft: boolean };
   role?: OwnerRole;
   /** Where the name leads. */
   to?: string;
@@ -34,6 +34,7 @@ export function OwnerCard({ owner, role, to, noEmail, children }: OwnerCardProps
           ) : (
             owner.displayName
           )}
+          {owner.hasLeft && ` (${t.ownerGone[owner.kind]})`}
         </Text>
         <Text size="xs" c="dimmed">
           {role && t.ownerRole[role]}

@@ -41,7 +41,7 @@ export default function OwnershipTab({ dataset }: DatasetTabProps): ReactNode {
   const format = useFormat();
   const query = useData(OwnershipOfDatasetDocument, { id: dataset.id });
   return (
-    <Stack>
+    <Stack p="lg">
       <Loaded query={query}>
         {({ dataset: found }) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>
@@ -70,7 +70,7 @@ export default function OwnershipTab({ dataset }: DatasetTabProps): ReactNode {
                   <Group justify="space-between" wrap="nowrap">
                     <OwnerLink owner={suggestion.owner} />
                     <Group gap="xs" flex="none">
-                      <Text c="dimmed">{format.percent(suggestion.score)}</Text>
+                      <Text c="dimmed">{suggestion.score < 0.01 ? `< ${format.percent(0.01)}` : format.percent(suggestion.score)}</Text>
                       <AssignButton asset={dataset} subject={suggestion.owner.displayName} owner={suggestion.owner} />
                     </Group>
                   </Group>

@@ -65,7 +65,6 @@ export function BackTo({ tab }: { tab: SectionProps["tab"] }): ReactNode {
 const icons = { PERSON: User, TEAM: Users, GROUP: Building2 };
 
 export function OwnerLink({ owner }: { owner: OwnershipOwnerFragment }): ReactNode {
-  const w = useMessages(wording);
   const t = useMessages(terms);
   const Icon = icons[owner.kind];
   return (
@@ -82,7 +81,7 @@ export function OwnerLink({ owner }: { owner: OwnershipOwnerFragment }): ReactNo
       </Anchor>
       {owner.hasLeft && (
         <Badge color="gray" flex="none">
-          {owner.kind === "PERSON" ? w.left : w.dissolved}
+          {t.ownerGone[owner.kind]}
         </Badge>
       )}
     </Group>

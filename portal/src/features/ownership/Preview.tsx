@@ -23,6 +23,7 @@ const messages = defineMessages({
     rule: "Rule",
     fits: "Fits",
     isNew: "New",
+    created: (parent: string) => `New, below ${parent}`,
     leaves: "Leaves, or is dissolved",
     moves: "Each ownership",
     kept: "Not undone",
@@ -41,6 +42,7 @@ const messages = defineMessages({
     rule: "规则",
     fits: "匹配",
     isNew: "新建",
+    created: (parent) => `新建于 ${parent} 之下`,
     leaves: "离职或解散",
     moves: "归属明细",
     kept: "未撤销",
@@ -57,8 +59,9 @@ export function Preview({ of }: { of: ReorganisationFullFragment }): ReactNode {
   const format = useFormat();
   const transfers = of.transfers.map((t) => [t.from, t.to, format.number(t.datasets), format.number(t.tasks)]);
   const owners = of.ownerChanges.map(({ name, created, leaves, parentBefore, parentAfter }) => {
-    const moved = parentBefore !== parentAfter && `${created ? "" : (parentBefore ?? w.top)} → ${parentAfter ?? w.top}`;
-    return [name, [created && m.isNew, leaves && m.leaves, moved].filter(Boolean).join(" · ")];
+    const moved = parentBefore !== parentAfter && `${parentBefore ?? w.top} → ${parentAfter ?? w.top}`;
+if (created) return [name, m.created(parentAfter ?? w.top)];
+    return [name, [leaves && m.leaves, moved].filter(Boolean).join(" · ")];
   });
   const rules = of.ruleChanges.map(({ name, created, conditions, from, to }) => [
     created ? `${name} (${m.isNew})` : name,
