@@ -30,7 +30,7 @@ type settings struct {
 
 func main() {
 	var s settings
-	profiles, parts := []string{embedded, full}, []string{"datasets", "lineage", "reads", "labels", "reorganisation"}
+	profiles, parts := []string{embedded, full}, []string{"datasets", "lineage", "reads", "labels", "reorganisation", "value"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -71,6 +71,15 @@ func (s settings) run() error {
 		s.warehouse.Size, warehouse.ColumnsPerTable, s.warehouse.Seed, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	if s.portal {
 		return s.measurePortal(ctx)
+	}
+	if slices.Contains(s.parts, "value") {
+		// It has records of its own, and is the same in both profiles.
+		if err := measureValue(ctx, s.warehouse.Size); err != nil {
+			return fmt.Errorf("value: %w", err)
+		}
+		if s.parts = lo.Without(s.parts, "value"); len(s.parts) == 0 {
+			return nil
+		}
 	}
 	for _, name := range s.profiles {
 		printHeading(name)

@@ -9,6 +9,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/reorg"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -25,6 +27,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgvalue"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/loaders"
@@ -61,6 +64,8 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	})
 	addresses := pgconnection.New(s.db)
 	connections := connection.New(addresses, collected, settings.connectionPolicies())
+	values := pgvalue.New(s.db)
+	advice := retention.New(values)
 	identities := pgauth.New(s.db)
 	provider, signIn := settings.security.openProvider(log)
 	return server.Config{
@@ -71,11 +76,14 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 			Reads: loaders.Stores{
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities, Connections: addresses,
+				Values: values, Retention: advice,
 				Ownership: owned,
 			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
 			Governance: governed,
+			Value:      value.New(values),
+			Retention:  advice,
 			Ownership:  ownership.New(owned),
 			Reorgs:     reorg.New(owned.ForReorganisations()),
 			Search:     search,

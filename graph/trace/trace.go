@@ -19,7 +19,7 @@ import (
 
 // names are the arguments and input fields whose text names something. Any other text is free, and is left out.
 var names = strings.Fields(`account alias collector column columns copy cron database feed kind name namespace platform
-	pattern rest source tags task taskPattern team timeZone`)
+	currency matter pattern rest source tags task taskPattern team timeZone`)
 
 // wellFormed matches an id, and not a secret that was sent in place of one.
 var wellFormed = regexp.MustCompile(`^[a-z]+_[0-9a-f]{32}$`)
