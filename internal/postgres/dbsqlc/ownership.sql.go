@@ -308,12 +308,14 @@ func (q *Queries) OwnershipPeriodsOfOwnerCount(ctx context.Context, tenant catal
 }
 
 const ownershipPlansHash = `-- name: OwnershipPlansHash :one
-SELECT now()::timestamptz FROM set_config('enable_nestloop', 'off', true) AS joins, set_config('plan_cache_mode', 'force_custom_plan', true) AS plans
+SELECT now()::timestamptz
+FROM set_config('enable_nestloop', 'off', true) AS loops, set_config('enable_mergejoin', 'off', true) AS merges,
+    set_config('plan_cache_mode', 'force_custom_plan', true) AS plans
 `
 
-// OwnershipPlansHash has the transaction join by hashing. A plan that takes a team's 50,000 rows for a few, as one made
-// from old statistics does, then still takes linear time. Its plans are not kept, as they would be slow for a few
-// rows. It returns the time that the transaction writes.
+// OwnershipPlansHash has the transaction join only by hashing, which takes linear time whatever the statistics say. They
+// take a new preview's 50,000 rows for one, and a loop, or a merge on the owner alone, would then take quadratic time.
+// Its plans are not kept, as they would be slow for a few rows. It returns the time that the transaction writes.
 func (q *Queries) OwnershipPlansHash(ctx context.Context) (time.Time, error) {
 	row := q.db.QueryRow(ctx, ownershipPlansHash)
 	var column_1 time.Time
