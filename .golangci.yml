@@ -105,6 +105,7 @@ linters:
             - ${base-path}/{client,graph,loaders,resolvers,server,sqllineage}/**
             - ${base-path}/internal/{analysis,asset,audit,bus,catalog,chore,connection,csvfile,discovery,governance,ingest,lineage,openlineage,projector,querylog,schedule,usage}/**
             - ${base-path}/collectors/*.go
+            - "!**/internal/asset/cleanup/{pg,mysql}clean/**" # The executors.
             - "!**/internal/querylog/pgstat/**" # The adapter of pg_stat_statements.
             - "!**/*test/**"
           deny:

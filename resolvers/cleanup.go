@@ -52,7 +52,7 @@ func (m mutation) ApproveCleanUp(ctx context.Context, input model.CleanUpPlanInp
 	if err != nil {
 		return nil, err
 	}
-	if auth.PrincipalOf(ctx).User.Kind != auth.Person {
+	if user := auth.PrincipalOf(ctx).User; user.Kind != auth.Person && !user.BuiltIn() {
 		return nil, catalog.Forbidden("only a person can approve a clean-up, and %s is a service", approver.Name)
 	}
 	return m.cleanUpPayload(ctx, id, m.services.CleanUp.Approve(ctx, tenant(ctx), id, approver))

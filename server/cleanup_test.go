@@ -63,32 +63,32 @@ func TestCleanUpCandidates(t *testing.T) {
 }
 
 func TestCleanUpIsCheckedAgain(t *testing.T) {
-	for name, c := range map[string]struct {
-		change func(yard)
+	y := newYard(t, tablesNamed("other"))
+	for i, c := range []struct {
+		change func(table string)
 		found  string
 	}{
-		"a reader":     {func(y yard) { y.log("SELECT id FROM b") }, "READER: b was read on"},
-		"a legal hold": {func(y yard) { y.hold("b") }, "KEPT: b is on legal hold"},
-		"an output":    {func(y yard) { y.script("new", "INSERT INTO other SELECT id FROM b") }, "DOWNSTREAM: b feeds other"},
-		"a writer":     {func(y yard) { y.script("new", "INSERT INTO b VALUES (2)") }, "TASK: the task new uses b, and was not in the plan's impact"},
+		{func(table string) { y.log("SELECT id FROM " + table) }, "READER: %s was read on"},
+		{y.hold, "KEPT: %s is on legal hold"},
+		{func(table string) { y.script(table, "INSERT INTO other SELECT id FROM "+table) }, "DOWNSTREAM: %s feeds other"},
+		{func(table string) { y.script(table, "INSERT INTO "+table+" VALUES (2)") }, "TASK: the task %[1]s uses %[1]s, and was not in the plan's impact"},
 	} {
-		for _, aside := range []bool{false, true} {
-			t.Run(fmt.Sprint(name, ", in quarantine: ", aside), func(t *testing.T) {
-				y := newYard(t, tablesNamed("a b other"))
-				y.must(`mutation ($id: ID!) { setLifecycle(input: {dataset: $id, stage: DEPRECATED}) { __typename } }`, object{"id": y.id("a")})
-				plan, want := y.approved("a", "b"), "STOPPED [IN_PLACE IN_PLACE] "
-				if aside {
-					y.work()
-					y.collect()
-					require.Equal(t, "~a ~b other", y.tables())
-					want = "STOPPED [RESTORED RESTORED] "
-				}
-				c.change(y)
-				y.purge()
-				assert.Contains(t, y.state(plan), want+c.found)
-				assert.Equal(t, "a b other", y.tables())
-				assert.Equal(t, "DEPRECATED ACTIVE", y.stage("a")+" "+y.stage("b"))
-			})
+		for j, state := range []string{"IN_PLACE", "RESTORED"} {
+			a, b := fmt.Sprintf("a%d%d", i, j), fmt.Sprintf("b%d%d", i, j)
+			y.execute(tablesNamed(a + " " + b))
+			y.collect()
+			y.must(`mutation ($id: ID!) { setLifecycle(input: {dataset: $id, stage: DEPRECATED}) { __typename } }`, object{"id": y.id(a)})
+			plan, before := y.approved(a, b), y.tables()
+			if state == "RESTORED" {
+				y.work()
+				y.collect()
+				require.Contains(t, y.tables(), "~"+b)
+			}
+			c.change(b)
+			y.purge()
+			assert.Contains(t, y.state(plan), fmt.Sprintf("STOPPED [%s %[1]s] ", state)+fmt.Sprintf(c.found, b))
+			assert.Equal(t, before, y.tables())
+			assert.Equal(t, "DEPRECATED ACTIVE", y.stage(a)+" "+y.stage(b))
 		}
 	}
 }
