@@ -37,7 +37,8 @@ export default function OwnerPage(): ReactNode {
         if (!owner) return <NotFound title={m.missing} />;
         const isPerson = owner.kind === "PERSON";
         const kinds = isPerson ? (["MOVE", "HAND_OVER"] as const) : (["MOVE", "MERGE", "SPLIT"] as const);
-        const leaving = owner.leftAt && `${owner.hasLeft ? t.ownerGone[owner.kind] : m.leaves} ${format.day(owner.leftAt)}`;
+        const leaving =
+          owner.leftAt && `${owner.hasLeft ? t.ownerGone[owner.kind] : m.leaves} ${format.day(owner.leftAt)}`;
         return (
           <Page
             title={owner.displayName}

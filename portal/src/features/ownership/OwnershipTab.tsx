@@ -70,7 +70,9 @@ export default function OwnershipTab({ dataset }: DatasetTabProps): ReactNode {
                   <Group justify="space-between" wrap="nowrap">
                     <OwnerLink owner={suggestion.owner} />
                     <Group gap="xs" flex="none">
-                      <Text c="dimmed">{suggestion.score < 0.01 ? `< ${format.percent(0.01)}` : format.percent(suggestion.score)}</Text>
+                      <Text c="dimmed">
+                        {suggestion.score < 0.01 ? `< ${format.percent(0.01)}` : format.percent(suggestion.score)}
+                      </Text>
                       <AssignButton asset={dataset} subject={suggestion.owner.displayName} owner={suggestion.owner} />
                     </Group>
                   </Group>

@@ -60,7 +60,7 @@ export function Preview({ of }: { of: ReorganisationFullFragment }): ReactNode {
   const transfers = of.transfers.map((t) => [t.from, t.to, format.number(t.datasets), format.number(t.tasks)]);
   const owners = of.ownerChanges.map(({ name, created, leaves, parentBefore, parentAfter }) => {
     const moved = parentBefore !== parentAfter && `${parentBefore ?? w.top} → ${parentAfter ?? w.top}`;
-if (created) return [name, m.created(parentAfter ?? w.top)];
+    if (created) return [name, m.created(parentAfter ?? w.top)];
     return [name, [leaves && m.leaves, moved].filter(Boolean).join(" · ")];
   });
   const rules = of.ruleChanges.map(({ name, created, conditions, from, to }) => [
