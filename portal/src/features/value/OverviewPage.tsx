@@ -28,6 +28,8 @@ const messages = defineMessages({
     sources: "See the sources",
     owned: "Datasets with an owner",
     ofBytes: (share: string) => `${share} of the bytes`,
+    needOwner: "Need an owner",
+    needOwnerNote: "Datasets and tasks with none, or one who left",
     unsized: (datasets: string) => `Not known for ${datasets}`,
     unpriced: (size: string) => `${size} has no price`,
     unused: "Unused",
@@ -51,6 +53,8 @@ const messages = defineMessages({
     sources: "查看数据源",
     owned: "有负责人的数据集",
     ofBytes: (share) => `占存储量的 ${share}`,
+    needOwner: "待认领",
+    needOwnerNote: "无负责人或负责人已离职的数据集和任务",
     unsized: (datasets) => `${datasets}大小未知`,
     unpriced: (size) => `${size} 未设置单价`,
     unused: "无人使用",
@@ -82,7 +86,7 @@ export default function OverviewPage(): ReactNode {
             </Empty>
           ) : (
             <>
-              <Headline totals={data.valuation.totals} />
+              <Headline totals={data.valuation.totals} waiting={data.ownershipQueue.totalCount} />
               <SimpleGrid cols={{ base: 1, lg: 2 }}>
                 <ValueAgainstSize largest={data.largest.nodes} />
                 <Bands groups={data.bands.nodes} bytes={data.valuation.totals.bytes} />
@@ -102,7 +106,7 @@ export default function OverviewPage(): ReactNode {
   );
 }
 
-function Headline({ totals }: { totals: ValueTotalsFragment }): ReactNode {
+function Headline({ totals, waiting }: { totals: ValueTotalsFragment; waiting: number }): ReactNode {
   const m = useMessages(messages);
   const w = useMessages(wording);
   const format = useFormat();
@@ -115,7 +119,10 @@ function Headline({ totals }: { totals: ValueTotalsFragment }): ReactNode {
   return (
     <Figures>
       <Figure label={m.owned} note={totals.bytes > 0 && m.ofBytes(format.percent(totals.ownedBytes / totals.bytes))}>
-        {linked("/owners/queue", format.percent(totals.ownedDatasets / totals.datasets))}
+        {format.percent(totals.ownedDatasets / totals.datasets)}
+      </Figure>
+      <Figure label={m.needOwner} note={m.needOwnerNote}>
+        {linked("/owners/queue", format.number(waiting))}
       </Figure>
       <Figure label={w.size} note={totals.unsizedDatasets > 0 && m.unsized(w.datasets(totals.unsizedDatasets))}>
         {linked("/value?order=size", format.bytes(totals.bytes))}
