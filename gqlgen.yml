@@ -132,6 +132,46 @@ models:
   ScheduleRunState: { model: github.com/headwater-catalog/headwater/internal/schedule.State }
   ScheduleTrigger: { model: github.com/headwater-catalog/headwater/internal/schedule.Trigger }
 
+  DatasetUse: { model: github.com/headwater-catalog/headwater/internal/asset/value.Use }
+  Domain: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Domain }
+  DomainInput: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Domain }
+  DomainPlace: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
+  DomainPlaceInput: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Place }
+  Doubt: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Doubt }
+  FreedDay: { model: github.com/headwater-catalog/headwater/internal/asset/value.FreedDay }
+  Importance: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Importance }
+  LegalHold: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Hold }
+  RetentionChoice: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Choice }
+  RetentionDecision: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Decision }
+  RetentionLimits: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Limits }
+  RetentionVerdict: { model: github.com/headwater-catalog/headwater/internal/asset/retention.Verdict }
+  StorageDay: { model: github.com/headwater-catalog/headwater/internal/asset/value.StorageDay }
+  StorageGrouping: { model: github.com/headwater-catalog/headwater/internal/asset/value.Grouping }
+  StorageTotals: { model: github.com/headwater-catalog/headwater/internal/asset/value.Totals }
+  ValueFilter: { model: github.com/headwater-catalog/headwater/internal/asset/value.Filter }
+  ValueOrder: { model: github.com/headwater-catalog/headwater/internal/asset/value.Order }
+  ValuePartKind: { model: github.com/headwater-catalog/headwater/internal/asset/value.PartKind }
+  ValueSettings: { model: github.com/headwater-catalog/headwater/internal/asset/estate.Settings }
+  ValueBand:
+    model: [github.com/headwater-catalog/headwater/internal/asset/value.Band, github.com/99designs/gqlgen/graphql.String]
+  Reorganisation: *node
+  ImportOwnersPayload: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Import }
+  ImportedOwner: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.ImportedOwner }
+  OwnerDifference: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Difference }
+  OwnerEvidenceKind: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.EvidenceKind }
+  OwnershipGap: { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Gap }
+  ReorganisationKind: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Kind }
+  ReorganisationStep: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Step }
+  ReorganisationState: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.State }
+  Transfer: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Transfer }
+
+  CleanUpPlan: *node
+  CleanUpCandidateKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.CandidateKind }
+  CleanUpItemState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ItemState }
+  CleanUpObstacle: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.Obstacle }
+  CleanUpObstacleKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ObstacleKind }
+  CleanUpState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.State }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }
@@ -162,6 +202,6 @@ models:
     fields: { description: &omittable { omittable: true }, parent: *omittable, detector: *omittable, namePattern: *omittable, valuePattern: *omittable }
   DatasetInput: { fields: { description: *omittable, tags: *omittable } }
   ColumnInput: { fields: { type: *omittable, description: *omittable, partitionKey: *omittable } }
-  OwnerInput: { fields: { displayName: *omittable, email: *omittable, parent: *omittable } }
+  OwnerInput: { fields: { displayName: *omittable, email: *omittable, parent: *omittable, leftAt: *omittable } }
   SetDescriptionInput: { fields: { description: *omittable } }
   SetLifecycleInput: { fields: { stage: *omittable, retentionDays: *omittable } }

@@ -30,13 +30,14 @@ type settings struct {
 
 func main() {
 	var s settings
-	profiles, parts := []string{embedded, full}, []string{"datasets", "lineage", "reads", "export", "labels", "audit"}
+	profiles := []string{embedded, full}
+	parts := []string{"datasets", "lineage", "reads", "export", "labels", "reorganisation", "value", "audit"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
 	pflag.StringVar(&s.dir, "dir", "", "keep the embedded profile's data in this folder, for later parts")
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
-	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each but export, labels and audit needs the data of those before it")
+	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each of the first three needs the data of those before it")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
 	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
 	pflag.IntVar(&s.visits, "visits", 7, "how many visits to each page of the portal to time")
@@ -72,10 +73,19 @@ func (s settings) run() error {
 	if s.portal {
 		return s.measurePortal(ctx)
 	}
+	// These have records of their own, and are the same in both profiles.
 	if slices.Contains(s.parts, "audit") {
-		if err := s.measureAudit(ctx); err != nil || len(s.parts) == 1 {
-			return err
+		if err := s.measureAudit(ctx); err != nil {
+			return fmt.Errorf("audit: %w", err)
 		}
+	}
+	if slices.Contains(s.parts, "value") {
+		if err := measureValue(ctx, s.warehouse.Size); err != nil {
+			return fmt.Errorf("value: %w", err)
+		}
+	}
+	if len(lo.Without(s.parts, "audit", "value")) == 0 {
+		return nil
 	}
 	for _, name := range s.profiles {
 		printHeading(name)
@@ -133,6 +143,11 @@ func (s settings) runParts(ctx context.Context, server *server) error {
 	if slices.Contains(s.parts, "export") {
 		if err := measureExport(ctx, server); err != nil {
 			return fmt.Errorf("export: %w", err)
+		}
+	}
+	if slices.Contains(s.parts, "reorganisation") && server.profile.name == embedded {
+		if err := measureReorganisation(ctx, server); err != nil {
+			return fmt.Errorf("reorganise: %w", err)
 		}
 	}
 	if slices.Contains(s.parts, "labels") {

@@ -36,6 +36,12 @@ var allowed = []struct{ callers, fields string }{
 	{"steward neighbor", `upsertOwner removeOwner assignOwner unassignOwner upsertClassification removeClassification unclassify
 		addSourceAlias removeSourceAlias addDatasetAlias removeDatasetAlias installStarterClassifications nameSecurityLevel
 		confirmDetection rejectDetection stopLabel resumeLabel settleEdgeReview reopenEdgeReview`},
+	{readers, "valuation valueSettings datasetsByValue domains storage storageHistory storageFreed"},
+	{"steward owner neighbor", "setImportance decideRetention"},
+	{"steward neighbor", "refreshValues setValueSettings setDomain removeDomain setStoragePrice setRetentionLimits placeLegalHold releaseLegalHold"},
+	{readers, "ownershipRules ownershipQueue ownershipHistory reorganisation reorganisations"},
+	{"steward neighbor", `importOwners setOwnershipRule removeOwnershipRule
+		planReorganisation applyReorganisation undoReorganisation discardReorganisation`},
 	{"auditor neighbor", "schedules schedule user users tokens"},
 	{"neighbor", `verify reindex scheduleOptions setSchedule pauseSchedule resumeSchedule removeSchedule runSchedule cancelScheduleRun
 		createUser updateUser createToken revokeToken setConnection removeConnection`},
@@ -51,6 +57,9 @@ var allowed = []struct{ callers, fields string }{
 	{"neighbor", "setAccessPolicy setAccessAccount removeAccessAccount collectAccessGrants"},
 	{"auditor neighbor", `auditRecords verifyAuditLog alerts expectedReaders securityReport securityReportFile acknowledgeAlert expectReader
 		unexpectReader`},
+	{readers, "cleanUpCandidates cleanUpPlans cleanUpPlan"},
+	{"steward owner neighbor", "proposeCleanUp"},
+	{"viewer editor steward auditor owner neighbor", "approveCleanUp cancelCleanUp restoreCleanUp"},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 
@@ -124,6 +133,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			require.NoError(t, err)
 			require.NoError(t, examples.Load(t.Context(), c, time.Now()))
 			ids := crowded.furnish()
+			crowded.revalue()
 			crowded.settle()
 
 			const deep = `{ search(query: "orders", first: 5) { totalCount facets { field values { value count } } edges { matches { text } node { name
@@ -147,6 +157,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			guests := lo.Map([]*server{crowded, alone}, func(s *server, _ int) *server {
 				guest := s.as(strings.TrimSpace(s.mustCLI("tenant", "create", "guest")))
 				guest.submitSQL("copy", `CREATE TABLE shop.orders (id INT); CREATE TABLE own.report AS SELECT id FROM shop.orders`)
+				guest.revalue()
 				guest.settle()
 				return guest
 			})

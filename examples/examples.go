@@ -22,7 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed crm earlier warehouse lake events queries
+//go:embed crm earlier warehouse lake events queries owners.csv
 var files embed.FS
 
 const (
@@ -44,6 +44,8 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return recordUsage(ctx, c, now) }, // After the labels, by which its reads are judged.
 		func() error { return overstep(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
+		func() error { return appraise(ctx, c) },
+		func() error { return cleanUp(ctx, c, now) },
 	} {
 		if err := step(); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)

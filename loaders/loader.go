@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -16,9 +17,13 @@ type Stores struct {
 	Catalog    CatalogStore
 	Audit      AuditStore
 	Governance GovernanceStore
+	Ownership  OwnershipStore
 	Lineage    *lineage.Service
 	Usage      UsageStore
+	Values     ValueStore
+	Retention  *retention.Service
 	Schedules  ScheduleStore
+	CleanUp    CleanUpStore
 	Identity   IdentityStore
 
 	Connections ConnectionStore
@@ -88,6 +93,9 @@ type OwnerStore interface {
 	Owners(context.Context, catalog.Tenant, []catalog.OwnerID) (map[catalog.OwnerID]governance.Owner, error)
 	OwnerPage(ctx context.Context, tenant catalog.Tenant, filter governance.OwnerFilter, after string, limit int) ([]governance.Owner, error)
 	OwnerCount(context.Context, catalog.Tenant, governance.OwnerFilter) (int, error)
+	OwnersByEmail(ctx context.Context, tenant catalog.Tenant, emails []string) ([]governance.Owner, error)
+	ChildPages(ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after string, limit int) (map[catalog.OwnerID][]governance.Owner, error)
+	ChildCounts(context.Context, catalog.Tenant, []catalog.OwnerID) (map[catalog.OwnerID]int, error)
 	OwnedPages(
 		ctx context.Context, tenant catalog.Tenant, ids []catalog.OwnerID, after browse.DatasetPosition, limit int,
 	) (map[catalog.OwnerID][]browse.DatasetPosition, error)

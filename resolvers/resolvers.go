@@ -7,6 +7,11 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/audit/alert"
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
@@ -32,10 +37,15 @@ type Services struct {
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
 	Governance *governance.Service
+	Value      *value.Service
+	Retention  *retention.Service
+	Ownership  *ownership.Service
+	Reorgs     *reorg.Service
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service
 
+	CleanUp     *cleanup.Service
 	Connections *connection.Service
 	Masking     *masking.Service
 	Access      *access.Service

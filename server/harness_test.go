@@ -19,6 +19,12 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup/executors"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/audit/alert"
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
@@ -35,15 +41,18 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgoutbox"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgvalue"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -86,6 +95,7 @@ func newAPI(t testing.TB) api {
 
 	writer := ingest.New(pgingest.New(db), ingest.Options{})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
+	owned := pgownership.New(db)
 	copies := projector.New(outbox, projector.Options{},
 		projector.Resolving(writer.Resolve), projector.Labelling(governance.New(governed).Relabel),
 		projector.Local(projector.PostgresSearch, projector.Datasets, searchRecord, searchStore))
@@ -115,17 +125,21 @@ func newAPI(t testing.TB) api {
 			SecurityReports: securityreport.New(records, db),
 
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
+			Ownership: ownership.New(owned), Reorgs: reorg.New(owned.ForReorganisations()),
 			Analysis: analysis.New(pgcatalog.New(db)),
 			Reads: loaders.Stores{
 				Audit:   records,
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
-				Access: grants,
+				Access:  grants,
+				CleanUp: pgcleanup.New(db), Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)), Ownership: owned,
 			},
+			Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)),
 			Schedules: schedule.New(schedules, scheduled, policies, slog.Default()),
 
 			Connections: connections,
 			Access:      grants.Requests,
+			CleanUp:     &cleanup.Service{Store: pgcleanup.New(db), Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)), Links: connections, Open: executors.Open},
 
 			Search: discovery.New(searchRecord, projector.Failover[discovery.Store]{
 				Postgres: searchStore, PostgresGate: copies.Gate(projector.PostgresSearch),

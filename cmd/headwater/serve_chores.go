@@ -13,6 +13,8 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 		services.Masking.Chores(),
 		services.Access.Chores(),
 		auditChores(settings, services),
+		services.Value.Chores(),
+		services.CleanUp.Chores(),
 	)
 	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })
 }

@@ -7,6 +7,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup/executors"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/asset/reorg"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/audit/alert"
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
@@ -20,12 +26,15 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgvalue"
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/loaders"
@@ -38,7 +47,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	writes := ingest.New(pgingest.New(s.db), ingest.Options{Lapse: time.Duration(settings.lapseDays) * day})
 	graph, documents, index := pggraph.New(s.db), pgsearch.NewRecord(s.db), pgsearch.New(s.db)
 	collected, curation := pgcatalog.New(s.db), pggovernance.New(s.db)
-	governed := governance.New(curation)
+	governed, owned := governance.New(curation), pgownership.New(s.db)
 
 	feeds := []projector.Feed{
 		projector.Resolving(writes.Resolve),
@@ -62,6 +71,8 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	})
 	addresses := pgconnection.New(s.db)
 	connections := connection.New(addresses, collected, settings.connectionPolicies())
+	values := pgvalue.New(s.db)
+	advice := retention.New(values)
 	identities := pgauth.New(s.db)
 	provider, signIn := settings.security.openProvider(log)
 	judge := auth.New(identities, provider, log)
@@ -78,17 +89,23 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 				Audit:   records,
 				Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
 				Identity: identities, Connections: addresses,
-				Access: grants,
+				Access:  grants,
+				CleanUp: pgcleanup.New(s.db), Values: values, Retention: advice, Ownership: owned,
 			},
 			Ingest:     writes,
 			Analysis:   analysis.New(collected),
 			Governance: governed,
+			Value:      value.New(values),
+			Retention:  advice,
+			Ownership:  ownership.New(owned),
+			Reorgs:     reorg.New(owned.ForReorganisations()),
 			Search:     search,
 			Projector:  copies,
 			Schedules:  schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),
 
 			Connections: connections,
 			Access:      grants.Requests,
+			CleanUp:     &cleanup.Service{Store: pgcleanup.New(s.db), Value: value.New(values), Retention: advice, Links: connections, Open: executors.Open},
 		},
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,

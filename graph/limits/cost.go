@@ -137,7 +137,7 @@ func (p pricer) length(field *ast.Field, size int) int {
 // fee returns what a field costs in store queries that it shares with no other.
 func fee(field *ast.Field) float64 {
 	switch owner := field.ObjectDefinition.Name; {
-	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql":
+	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql", field.Name == "cleanUpCandidates", field.Name == "refreshValues":
 		return 500_000
 	case field.Name == "preview", field.Name == "createMaskedView", field.Name == "refreshMaskedOutput":
 		return 400_000 // Each connects to a source.
@@ -145,7 +145,8 @@ func fee(field *ast.Field) float64 {
 		return 1000 // Each looks through all that is upstream.
 	case field.Name == "verifyAuditLog", field.Name == "securityReport", field.Name == "securityReportFile":
 		return 500_000
-	case field.Name == "search", field.Name == "auditRecords":
+	case field.Name == "search", field.Name == "auditRecords", field.Name == "ownershipQueue",
+		field.Name == "datasetsByValue", field.Name == "storage", owner == "Valuation" && field.Name == "totals":
 		return 50_000
 	case field.Name == "impact", field.Name == "accessGrantImpact":
 		return 20_000

@@ -30,11 +30,13 @@ type (
 	RunID            = ID[runKind]
 	OwnerID          = ID[ownerKind]
 	AlertID          = ID[alertKind]
+	ReorganisationID = ID[reorganisationKind]
 	UserID           = ID[userKind]
 	TokenID          = ID[tokenKind]
 	ClassificationID = ID[classificationKind]
 	ScheduleID       = ID[scheduleKind]
 	ScheduleRunID    = ID[scheduleRunKind]
+	CleanUpPlanID    = ID[cleanUpPlanKind]
 	AccessRequestID  = ID[accessRequestKind]
 	// Digest identifies content: a schema, a definition, a set of column edges.
 	Digest = ID[digestKind]
@@ -52,11 +54,13 @@ type (
 	runKind            struct{}
 	ownerKind          struct{}
 	alertKind          struct{}
+	reorganisationKind struct{}
 	userKind           struct{}
 	tokenKind          struct{}
 	classificationKind struct{}
 	scheduleKind       struct{}
 	scheduleRunKind    struct{}
+	cleanUpPlanKind    struct{}
 	accessRequestKind  struct{}
 	digestKind         struct{}
 	entityKind         struct{}
@@ -71,11 +75,13 @@ func (edgeKind) prefix() string           { return "edge" }
 func (runKind) prefix() string            { return "run" }
 func (ownerKind) prefix() string          { return "owner" }
 func (alertKind) prefix() string          { return "alert" }
+func (reorganisationKind) prefix() string { return "reorganisation" }
 func (userKind) prefix() string           { return "user" }
 func (tokenKind) prefix() string          { return "token" }
 func (classificationKind) prefix() string { return "classification" }
 func (scheduleKind) prefix() string       { return "schedule" }
 func (scheduleRunKind) prefix() string    { return "schedulerun" }
+func (cleanUpPlanKind) prefix() string    { return "cleanupplan" }
 func (accessRequestKind) prefix() string  { return "accessrequest" }
 func (digestKind) prefix() string         { return "digest" }
 func (entityKind) prefix() string         { return "entity" }

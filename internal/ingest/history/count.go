@@ -3,12 +3,14 @@ package history
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/report"
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
@@ -22,10 +24,15 @@ func (r *recording) count(g *group, views views) {
 			g.LastSeenAt, g.LastUser = e.at, e.user
 		}
 	}
+	countsOf := r.countsOf
+	if isOwn(g.Reading.SQL) {
+		countsOf = uncounted
+	}
+	piped := g.pipes()
 	for _, t := range r.touches(g.Reading.Uses, views) {
 		reads := map[*Counts]burst{}
 		for _, e := range g.executions {
-			counts := r.countsOf(t.name, e.at, e.user)
+			counts := countsOf(t.name, e.at, e.user)
 			if t.Written {
 				counts.Writes += e.count
 			}
@@ -42,8 +49,25 @@ func (r *recording) count(g *group, views views) {
 		for counts, b := range reads {
 			counts.read(b.times, t.Columns, t.Complete)
 			r.noteReads(t, b)
+			if piped {
+				counts.Piped += b.times
+			}
 		}
 	}
+}
+
+var returning = regexp.MustCompile(`(?i)\b(returning|output)\b`)
+
+// pipes reports whether all that a statement reads goes into what it writes, so that its caller sees none of it.
+func (s *Statement) pipes() bool {
+	step := lo.FromPtr(s.Reading.Step)
+	feeds := func(ref catalog.DatasetRef) bool {
+		return lo.SomeBy(step.Flows, func(flow report.Flow) bool {
+			return lo.SomeBy(flow.Inputs, func(input report.Input) bool { return input.Ref == ref })
+		})
+	}
+	return !s.Reading.Unread && lo.EveryBy(s.Reading.Uses, func(use Use) bool { return !use.Read || use.Written || feeds(use.Ref) }) &&
+		!returning.MatchString(s.Text.Script)
 }
 
 // oldest returns the first day whose partition an execution can have read, or false if it may have read them all.

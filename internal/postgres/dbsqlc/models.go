@@ -7,6 +7,7 @@ package dbsqlc
 import (
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -95,6 +96,41 @@ type Classification struct {
 	ValuePattern string
 }
 
+type CleanupItem struct {
+	Tenant      catalog.Tenant
+	PlanID      catalog.CleanUpPlanID
+	Number      int32
+	NameID      catalog.NameID
+	Partition   string
+	Subject     cleanup.Subject
+	ByteCount   *int64
+	State       string
+	FormerStage string
+	ApprovedBy  string
+	ChangedAt   time.Time
+	Open        bool
+}
+
+type CleanupPlan struct {
+	Tenant        catalog.Tenant
+	ID            catalog.CleanUpPlanID
+	Title         string
+	State         string
+	GraceSeconds  int64
+	ProposedBy    string
+	ProposedAt    time.Time
+	TaskIds       []catalog.TaskID
+	Obstacles     []cleanup.Obstacle
+	Stopping      bool
+	QuarantinedAt *time.Time
+	PurgeAt       *time.Time
+	EndedAt       *time.Time
+	DueAt         *time.Time
+	Failures      int32
+	Lease         *catalog.Digest
+	LeasedUntil   *time.Time
+}
+
 type Dataset struct {
 	Tenant       catalog.Tenant
 	ID           catalog.DatasetID
@@ -111,6 +147,36 @@ type Dataset struct {
 	OwnersDigest catalog.Digest
 	Merged       bool
 	Version      int64
+}
+
+type DatasetValue struct {
+	Tenant        catalog.Tenant
+	DatasetID     catalog.DatasetID
+	SourceID      catalog.SourceID
+	Removed       bool
+	Domain        string
+	OwnerID       *catalog.OwnerID
+	TeamID        *catalog.OwnerID
+	Use           string
+	Doubt         string
+	BecauseID     *catalog.DatasetID
+	Band          string
+	Score         *int32
+	Importance    string
+	Watched       bool
+	Reads         int64
+	PipelineReads int64
+	Readers       int32
+	LastRead      int32
+	Inherited     int32
+	OriginID      *catalog.DatasetID
+	ViaID         *catalog.DatasetID
+	Bytes         *int64
+	Cost          *float64
+	Verdict       string
+	AdvisedDays   int32
+	FreeableBytes int64
+	Digest        int64
 }
 
 type Definition struct {
@@ -213,6 +279,22 @@ type Owner struct {
 	Kind        string
 	Email       string
 	ParentID    *catalog.OwnerID
+	LeftAt      *time.Time
+}
+
+type ReorganisationMove struct {
+	Tenant           catalog.Tenant
+	ReorganisationID catalog.ReorganisationID
+	Number           int32
+	SubjectID        catalog.EntityID
+	AssetID          catalog.EntityID
+	Role             string
+	Origin           string
+	Since            time.Time
+	FromID           catalog.OwnerID
+	ToID             catalog.OwnerID
+	Absorbed         bool
+	Kept             bool
 }
 
 type Schedule struct {

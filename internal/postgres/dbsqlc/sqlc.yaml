@@ -38,6 +38,7 @@ sql:
           - { db_type: token_id, go_type: { import: *catalog, type: TokenID } }
           - { db_type: owner_id, go_type: { import: *catalog, type: OwnerID } }
           - { db_type: owner_id, nullable: true, go_type: { import: *catalog, type: OwnerID, pointer: true } }
+          - { db_type: reorganisation_id, go_type: { import: *catalog, type: ReorganisationID } }
           - { db_type: classification_id, go_type: { import: *catalog, type: ClassificationID } }
           - { db_type: classification_id, nullable: true, go_type: { import: *catalog, type: ClassificationID, pointer: true } }
           - { db_type: schedule_id, go_type: { import: *catalog, type: ScheduleID } }
@@ -48,6 +49,9 @@ sql:
           - { column: schedule_runs.request, go_type: { import: *schedule, type: Request } }
           - { column: schedule_runs.summary, go_type: { import: *schedule, type: Summary, pointer: true } }
           - { column: schedule_runs.failures, go_type: { import: *schedule, type: Failure, slice: true } }
+          - { db_type: cleanup_plan_id, go_type: { import: *catalog, type: CleanUpPlanID } }
+          - { column: cleanup_plans.obstacles, go_type: { import: &cleanup github.com/headwater-catalog/headwater/internal/asset/cleanup, type: Obstacle, slice: true } }
+          - { column: cleanup_items.subject, go_type: { import: *cleanup, type: Subject } }
           - { db_type: digest, go_type: { import: *catalog, type: Digest } }
           - { db_type: digest, nullable: true, go_type: { import: *catalog, type: Digest, pointer: true } }
           - { db_type: entity_id, go_type: { import: *catalog, type: EntityID } }

@@ -14,6 +14,7 @@ export const terms = defineMessages({
     },
     presence: { PRESENT: "Present", REFERENCED: "Only referenced", REMOVED: "Removed" },
     stage: { ACTIVE: "Active", DEPRECATED: "Deprecated", QUARANTINED: "Quarantined", PURGED: "Purged" },
+    valueBand: { HIGH: "High value", MEDIUM: "Medium value", LOW: "Low value", UNUSED: "Unused" },
     securityLevel: {
       PUBLIC: "Public",
       INTERNAL: "Internal",
@@ -21,7 +22,8 @@ export const terms = defineMessages({
       RESTRICTED: "Restricted",
       SECRET: "Secret",
     },
-    ownerKind: { PERSON: "Person", TEAM: "Team" },
+    ownerKind: { PERSON: "Person", TEAM: "Team", GROUP: "Business group" },
+    ownerGone: { PERSON: "Left", TEAM: "Dissolved", GROUP: "Dissolved" },
     ownerRole: { TECHNICAL: "Technical", BUSINESS: "Business", STEWARD: "Steward" },
     edgeOrigin: { DECLARED: "Declared", OBSERVED: "Observed", MANUAL: "Drawn by hand" },
     columnEdgeKind: {
@@ -49,8 +51,10 @@ export const terms = defineMessages({
     },
     presence: { PRESENT: "存在", REFERENCED: "仅被引用", REMOVED: "已删除" },
     stage: { ACTIVE: "使用中", DEPRECATED: "已弃用", QUARANTINED: "已隔离", PURGED: "已清除" },
+    valueBand: { HIGH: "高价值", MEDIUM: "中价值", LOW: "低价值", UNUSED: "无人使用" },
     securityLevel: { PUBLIC: "公开", INTERNAL: "内部", CONFIDENTIAL: "秘密", RESTRICTED: "机密", SECRET: "绝密" },
-    ownerKind: { PERSON: "个人", TEAM: "团队" },
+    ownerKind: { PERSON: "个人", TEAM: "团队", GROUP: "事业群" },
+    ownerGone: { PERSON: "已离职", TEAM: "已解散", GROUP: "已解散" },
     ownerRole: { TECHNICAL: "技术负责人", BUSINESS: "业务负责人", STEWARD: "数据管家" },
     edgeOrigin: { DECLARED: "来自声明", OBSERVED: "来自运行", MANUAL: "手工添加" },
     columnEdgeKind: {
