@@ -45,6 +45,48 @@ func (v *AccessInput) GetReads() int64 { return v.Reads }
 // GetWrites returns AccessInput.Writes, and is useful for accessing the field via an interface.
 func (v *AccessInput) GetWrites() int64 { return v.Writes }
 
+// Advice includes the requested fields of the GraphQL type RetentionAdvice.
+// The GraphQL type's documentation follows.
+//
+// How many days of a dataset to keep, with the evidence. It has no effect until a person accepts it.
+type Advice struct {
+	// Whether there are days to advise.
+	Verdict RetentionVerdict `json:"verdict"`
+	// All reasons why it cannot tell.
+	Doubts []Doubt `json:"doubts"`
+	// The furthest read plus the margin, within `least` and `most`. Null unless ADVISED.
+	Days *int `json:"days"`
+	// Whether `most` is less than what is being read, so that following the advice takes data from a reader.
+	CutsReads bool `json:"cutsReads"`
+	// Their size.
+	FreeableBytes int64 `json:"freeableBytes"`
+	// The partitions that are wholly older than `days`.
+	ExpiredPartitions int `json:"expiredPartitions"`
+	// The bounded read that went furthest back.
+	FurthestRead *Reach `json:"furthestRead"`
+}
+
+// GetVerdict returns Advice.Verdict, and is useful for accessing the field via an interface.
+func (v *Advice) GetVerdict() RetentionVerdict { return v.Verdict }
+
+// GetDoubts returns Advice.Doubts, and is useful for accessing the field via an interface.
+func (v *Advice) GetDoubts() []Doubt { return v.Doubts }
+
+// GetDays returns Advice.Days, and is useful for accessing the field via an interface.
+func (v *Advice) GetDays() *int { return v.Days }
+
+// GetCutsReads returns Advice.CutsReads, and is useful for accessing the field via an interface.
+func (v *Advice) GetCutsReads() bool { return v.CutsReads }
+
+// GetFreeableBytes returns Advice.FreeableBytes, and is useful for accessing the field via an interface.
+func (v *Advice) GetFreeableBytes() int64 { return v.FreeableBytes }
+
+// GetExpiredPartitions returns Advice.ExpiredPartitions, and is useful for accessing the field via an interface.
+func (v *Advice) GetExpiredPartitions() int { return v.ExpiredPartitions }
+
+// GetFurthestRead returns Advice.FurthestRead, and is useful for accessing the field via an interface.
+func (v *Advice) GetFurthestRead() *Reach { return v.FurthestRead }
+
 // Alert includes the requested fields of the GraphQL type Alert.
 // The GraphQL type's documentation follows.
 //
@@ -465,6 +507,269 @@ func (v *CarryingEdge) GetTo() Dataset { return v.To }
 // GetStatement returns CarryingEdge.Statement, and is useful for accessing the field via an interface.
 func (v *CarryingEdge) GetStatement() *Statement { return v.Statement }
 
+// CleanUpCandidate includes the GraphQL fields of CleanUpCandidate requested by the fragment CleanUpCandidate.
+// The GraphQL type's documentation follows.
+//
+// What one plan could remove.
+type CleanUpCandidate struct {
+	// Why.
+	Kind CleanUpCandidateKind `json:"kind"`
+	// By name. Only a chain has several.
+	Datasets []Dataset `json:"datasets"`
+	// How many partitions have expired; 0 for the other kinds.
+	PartitionCount int `json:"partitionCount"`
+	// Its size as collected, if that is known. Only a plan asks the source what a drop frees.
+	Bytes *int64 `json:"bytes"`
+}
+
+// GetKind returns CleanUpCandidate.Kind, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetKind() CleanUpCandidateKind { return v.Kind }
+
+// GetDatasets returns CleanUpCandidate.Datasets, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetDatasets() []Dataset { return v.Datasets }
+
+// GetPartitionCount returns CleanUpCandidate.PartitionCount, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetPartitionCount() int { return v.PartitionCount }
+
+// GetBytes returns CleanUpCandidate.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpCandidate) GetBytes() *int64 { return v.Bytes }
+
+// Why something can go.
+type CleanUpCandidateKind string
+
+const (
+	// Nobody reads it, and it feeds nothing.
+	CleanUpCandidateKindUnreadTable CleanUpCandidateKind = "UNREAD_TABLE"
+	// Nobody reads any of them, and they feed only each other.
+	CleanUpCandidateKindDeadChain CleanUpCandidateKind = "DEAD_CHAIN"
+	// They are past a retention that a person has accepted, and no read has reached them.
+	CleanUpCandidateKindExpiredPartitions CleanUpCandidateKind = "EXPIRED_PARTITIONS"
+)
+
+var AllCleanUpCandidateKind = []CleanUpCandidateKind{
+	CleanUpCandidateKindUnreadTable,
+	CleanUpCandidateKindDeadChain,
+	CleanUpCandidateKindExpiredPartitions,
+}
+
+// CleanUpItem includes the GraphQL fields of CleanUpItem requested by the fragment CleanUpItem.
+// The GraphQL type's documentation follows.
+//
+// One table, view or partition of a plan.
+type CleanUpItem struct {
+	// The table or view.
+	Dataset Dataset `json:"dataset"`
+	// The partition's name, or null for the whole dataset.
+	Partition string `json:"partition"`
+	// Where it is.
+	State CleanUpItemState `json:"state"`
+	// What a drop frees, as its source said when the plan was made. Null if the source does not know.
+	Bytes *int64 `json:"bytes"`
+	// What else to know before approving.
+	Note string `json:"note"`
+	// The user who approved it, if one has.
+	ApprovedBy string `json:"approvedBy"`
+	// Its name in the quarantine: of a schema in PostgreSQL, a database in MySQL, and a table of `headwater_quarantine` in Hive.
+	Place string `json:"place"`
+}
+
+// GetDataset returns CleanUpItem.Dataset, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetDataset() Dataset { return v.Dataset }
+
+// GetPartition returns CleanUpItem.Partition, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetPartition() string { return v.Partition }
+
+// GetState returns CleanUpItem.State, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetState() CleanUpItemState { return v.State }
+
+// GetBytes returns CleanUpItem.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetBytes() *int64 { return v.Bytes }
+
+// GetNote returns CleanUpItem.Note, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetNote() string { return v.Note }
+
+// GetApprovedBy returns CleanUpItem.ApprovedBy, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetApprovedBy() string { return v.ApprovedBy }
+
+// GetPlace returns CleanUpItem.Place, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetPlace() string { return v.Place }
+
+// Where one item of a plan is.
+type CleanUpItemState string
+
+const (
+	// It has not moved.
+	CleanUpItemStateInPlace CleanUpItemState = "IN_PLACE"
+	// It is being moved aside.
+	CleanUpItemStateMoving CleanUpItemState = "MOVING"
+	// It is aside.
+	CleanUpItemStateQuarantined CleanUpItemState = "QUARANTINED"
+	// It is being dropped.
+	CleanUpItemStatePurging CleanUpItemState = "PURGING"
+	// It is back.
+	CleanUpItemStateRestored CleanUpItemState = "RESTORED"
+	// It was dropped.
+	CleanUpItemStatePurged CleanUpItemState = "PURGED"
+	// Somebody else took it out of the quarantine.
+	CleanUpItemStateMissing CleanUpItemState = "MISSING"
+)
+
+var AllCleanUpItemState = []CleanUpItemState{
+	CleanUpItemStateInPlace,
+	CleanUpItemStateMoving,
+	CleanUpItemStateQuarantined,
+	CleanUpItemStatePurging,
+	CleanUpItemStateRestored,
+	CleanUpItemStatePurged,
+	CleanUpItemStateMissing,
+}
+
+// CleanUpObstacle includes the requested fields of the GraphQL type CleanUpObstacle.
+// The GraphQL type's documentation follows.
+//
+// One reason not to go on.
+type CleanUpObstacle struct {
+	// Its sort.
+	Kind CleanUpObstacleKind `json:"kind"`
+	// What was found, with names.
+	Message string `json:"message"`
+}
+
+// GetKind returns CleanUpObstacle.Kind, and is useful for accessing the field via an interface.
+func (v *CleanUpObstacle) GetKind() CleanUpObstacleKind { return v.Kind }
+
+// GetMessage returns CleanUpObstacle.Message, and is useful for accessing the field via an interface.
+func (v *CleanUpObstacle) GetMessage() string { return v.Message }
+
+// A sort of reason not to go on.
+type CleanUpObstacleKind string
+
+const (
+	// It, or something downstream of it, is read.
+	CleanUpObstacleKindReader CleanUpObstacleKind = "READER"
+	// It feeds a dataset that is not in the plan.
+	CleanUpObstacleKindDownstream CleanUpObstacleKind = "DOWNSTREAM"
+	// A task would fail that writes other datasets too, or that the plan did not show.
+	CleanUpObstacleKindTask CleanUpObstacleKind = "TASK"
+	// A legal hold, its importance, a classification or a retention keeps it.
+	CleanUpObstacleKindKept CleanUpObstacleKind = "KEPT"
+	// The catalog cannot tell who uses it.
+	CleanUpObstacleKindGap CleanUpObstacleKind = "GAP"
+	// Its source does not allow the step.
+	CleanUpObstacleKindRefused CleanUpObstacleKind = "REFUSED"
+	// Something that should pass, such as a lock or an outage. The step is tried again.
+	CleanUpObstacleKindWaiting CleanUpObstacleKind = "WAITING"
+)
+
+var AllCleanUpObstacleKind = []CleanUpObstacleKind{
+	CleanUpObstacleKindReader,
+	CleanUpObstacleKindDownstream,
+	CleanUpObstacleKindTask,
+	CleanUpObstacleKindKept,
+	CleanUpObstacleKindGap,
+	CleanUpObstacleKindRefused,
+	CleanUpObstacleKindWaiting,
+}
+
+// CleanUpPlan includes the GraphQL fields of CleanUpPlan requested by the fragment CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type CleanUpPlan struct {
+	// Opaque.
+	Id string `json:"id"`
+	// What it is called.
+	Title string `json:"title"`
+	// Where it stands.
+	State CleanUpState `json:"state"`
+	// What a purge frees, of the items whose sources could say.
+	Bytes int64 `json:"bytes"`
+	// How many of its items wait for an approval.
+	Unapproved int `json:"unapproved"`
+	// How long it stays in quarantine.
+	GraceSeconds int `json:"graceSeconds"`
+	// The user who made it.
+	ProposedBy string `json:"proposedBy"`
+	// When that was.
+	ProposedAt time.Time `json:"proposedAt"`
+	// From when on it may be purged.
+	PurgeAt *time.Time `json:"purgeAt"`
+	// Why it waits, is held or was stopped; up to 20.
+	Obstacles []CleanUpObstacle `json:"obstacles"`
+}
+
+// GetId returns CleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetId() string { return v.Id }
+
+// GetTitle returns CleanUpPlan.Title, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetTitle() string { return v.Title }
+
+// GetState returns CleanUpPlan.State, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetState() CleanUpState { return v.State }
+
+// GetBytes returns CleanUpPlan.Bytes, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetBytes() int64 { return v.Bytes }
+
+// GetUnapproved returns CleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetUnapproved() int { return v.Unapproved }
+
+// GetGraceSeconds returns CleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetGraceSeconds() int { return v.GraceSeconds }
+
+// GetProposedBy returns CleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetProposedBy() string { return v.ProposedBy }
+
+// GetProposedAt returns CleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetProposedAt() time.Time { return v.ProposedAt }
+
+// GetPurgeAt returns CleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetPurgeAt() *time.Time { return v.PurgeAt }
+
+// GetObstacles returns CleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
+func (v *CleanUpPlan) GetObstacles() []CleanUpObstacle { return v.Obstacles }
+
+// Where a plan stands.
+type CleanUpState string
+
+const (
+	// It waits for its owners.
+	CleanUpStateProposed CleanUpState = "PROPOSED"
+	// It is about to be checked again.
+	CleanUpStateApproved CleanUpState = "APPROVED"
+	// Its items are being moved aside.
+	CleanUpStateQuarantining CleanUpState = "QUARANTINING"
+	// All of it is aside, and can be restored.
+	CleanUpStateQuarantined CleanUpState = "QUARANTINED"
+	// Its items are being put back.
+	CleanUpStateRestoring CleanUpState = "RESTORING"
+	// A source refused a restore or a purge. What is aside stays there until it is restored, or approved again.
+	CleanUpStateHeld CleanUpState = "HELD"
+	// Its items are being dropped.
+	CleanUpStatePurging CleanUpState = "PURGING"
+	// A person ended it before anything moved.
+	CleanUpStateCancelled CleanUpState = "CANCELLED"
+	// A check or a source ended it, and what had moved is back.
+	CleanUpStateStopped CleanUpState = "STOPPED"
+	// It was put back on request.
+	CleanUpStateRestored CleanUpState = "RESTORED"
+	// All of it was dropped.
+	CleanUpStatePurged CleanUpState = "PURGED"
+)
+
+var AllCleanUpState = []CleanUpState{
+	CleanUpStateProposed,
+	CleanUpStateApproved,
+	CleanUpStateQuarantining,
+	CleanUpStateQuarantined,
+	CleanUpStateRestoring,
+	CleanUpStateHeld,
+	CleanUpStatePurging,
+	CleanUpStateCancelled,
+	CleanUpStateStopped,
+	CleanUpStateRestored,
+	CleanUpStatePurged,
+}
+
 // Column includes the GraphQL fields of Column requested by the fragment Column.
 // The GraphQL type's documentation follows.
 //
@@ -655,6 +960,30 @@ var AllDatasetKind = []DatasetKind{
 	DatasetKindOther,
 }
 
+// Whether anybody needs a dataset. The first that applies is given.
+type DatasetUse string
+
+const (
+	// Somebody read it in the window.
+	DatasetUseRead DatasetUse = "READ"
+	// Somebody read a dataset downstream.
+	DatasetUseFeeds DatasetUse = "FEEDS"
+	// It, or a dataset downstream, is under a legal hold or was itself marked HIGH or CRITICAL.
+	DatasetUseKept DatasetUse = "KEPT"
+	// It, or a dataset downstream, may have readers that were not seen.
+	DatasetUseUnknown DatasetUse = "UNKNOWN"
+	// Query history covers it and all downstream of it, and shows no reader.
+	DatasetUseUnused DatasetUse = "UNUSED"
+)
+
+var AllDatasetUse = []DatasetUse{
+	DatasetUseRead,
+	DatasetUseFeeds,
+	DatasetUseKept,
+	DatasetUseUnknown,
+	DatasetUseUnused,
+}
+
 // Diagnostic includes the requested fields of the GraphQL type Diagnostic.
 // The GraphQL type's documentation follows.
 //
@@ -725,6 +1054,36 @@ var AllDirection = []Direction{
 	DirectionUpstream,
 	DirectionDownstream,
 	DirectionBoth,
+}
+
+// Why something cannot be told.
+type Doubt string
+
+const (
+	// Query history covers too little of the window, or ended more than 3 days ago.
+	DoubtNotCovered Doubt = "NOT_COVERED"
+	// The dataset appeared during the window.
+	DoubtTooNew Doubt = "TOO_NEW"
+	// A task reads it, and neither lineage nor a query log shows what it takes.
+	DoubtUnknownTask Doubt = "UNKNOWN_TASK"
+	// A read may have reached every partition.
+	DoubtUnboundedReads Doubt = "UNBOUNDED_READS"
+	// Nothing read it, so nothing shows how far a reader would reach.
+	DoubtNoReads Doubt = "NO_READS"
+	// No partition has a date.
+	DoubtNoDates Doubt = "NO_DATES"
+	// One classification requires more days than another allows.
+	DoubtConflictingBounds Doubt = "CONFLICTING_BOUNDS"
+)
+
+var AllDoubt = []Doubt{
+	DoubtNotCovered,
+	DoubtTooNew,
+	DoubtUnknownTask,
+	DoubtUnboundedReads,
+	DoubtNoReads,
+	DoubtNoDates,
+	DoubtConflictingBounds,
 }
 
 // Edge includes the GraphQL fields of LineageEdge requested by the fragment Edge.
@@ -1013,6 +1372,25 @@ func (v *Gap) GetMessage() string { return v.Message }
 // GetStatement returns Gap.Statement, and is useful for accessing the field via an interface.
 func (v *Gap) GetStatement() *Statement { return v.Statement }
 
+// An owner whose assets pass to another.
+type HandOverInput struct {
+	// Who leaves.
+	From string `json:"from"`
+	// The person or team that takes over.
+	To string `json:"to"`
+	// Passes the assets on without marking `from` as having left. A team needs it.
+	Stays bool `json:"stays"`
+}
+
+// GetFrom returns HandOverInput.From, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetFrom() string { return v.From }
+
+// GetTo returns HandOverInput.To, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetTo() string { return v.To }
+
+// GetStays returns HandOverInput.Stays, and is useful for accessing the field via an interface.
+func (v *HandOverInput) GetStays() bool { return v.Stays }
+
 // Hit includes the requested fields of the GraphQL type SearchEdge.
 // The GraphQL type's documentation follows.
 //
@@ -1089,6 +1467,62 @@ func (v *ImpactedDataset) GetColumns() []ImpactedColumn { return v.Columns }
 
 // GetPath returns ImpactedDataset.Path, and is useful for accessing the field via an interface.
 func (v *ImpactedDataset) GetPath() []Hop { return v.Path }
+
+// ImportedOwner includes the requested fields of the GraphQL type ImportedOwner.
+// The GraphQL type's documentation follows.
+//
+// A row that adds or changes an owner.
+type ImportedOwner struct {
+	// In the file, from 1.
+	Line int `json:"line"`
+	// The owner's name.
+	Name string `json:"name"`
+	// Whether the owner is new.
+	Added bool `json:"added"`
+	// Each field that changes.
+	Differences []OwnerDifference `json:"differences"`
+}
+
+// GetLine returns ImportedOwner.Line, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetLine() int { return v.Line }
+
+// GetName returns ImportedOwner.Name, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetName() string { return v.Name }
+
+// GetAdded returns ImportedOwner.Added, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetAdded() bool { return v.Added }
+
+// GetDifferences returns ImportedOwner.Differences, and is useful for accessing the field via an interface.
+func (v *ImportedOwner) GetDifferences() []OwnerDifference { return v.Differences }
+
+// InheritedValue includes the requested fields of the GraphQL type InheritedValue.
+// The GraphQL type's documentation follows.
+//
+// Value that has flowed upstream.
+type InheritedValue struct {
+	// `upstreamPercent` of the own score of `from`.
+	Score int `json:"score"`
+	// The best dataset that this one feeds, at any depth.
+	From Dataset `json:"from"`
+}
+
+// GetScore returns InheritedValue.Score, and is useful for accessing the field via an interface.
+func (v *InheritedValue) GetScore() int { return v.Score }
+
+// GetFrom returns InheritedValue.From, and is useful for accessing the field via an interface.
+func (v *InheritedValue) GetFrom() Dataset { return v.From }
+
+// Lifecycle includes the requested fields of the GraphQL type Lifecycle.
+// The GraphQL type's documentation follows.
+//
+// Where a dataset is in its life.
+type Lifecycle struct {
+	// How long its data is to be kept. Null when nobody has said.
+	RetentionDays *int `json:"retentionDays"`
+}
+
+// GetRetentionDays returns Lifecycle.RetentionDays, and is useful for accessing the field via an interface.
+func (v *Lifecycle) GetRetentionDays() *int { return v.RetentionDays }
 
 // The stages of a dataset's life, in order.
 type LifecycleStage string
@@ -1412,6 +1846,34 @@ var AllMatchField = []MatchField{
 	MatchFieldColumnDescription,
 }
 
+// Teams that are dissolved into another. They stay in the tree below it, so their users then act for it.
+type MergeInput struct {
+	// Up to 1,000 teams or groups.
+	Teams []string `json:"teams"`
+	// The team that gets their members, assets and rules.
+	Into string `json:"into"`
+}
+
+// GetTeams returns MergeInput.Teams, and is useful for accessing the field via an interface.
+func (v *MergeInput) GetTeams() []string { return v.Teams }
+
+// GetInto returns MergeInput.Into, and is useful for accessing the field via an interface.
+func (v *MergeInput) GetInto() string { return v.Into }
+
+// Owners that get another parent. They keep their assets.
+type MoveInput struct {
+	// Up to 1,000 people, teams or groups.
+	Owners []string `json:"owners"`
+	// Leave out for the top of the tree.
+	Parent string `json:"parent,omitempty"`
+}
+
+// GetOwners returns MoveInput.Owners, and is useful for accessing the field via an interface.
+func (v *MoveInput) GetOwners() []string { return v.Owners }
+
+// GetParent returns MoveInput.Parent, and is useful for accessing the field via an interface.
+func (v *MoveInput) GetParent() string { return v.Parent }
+
 // NewToken includes the requested fields of the GraphQL type NewTokenPayload.
 // The GraphQL type's documentation follows.
 //
@@ -1453,16 +1915,28 @@ func (v *OperandInput) GetColumns() []string { return v.Columns }
 // GetLeast returns OperandInput.Least, and is useful for accessing the field via an interface.
 func (v *OperandInput) GetLeast() []PartitionValueInput { return v.Least }
 
+// OwnedDatasets includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type OwnedDatasets struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+}
+
+// GetTotalCount returns OwnedDatasets.TotalCount, and is useful for accessing the field via an interface.
+func (v *OwnedDatasets) GetTotalCount() int { return v.TotalCount }
+
 // Owner includes the GraphQL fields of Owner requested by the fragment Owner.
 // The GraphQL type's documentation follows.
 //
-// A person or a team that answers for datasets and tasks.
+// A person, a team or a business group that answers for datasets and tasks.
 type Owner struct {
 	// A handle that doesn't change, such as a login or a team's code.
 	Name string `json:"name"`
 	// By default, `name`.
 	DisplayName string `json:"displayName"`
-	// A person or a team.
+	// A person, a team or a business group.
 	Kind OwnerKind `json:"kind"`
 	// Where to reach them.
 	Email string `json:"email"`
@@ -1480,20 +1954,437 @@ func (v *Owner) GetKind() OwnerKind { return v.Kind }
 // GetEmail returns Owner.Email, and is useful for accessing the field via an interface.
 func (v *Owner) GetEmail() string { return v.Email }
 
+// OwnerChange includes the requested fields of the GraphQL type OwnerChange.
+// The GraphQL type's documentation follows.
+//
+// What a reorganisation does to one owner.
+type OwnerChange struct {
+	// The owner's name.
+	Name string `json:"name"`
+	// Whether it creates the owner.
+	Created bool `json:"created"`
+	// Whether it marks a person as having left, or dissolves a team.
+	Leaves bool `json:"leaves"`
+	// Null for the top of the tree.
+	ParentBefore string `json:"parentBefore"`
+	// Null for the top of the tree.
+	ParentAfter string `json:"parentAfter"`
+}
+
+// GetName returns OwnerChange.Name, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetName() string { return v.Name }
+
+// GetCreated returns OwnerChange.Created, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetCreated() bool { return v.Created }
+
+// GetLeaves returns OwnerChange.Leaves, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetLeaves() bool { return v.Leaves }
+
+// GetParentBefore returns OwnerChange.ParentBefore, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetParentBefore() string { return v.ParentBefore }
+
+// GetParentAfter returns OwnerChange.ParentAfter, and is useful for accessing the field via an interface.
+func (v *OwnerChange) GetParentAfter() string { return v.ParentAfter }
+
+// OwnerDifference includes the requested fields of the GraphQL type OwnerDifference.
+// The GraphQL type's documentation follows.
+//
+// One field of an owner, as a file would have it. An empty text is no value.
+type OwnerDifference struct {
+	// Its column's heading.
+	Field string `json:"field"`
+	// What was stored.
+	Before string `json:"before"`
+	// What the row makes of it.
+	After string `json:"after"`
+}
+
+// GetField returns OwnerDifference.Field, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetField() string { return v.Field }
+
+// GetBefore returns OwnerDifference.Before, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetBefore() string { return v.Before }
+
+// GetAfter returns OwnerDifference.After, and is useful for accessing the field via an interface.
+func (v *OwnerDifference) GetAfter() string { return v.After }
+
+// OwnerEvidence includes the requested fields of the GraphQL type OwnerEvidence.
+// The GraphQL type's documentation follows.
+//
+// A reason for a suggestion.
+type OwnerEvidence struct {
+	// What it rests on.
+	Kind OwnerEvidenceKind `json:"kind"`
+	// The account that read or wrote it, as the log has it.
+	Account string `json:"account"`
+	// How often it did. 1 for a task.
+	Count int64 `json:"count"`
+	// The task that writes the dataset.
+	Task *Task `json:"task"`
+}
+
+// GetKind returns OwnerEvidence.Kind, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetKind() OwnerEvidenceKind { return v.Kind }
+
+// GetAccount returns OwnerEvidence.Account, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetAccount() string { return v.Account }
+
+// GetCount returns OwnerEvidence.Count, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetCount() int64 { return v.Count }
+
+// GetTask returns OwnerEvidence.Task, and is useful for accessing the field via an interface.
+func (v *OwnerEvidence) GetTask() *Task { return v.Task }
+
+// One way to have to do with a dataset.
+type OwnerEvidenceKind string
+
+const (
+	// Owns a task that writes it.
+	OwnerEvidenceKindOwnsTask OwnerEvidenceKind = "OWNS_TASK"
+	// Writes it.
+	OwnerEvidenceKindWrites OwnerEvidenceKind = "WRITES"
+	// Reads it.
+	OwnerEvidenceKindReads OwnerEvidenceKind = "READS"
+)
+
+var AllOwnerEvidenceKind = []OwnerEvidenceKind{
+	OwnerEvidenceKindOwnsTask,
+	OwnerEvidenceKindWrites,
+	OwnerEvidenceKindReads,
+}
+
+// OwnerImport includes the requested fields of the GraphQL type ImportOwnersPayload.
+// The GraphQL type's documentation follows.
+//
+// What a file of owners changes.
+type OwnerImport struct {
+	// Rows with a new owner.
+	Added int `json:"added"`
+	// Rows that change an owner.
+	Changed int `json:"changed"`
+	// The other rows.
+	Unchanged int `json:"unchanged"`
+	// The headings that were not understood.
+	IgnoredColumns []string `json:"ignoredColumns"`
+	// The first 1,000 rows that add or change an owner.
+	Owners []ImportedOwner `json:"owners"`
+}
+
+// GetAdded returns OwnerImport.Added, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetAdded() int { return v.Added }
+
+// GetChanged returns OwnerImport.Changed, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetChanged() int { return v.Changed }
+
+// GetUnchanged returns OwnerImport.Unchanged, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetUnchanged() int { return v.Unchanged }
+
+// GetIgnoredColumns returns OwnerImport.IgnoredColumns, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetIgnoredColumns() []string { return v.IgnoredColumns }
+
+// GetOwners returns OwnerImport.Owners, and is useful for accessing the field via an interface.
+func (v *OwnerImport) GetOwners() []ImportedOwner { return v.Owners }
+
 // What an owner is.
 type OwnerKind string
 
 const (
 	// One person, or one account.
 	OwnerKindPerson OwnerKind = "PERSON"
-	// A team or a business group.
+	// People who work together.
 	OwnerKindTeam OwnerKind = "TEAM"
+	// A business group, which holds teams and other groups.
+	OwnerKindGroup OwnerKind = "GROUP"
 )
 
 var AllOwnerKind = []OwnerKind{
 	OwnerKindPerson,
 	OwnerKindTeam,
+	OwnerKindGroup,
 }
+
+// OwnerRef includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type OwnerRef struct {
+	// A handle that doesn't change, such as a login or a team's code.
+	Name string `json:"name"`
+}
+
+// GetName returns OwnerRef.Name, and is useful for accessing the field via an interface.
+func (v *OwnerRef) GetName() string { return v.Name }
+
+// What an owner answers for.
+type OwnerRole string
+
+const (
+	// That it runs.
+	OwnerRoleTechnical OwnerRole = "TECHNICAL"
+	// What it means and what it is for.
+	OwnerRoleBusiness OwnerRole = "BUSINESS"
+	// Its quality, and who may use it.
+	OwnerRoleSteward OwnerRole = "STEWARD"
+)
+
+var AllOwnerRole = []OwnerRole{
+	OwnerRoleTechnical,
+	OwnerRoleBusiness,
+	OwnerRoleSteward,
+}
+
+// OwnerSuggestion includes the requested fields of the GraphQL type OwnerSuggestion.
+// The GraphQL type's documentation follows.
+//
+// Somebody who may answer for a dataset.
+type OwnerSuggestion struct {
+	// From 0 to 1: half its share of the dataset's tasks, plus 0.35 of its share of the writes, plus 0.15 of that of the reads.
+	Score float64 `json:"score"`
+	// Never one that has left.
+	Owner OwnerRef `json:"owner"`
+	// The five strongest.
+	Reasons []OwnerEvidence `json:"reasons"`
+}
+
+// GetScore returns OwnerSuggestion.Score, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetScore() float64 { return v.Score }
+
+// GetOwner returns OwnerSuggestion.Owner, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetOwner() OwnerRef { return v.Owner }
+
+// GetReasons returns OwnerSuggestion.Reasons, and is useful for accessing the field via an interface.
+func (v *OwnerSuggestion) GetReasons() []OwnerEvidence { return v.Reasons }
+
+// What an asset's owners lack. It has the first of these that is true.
+type OwnershipGap string
+
+const (
+	// It has none.
+	OwnershipGapNoOwner OwnershipGap = "NO_OWNER"
+	// All who hold one of its roles have left.
+	OwnershipGapOwnerLeft OwnershipGap = "OWNER_LEFT"
+	// All were collected, so nobody has an owner's rights.
+	OwnershipGapUnconfirmed OwnershipGap = "UNCONFIRMED"
+)
+
+var AllOwnershipGap = []OwnershipGap{
+	OwnershipGapNoOwner,
+	OwnershipGapOwnerLeft,
+	OwnershipGapUnconfirmed,
+}
+
+// OwnershipMove includes the requested fields of the GraphQL type OwnershipMove.
+// The GraphQL type's documentation follows.
+//
+// One ownership that passes on.
+type OwnershipMove struct {
+	// The asset, if it is a dataset.
+	Dataset *Dataset `json:"dataset"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The role that passes on.
+	Role OwnerRole `json:"role"`
+	// How the old owner had it.
+	Origin OwnershipOrigin `json:"origin"`
+	// The old owner.
+	From string `json:"from"`
+	// The new owner.
+	To string `json:"to"`
+	// Whether an undo had to leave it as it was.
+	Kept bool `json:"kept"`
+}
+
+// GetDataset returns OwnershipMove.Dataset, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetDataset() *Dataset { return v.Dataset }
+
+// GetTask returns OwnershipMove.Task, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetTask() *Task { return v.Task }
+
+// GetRole returns OwnershipMove.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetRole() OwnerRole { return v.Role }
+
+// GetOrigin returns OwnershipMove.Origin, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetOrigin() OwnershipOrigin { return v.Origin }
+
+// GetFrom returns OwnershipMove.From, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetFrom() string { return v.From }
+
+// GetTo returns OwnershipMove.To, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetTo() string { return v.To }
+
+// GetKept returns OwnershipMove.Kept, and is useful for accessing the field via an interface.
+func (v *OwnershipMove) GetKept() bool { return v.Kept }
+
+// How an ownership became known.
+type OwnershipOrigin string
+
+const (
+	// Assigned by a person.
+	OwnershipOriginManual OwnershipOrigin = "MANUAL"
+	// Reported by the source or the scheduler.
+	OwnershipOriginCollected OwnershipOrigin = "COLLECTED"
+	// From a rule, such as one for a whole database.
+	OwnershipOriginRule OwnershipOrigin = "RULE"
+)
+
+var AllOwnershipOrigin = []OwnershipOrigin{
+	OwnershipOriginManual,
+	OwnershipOriginCollected,
+	OwnershipOriginRule,
+}
+
+// OwnershipPeriod includes the requested fields of the GraphQL type OwnershipPeriod.
+// The GraphQL type's documentation follows.
+//
+// A stretch of time in which an owner had a role in an asset.
+type OwnershipPeriod struct {
+	// The asset, if it is a dataset.
+	Dataset *Dataset `json:"dataset"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The owner's name, even if it has been removed.
+	OwnerName string `json:"ownerName"`
+	// What it answered for.
+	Role OwnerRole `json:"role"`
+	// How it got the role.
+	Origin OwnershipOrigin `json:"origin"`
+	// The first moment of the period.
+	From time.Time `json:"from"`
+	// The first moment after it. Null while it lasts.
+	Until *time.Time `json:"until"`
+}
+
+// GetDataset returns OwnershipPeriod.Dataset, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetDataset() *Dataset { return v.Dataset }
+
+// GetTask returns OwnershipPeriod.Task, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetTask() *Task { return v.Task }
+
+// GetOwnerName returns OwnershipPeriod.OwnerName, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetOwnerName() string { return v.OwnerName }
+
+// GetRole returns OwnershipPeriod.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetRole() OwnerRole { return v.Role }
+
+// GetOrigin returns OwnershipPeriod.Origin, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetOrigin() OwnershipOrigin { return v.Origin }
+
+// GetFrom returns OwnershipPeriod.From, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetFrom() time.Time { return v.From }
+
+// GetUntil returns OwnershipPeriod.Until, and is useful for accessing the field via an interface.
+func (v *OwnershipPeriod) GetUntil() *time.Time { return v.Until }
+
+// OwnershipRule includes the requested fields of the GraphQL type OwnershipRule.
+// The GraphQL type's documentation follows.
+//
+// Gives an owner a role in the datasets that fit all of its conditions, unless a person or an earlier rule has given that role.
+type OwnershipRule struct {
+	// Its place in the order, from 1.
+	Position int `json:"position"`
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// The source of the datasets.
+	Source string `json:"source"`
+	// Their database, schema or folder, or one above it.
+	Database string `json:"database"`
+	// Fits the last part of their names or, if it has a separator, the whole. `*` is any text and `?` one character.
+	Pattern string `json:"pattern"`
+	// More patterns that must fit too. A split adds them.
+	Within []string `json:"within"`
+	// The role that it gives.
+	Role OwnerRole `json:"role"`
+	// Whether its ownerships give an owner's rights.
+	GivesRights bool `json:"givesRights"`
+	// How many datasets have an owner from it, not counting removed ones.
+	DatasetCount int `json:"datasetCount"`
+	// Who gets the role.
+	Owner OwnerRef `json:"owner"`
+}
+
+// GetPosition returns OwnershipRule.Position, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetPosition() int { return v.Position }
+
+// GetName returns OwnershipRule.Name, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetName() string { return v.Name }
+
+// GetSource returns OwnershipRule.Source, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetSource() string { return v.Source }
+
+// GetDatabase returns OwnershipRule.Database, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetDatabase() string { return v.Database }
+
+// GetPattern returns OwnershipRule.Pattern, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetPattern() string { return v.Pattern }
+
+// GetWithin returns OwnershipRule.Within, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetWithin() []string { return v.Within }
+
+// GetRole returns OwnershipRule.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetRole() OwnerRole { return v.Role }
+
+// GetGivesRights returns OwnershipRule.GivesRights, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetGivesRights() bool { return v.GivesRights }
+
+// GetDatasetCount returns OwnershipRule.DatasetCount, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetDatasetCount() int { return v.DatasetCount }
+
+// GetOwner returns OwnershipRule.Owner, and is useful for accessing the field via an interface.
+func (v *OwnershipRule) GetOwner() OwnerRef { return v.Owner }
+
+// A whole rule. It needs at least one of `source`, `database` and `pattern`.
+type OwnershipRuleInput struct {
+	// Identifies the rule, in any letter case.
+	Name string `json:"name"`
+	// The name of a source that exists, or an alias of it.
+	Source string `json:"source"`
+	// A database, schema or folder, in any letter case. It takes all that lies within.
+	Database string `json:"database"`
+	// For the last part of a name or, if it has a separator, the whole, in any letter case. `*` is any text and `?` one character.
+	Pattern string `json:"pattern"`
+	// More patterns that must fit too. Left out, a rule keeps those that it has.
+	Within []string `json:"within"`
+	// Who gets the role.
+	Owner string `json:"owner"`
+	// The role to give.
+	Role OwnerRole `json:"role"`
+	// Needs `source` and `database`. Set it only if you trust whoever can create a table there.
+	GivesRights bool `json:"givesRights"`
+	// From 1. Left out, a rule keeps its place, and a new one comes last.
+	Position int `json:"position,omitempty"`
+	// Tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// GetName returns OwnershipRuleInput.Name, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetName() string { return v.Name }
+
+// GetSource returns OwnershipRuleInput.Source, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetSource() string { return v.Source }
+
+// GetDatabase returns OwnershipRuleInput.Database, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetDatabase() string { return v.Database }
+
+// GetPattern returns OwnershipRuleInput.Pattern, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetPattern() string { return v.Pattern }
+
+// GetWithin returns OwnershipRuleInput.Within, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetWithin() []string { return v.Within }
+
+// GetOwner returns OwnershipRuleInput.Owner, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetOwner() string { return v.Owner }
+
+// GetRole returns OwnershipRuleInput.Role, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetRole() OwnerRole { return v.Role }
+
+// GetGivesRights returns OwnershipRuleInput.GivesRights, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetGivesRights() bool { return v.GivesRights }
+
+// GetPosition returns OwnershipRuleInput.Position, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetPosition() int { return v.Position }
+
+// GetDryRun returns OwnershipRuleInput.DryRun, and is useful for accessing the field via an interface.
+func (v *OwnershipRuleInput) GetDryRun() bool { return v.DryRun }
 
 // A value of a partition key.
 type PartitionValueInput struct {
@@ -1571,6 +2462,40 @@ var AllPermission = []Permission{
 	PermissionOperate,
 }
 
+// Exactly one of `move`, `merge`, `split` and `handOver`.
+type PlanReorganisationInput struct {
+	// Hangs owners below another parent.
+	Move *MoveInput `json:"move"`
+	// Dissolves teams into another.
+	Merge *MergeInput `json:"merge"`
+	// Divides a team.
+	Split *SplitInput `json:"split"`
+	// Passes on all that one owner has.
+	HandOver *HandOverInput `json:"handOver"`
+	// Also assigns the roles that were only collected, which then give an owner's rights. By default, only a hand-over does.
+	AssignCollected *bool `json:"assignCollected"`
+	// Why.
+	Note string `json:"note"`
+}
+
+// GetMove returns PlanReorganisationInput.Move, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetMove() *MoveInput { return v.Move }
+
+// GetMerge returns PlanReorganisationInput.Merge, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetMerge() *MergeInput { return v.Merge }
+
+// GetSplit returns PlanReorganisationInput.Split, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetSplit() *SplitInput { return v.Split }
+
+// GetHandOver returns PlanReorganisationInput.HandOver, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetHandOver() *HandOverInput { return v.HandOver }
+
+// GetAssignCollected returns PlanReorganisationInput.AssignCollected, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetAssignCollected() *bool { return v.AssignCollected }
+
+// GetNote returns PlanReorganisationInput.Note, and is useful for accessing the field via an interface.
+func (v *PlanReorganisationInput) GetNote() string { return v.Note }
+
 // Advances one of a feed's positions, which mean something only to its reader.
 type PositionMoveInput struct {
 	// Which position, such as that in one file.
@@ -1629,6 +2554,156 @@ func (v *Preview) GetRows() [][]*string { return v.Rows }
 
 // GetTruncated returns Preview.Truncated, and is useful for accessing the field via an interface.
 func (v *Preview) GetTruncated() bool { return v.Truncated }
+
+// What to remove.
+type ProposeCleanUpInput struct {
+	// Up to 200 tables and views, with all that they feed.
+	Datasets []string `json:"datasets"`
+	// Takes only their expired partitions, the oldest first and up to 1,000 in all.
+	ExpiredPartitions bool `json:"expiredPartitions"`
+	// How long it stays in quarantine: up to 366 days, and 14 by default.
+	GraceSeconds int `json:"graceSeconds"`
+	// By default it is made from the datasets' names.
+	Title string `json:"title"`
+}
+
+// GetDatasets returns ProposeCleanUpInput.Datasets, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetDatasets() []string { return v.Datasets }
+
+// GetExpiredPartitions returns ProposeCleanUpInput.ExpiredPartitions, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetExpiredPartitions() bool { return v.ExpiredPartitions }
+
+// GetGraceSeconds returns ProposeCleanUpInput.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetGraceSeconds() int { return v.GraceSeconds }
+
+// GetTitle returns ProposeCleanUpInput.Title, and is useful for accessing the field via an interface.
+func (v *ProposeCleanUpInput) GetTitle() string { return v.Title }
+
+// QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
+// The GraphQL type's documentation follows.
+//
+// An asset that needs an owner.
+type QueueItem struct {
+	// Why it is in the queue.
+	Gap OwnershipGap `json:"gap"`
+	// The asset, if it is a task.
+	Task *Task `json:"task"`
+	// The asset, if it is a dataset.
+	Dataset *QueuedDataset `json:"dataset"`
+}
+
+// GetGap returns QueueItem.Gap, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetGap() OwnershipGap { return v.Gap }
+
+// GetTask returns QueueItem.Task, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetTask() *Task { return v.Task }
+
+// GetDataset returns QueueItem.Dataset, and is useful for accessing the field via an interface.
+func (v *QueueItem) GetDataset() *QueuedDataset { return v.Dataset }
+
+// QueuedDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type QueuedDataset struct {
+	Dataset `json:"-"`
+	// Up to five likely owners, best first, from its tasks and the last 90 days of its usage. Those it has may be among them.
+	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
+}
+
+// GetSuggestedOwners returns QueuedDataset.SuggestedOwners, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetSuggestedOwners() []OwnerSuggestion { return v.SuggestedOwners }
+
+// GetId returns QueuedDataset.Id, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetId() string { return v.Dataset.Id }
+
+// GetSource returns QueuedDataset.Source, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetSource() Source { return v.Dataset.Source }
+
+// GetName returns QueuedDataset.Name, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetName() string { return v.Dataset.Name }
+
+// GetKind returns QueuedDataset.Kind, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
+
+// GetPresence returns QueuedDataset.Presence, and is useful for accessing the field via an interface.
+func (v *QueuedDataset) GetPresence() Presence { return v.Dataset.Presence }
+
+func (v *QueuedDataset) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*QueuedDataset
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.QueuedDataset = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Dataset)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalQueuedDataset struct {
+	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
+
+	Id string `json:"id"`
+
+	Source Source `json:"source"`
+
+	Name string `json:"name"`
+
+	Kind DatasetKind `json:"kind"`
+
+	Presence Presence `json:"presence"`
+}
+
+func (v *QueuedDataset) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *QueuedDataset) __premarshalJSON() (*__premarshalQueuedDataset, error) {
+	var retval __premarshalQueuedDataset
+
+	retval.SuggestedOwners = v.SuggestedOwners
+	retval.Id = v.Dataset.Id
+	retval.Source = v.Dataset.Source
+	retval.Name = v.Dataset.Name
+	retval.Kind = v.Dataset.Kind
+	retval.Presence = v.Dataset.Presence
+	return &retval, nil
+}
+
+// Reach includes the requested fields of the GraphQL type RetentionReach.
+// The GraphQL type's documentation follows.
+//
+// A read, by how far back it went.
+type Reach struct {
+	// From the oldest day that it asked for to the day of the read.
+	Days int `json:"days"`
+	// Null if the log names none.
+	Reader string `json:"reader"`
+}
+
+// GetDays returns Reach.Days, and is useful for accessing the field via an interface.
+func (v *Reach) GetDays() int { return v.Days }
+
+// GetReader returns Reach.Reader, and is useful for accessing the field via an interface.
+func (v *Reach) GetReader() string { return v.Reader }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
 type RecordUsageInput struct {
@@ -1689,6 +2764,174 @@ func (v *RecordUsageInput) GetId() string { return v.Id }
 // GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
 func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
 
+// Reorganisation includes the GraphQL fields of Reorganisation requested by the fragment Reorganisation.
+// The GraphQL type's documentation follows.
+//
+// A change of teams and their assets. It gives owners by name, as they may not exist yet, or any more.
+type Reorganisation struct {
+	Id string `json:"id"`
+	// What it does.
+	Kind ReorganisationKind `json:"kind"`
+	// How far it has come.
+	State ReorganisationState `json:"state"`
+	// Why, in its author's words.
+	Note string `json:"note"`
+	// What is moved, merged, split or handed over.
+	Subjects []string `json:"subjects"`
+	// The new parent, the team to merge into, the parts' teams, or the successor. Empty for a move to the top.
+	Targets []string `json:"targets"`
+	// How many of the subjects' roles were only collected. These stay, as their sources report them.
+	CollectedCount int `json:"collectedCount"`
+	// Whether the targets are assigned those roles as well.
+	AssignsCollected bool `json:"assignsCollected"`
+	// How many users act for a subject itself, and not through a person.
+	UserCount int `json:"userCount"`
+	// What an undo with `partly` had to leave.
+	Leftovers []string `json:"leftovers"`
+	// Who made the preview.
+	Planned ReorganisationStep `json:"planned"`
+	// Its changes to the tree, by name.
+	OwnerChanges []OwnerChange `json:"ownerChanges"`
+	// Its changes to the rules, in their order.
+	RuleChanges []RuleChange `json:"ruleChanges"`
+	// How many assets pass from whom to whom.
+	Transfers []Transfer `json:"transfers"`
+}
+
+// GetId returns Reorganisation.Id, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetId() string { return v.Id }
+
+// GetKind returns Reorganisation.Kind, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetKind() ReorganisationKind { return v.Kind }
+
+// GetState returns Reorganisation.State, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetState() ReorganisationState { return v.State }
+
+// GetNote returns Reorganisation.Note, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetNote() string { return v.Note }
+
+// GetSubjects returns Reorganisation.Subjects, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetSubjects() []string { return v.Subjects }
+
+// GetTargets returns Reorganisation.Targets, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetTargets() []string { return v.Targets }
+
+// GetCollectedCount returns Reorganisation.CollectedCount, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetCollectedCount() int { return v.CollectedCount }
+
+// GetAssignsCollected returns Reorganisation.AssignsCollected, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetAssignsCollected() bool { return v.AssignsCollected }
+
+// GetUserCount returns Reorganisation.UserCount, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetUserCount() int { return v.UserCount }
+
+// GetLeftovers returns Reorganisation.Leftovers, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetLeftovers() []string { return v.Leftovers }
+
+// GetPlanned returns Reorganisation.Planned, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetPlanned() ReorganisationStep { return v.Planned }
+
+// GetOwnerChanges returns Reorganisation.OwnerChanges, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetOwnerChanges() []OwnerChange { return v.OwnerChanges }
+
+// GetRuleChanges returns Reorganisation.RuleChanges, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetRuleChanges() []RuleChange { return v.RuleChanges }
+
+// GetTransfers returns Reorganisation.Transfers, and is useful for accessing the field via an interface.
+func (v *Reorganisation) GetTransfers() []Transfer { return v.Transfers }
+
+// What a reorganisation does.
+type ReorganisationKind string
+
+const (
+	// Hangs owners below another parent.
+	ReorganisationKindMove ReorganisationKind = "MOVE"
+	// Gives one team the members, assets and rules of others.
+	ReorganisationKindMerge ReorganisationKind = "MERGE"
+	// Divides a team's members, assets and rules.
+	ReorganisationKindSplit ReorganisationKind = "SPLIT"
+	// Gives a successor the assets and rules of one owner.
+	ReorganisationKindHandOver ReorganisationKind = "HAND_OVER"
+)
+
+var AllReorganisationKind = []ReorganisationKind{
+	ReorganisationKindMove,
+	ReorganisationKindMerge,
+	ReorganisationKindSplit,
+	ReorganisationKindHandOver,
+}
+
+// How far a reorganisation has come.
+type ReorganisationState string
+
+const (
+	// It is a preview.
+	ReorganisationStatePlanned ReorganisationState = "PLANNED"
+	// It is in force.
+	ReorganisationStateApplied ReorganisationState = "APPLIED"
+	// It was applied and taken back.
+	ReorganisationStateUndone ReorganisationState = "UNDONE"
+)
+
+var AllReorganisationState = []ReorganisationState{
+	ReorganisationStatePlanned,
+	ReorganisationStateApplied,
+	ReorganisationStateUndone,
+}
+
+// ReorganisationStep includes the requested fields of the GraphQL type ReorganisationStep.
+// The GraphQL type's documentation follows.
+//
+// Who did something, and when.
+type ReorganisationStep struct {
+	// The user's name.
+	By string `json:"by"`
+	// When its transaction began.
+	At time.Time `json:"at"`
+}
+
+// GetBy returns ReorganisationStep.By, and is useful for accessing the field via an interface.
+func (v *ReorganisationStep) GetBy() string { return v.By }
+
+// GetAt returns ReorganisationStep.At, and is useful for accessing the field via an interface.
+func (v *ReorganisationStep) GetAt() time.Time { return v.At }
+
+// What a person does with a piece of advice.
+type RetentionChoice string
+
+const (
+	// Keeps the days that are advised.
+	RetentionChoiceAccept RetentionChoice = "ACCEPT"
+	// Keeps other days. It is open even where the advice cannot tell.
+	RetentionChoiceChange RetentionChoice = "CHANGE"
+	// Leaves the retention as it is.
+	RetentionChoiceReject RetentionChoice = "REJECT"
+)
+
+var AllRetentionChoice = []RetentionChoice{
+	RetentionChoiceAccept,
+	RetentionChoiceChange,
+	RetentionChoiceReject,
+}
+
+// The kind of a piece of advice.
+type RetentionVerdict string
+
+const (
+	// It gives a number of days.
+	RetentionVerdictAdvised RetentionVerdict = "ADVISED"
+	// See its doubts.
+	RetentionVerdictCannotTell RetentionVerdict = "CANNOT_TELL"
+	// A legal hold keeps all of the dataset.
+	RetentionVerdictHeld RetentionVerdict = "HELD"
+)
+
+var AllRetentionVerdict = []RetentionVerdict{
+	RetentionVerdictAdvised,
+	RetentionVerdictCannotTell,
+	RetentionVerdictHeld,
+}
+
 // A set of permissions. Each role has IDENTIFY, READ, MANAGE_TOKENS, OWN and REQUEST_ACCESS.
 type Role string
 
@@ -1716,6 +2959,38 @@ var AllRole = []Role{
 	RoleAdmin,
 }
 
+// RuleChange includes the requested fields of the GraphQL type RuleChange.
+// The GraphQL type's documentation follows.
+//
+// A rule that gets another owner, or a narrower one that a split puts before it.
+type RuleChange struct {
+	// The rule's name.
+	Name string `json:"name"`
+	// Whether the rule is new.
+	Created bool `json:"created"`
+	// Its source, database and patterns, as far as it has them.
+	Conditions []string `json:"conditions"`
+	// The owner that its datasets had.
+	From string `json:"from"`
+	// The owner that they get.
+	To string `json:"to"`
+}
+
+// GetName returns RuleChange.Name, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetName() string { return v.Name }
+
+// GetCreated returns RuleChange.Created, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetCreated() bool { return v.Created }
+
+// GetConditions returns RuleChange.Conditions, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetConditions() []string { return v.Conditions }
+
+// GetFrom returns RuleChange.From, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetFrom() string { return v.From }
+
+// GetTo returns RuleChange.To, and is useful for accessing the field via an interface.
+func (v *RuleChange) GetTo() string { return v.To }
+
 // Values within a field are alternatives. All given fields must match.
 type SearchFilter struct {
 	// Names or aliases of sources.
@@ -1736,6 +3011,8 @@ type SearchFilter struct {
 	SecurityLevels []SecurityLevel `json:"securityLevels"`
 	// Lifecycle stages.
 	Stages []LifecycleStage `json:"stages"`
+	// Values of `DatasetValue.band`.
+	ValueBands []ValueBand `json:"valueBands"`
 }
 
 // GetSources returns SearchFilter.Sources, and is useful for accessing the field via an interface.
@@ -1764,6 +3041,9 @@ func (v *SearchFilter) GetSecurityLevels() []SecurityLevel { return v.SecurityLe
 
 // GetStages returns SearchFilter.Stages, and is useful for accessing the field via an interface.
 func (v *SearchFilter) GetStages() []LifecycleStage { return v.Stages }
+
+// GetValueBands returns SearchFilter.ValueBands, and is useful for accessing the field via an interface.
+func (v *SearchFilter) GetValueBands() []ValueBand { return v.ValueBands }
 
 // From lowest to highest.
 type SecurityLevel string
@@ -1852,6 +3132,59 @@ type Source struct {
 
 // GetName returns Source.Name, and is useful for accessing the field via an interface.
 func (v *Source) GetName() string { return v.Name }
+
+// A team to divide.
+type SplitInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// Up to 100. An asset goes to the first that fits it.
+	Parts []SplitPartInput `json:"parts"`
+	// The name of a team for all the rest, into which the split team is then dissolved. Left out, the split team keeps the rest.
+	Rest string `json:"rest"`
+}
+
+// GetTeam returns SplitInput.Team, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetTeam() string { return v.Team }
+
+// GetParts returns SplitInput.Parts, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetParts() []SplitPartInput { return v.Parts }
+
+// GetRest returns SplitInput.Rest, and is useful for accessing the field via an interface.
+func (v *SplitInput) GetRest() string { return v.Rest }
+
+// What one team gets in a split. Its datasets fit all that is given of `source`, `database` and `pattern`, as for a rule.
+type SplitPartInput struct {
+	// A team's name. If there is none, it is created beside the split team.
+	Team string `json:"team"`
+	// The source of its datasets.
+	Source string `json:"source"`
+	// Their database, schema or folder.
+	Database string `json:"database"`
+	// A pattern for their names.
+	Pattern string `json:"pattern"`
+	// A pattern for the whole names of its tasks. Without one it gets no task.
+	TaskPattern string `json:"taskPattern"`
+	// The owners right below the split team that go with it.
+	Members []string `json:"members"`
+}
+
+// GetTeam returns SplitPartInput.Team, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetTeam() string { return v.Team }
+
+// GetSource returns SplitPartInput.Source, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetSource() string { return v.Source }
+
+// GetDatabase returns SplitPartInput.Database, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetDatabase() string { return v.Database }
+
+// GetPattern returns SplitPartInput.Pattern, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetPattern() string { return v.Pattern }
+
+// GetTaskPattern returns SplitPartInput.TaskPattern, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetTaskPattern() string { return v.TaskPattern }
+
+// GetMembers returns SplitPartInput.Members, and is useful for accessing the field via an interface.
+func (v *SplitPartInput) GetMembers() []string { return v.Members }
 
 // A family of SQL. Later versions may add dialects.
 type SqlDialect string
@@ -2070,6 +3403,70 @@ func (v *Token) GetScopes() []Permission { return v.Scopes }
 // GetExpiresAt returns Token.ExpiresAt, and is useful for accessing the field via an interface.
 func (v *Token) GetExpiresAt() time.Time { return v.ExpiresAt }
 
+// Transfer includes the requested fields of the GraphQL type Transfer.
+// The GraphQL type's documentation follows.
+//
+// The assets that pass from one owner to another.
+type Transfer struct {
+	// The old owner.
+	From string `json:"from"`
+	// The new owner.
+	To string `json:"to"`
+	// How many datasets, removed ones too.
+	Datasets int `json:"datasets"`
+	// How many tasks, retired ones too.
+	Tasks int `json:"tasks"`
+}
+
+// GetFrom returns Transfer.From, and is useful for accessing the field via an interface.
+func (v *Transfer) GetFrom() string { return v.From }
+
+// GetTo returns Transfer.To, and is useful for accessing the field via an interface.
+func (v *Transfer) GetTo() string { return v.To }
+
+// GetDatasets returns Transfer.Datasets, and is useful for accessing the field via an interface.
+func (v *Transfer) GetDatasets() int { return v.Datasets }
+
+// GetTasks returns Transfer.Tasks, and is useful for accessing the field via an interface.
+func (v *Transfer) GetTasks() int { return v.Tasks }
+
+// TreeOwner includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type TreeOwner struct {
+	// A handle that doesn't change, such as a login or a team's code.
+	Name string `json:"name"`
+	// By default, `name`.
+	DisplayName string `json:"displayName"`
+	// A person, a team or a business group.
+	Kind OwnerKind `json:"kind"`
+	// When a person left or will leave, or when a team was dissolved.
+	LeftAt *time.Time `json:"leftAt"`
+	// The team or business group above.
+	Parent *OwnerRef `json:"parent"`
+	// The datasets in which it has any role, by name. Those of the owners below it are not included.
+	Datasets OwnedDatasets `json:"datasets"`
+}
+
+// GetName returns TreeOwner.Name, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetName() string { return v.Name }
+
+// GetDisplayName returns TreeOwner.DisplayName, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetDisplayName() string { return v.DisplayName }
+
+// GetKind returns TreeOwner.Kind, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetKind() OwnerKind { return v.Kind }
+
+// GetLeftAt returns TreeOwner.LeftAt, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetLeftAt() *time.Time { return v.LeftAt }
+
+// GetParent returns TreeOwner.Parent, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetParent() *OwnerRef { return v.Parent }
+
+// GetDatasets returns TreeOwner.Datasets, and is useful for accessing the field via an interface.
+func (v *TreeOwner) GetDatasets() OwnedDatasets { return v.Datasets }
+
 // UsageReceipt includes the requested fields of the GraphQL type RecordUsagePayload.
 // The GraphQL type's documentation follows.
 //
@@ -2166,6 +3563,244 @@ var AllUserKind = []UserKind{
 	UserKindService,
 }
 
+// Value includes the requested fields of the GraphQL type DatasetValue.
+// The GraphQL type's documentation follows.
+//
+// What a dataset is worth. Counts are those of the window.
+type Value struct {
+	// From 0 to 100: the greater of `ownScore` and what it inherits. Null if nothing is known that it could rest on.
+	Score *int `json:"score"`
+	// Whether anybody needs it.
+	Use DatasetUse `json:"use"`
+	// Why its use is UNKNOWN.
+	Doubt Doubt `json:"doubt"`
+	// Reads whose rows reached a reader.
+	Reads int64 `json:"reads"`
+	// The accounts behind `reads`.
+	Readers int `json:"readers"`
+	// As last collected.
+	Bytes *int64 `json:"bytes"`
+	// Null without a size or a price.
+	MonthlyCost *float64 `json:"monthlyCost"`
+	// Its share of the best own score downstream. Null if it feeds nothing that scores.
+	Inherited *InheritedValue `json:"inherited"`
+}
+
+// GetScore returns Value.Score, and is useful for accessing the field via an interface.
+func (v *Value) GetScore() *int { return v.Score }
+
+// GetUse returns Value.Use, and is useful for accessing the field via an interface.
+func (v *Value) GetUse() DatasetUse { return v.Use }
+
+// GetDoubt returns Value.Doubt, and is useful for accessing the field via an interface.
+func (v *Value) GetDoubt() Doubt { return v.Doubt }
+
+// GetReads returns Value.Reads, and is useful for accessing the field via an interface.
+func (v *Value) GetReads() int64 { return v.Reads }
+
+// GetReaders returns Value.Readers, and is useful for accessing the field via an interface.
+func (v *Value) GetReaders() int { return v.Readers }
+
+// GetBytes returns Value.Bytes, and is useful for accessing the field via an interface.
+func (v *Value) GetBytes() *int64 { return v.Bytes }
+
+// GetMonthlyCost returns Value.MonthlyCost, and is useful for accessing the field via an interface.
+func (v *Value) GetMonthlyCost() *float64 { return v.MonthlyCost }
+
+// GetInherited returns Value.Inherited, and is useful for accessing the field via an interface.
+func (v *Value) GetInherited() *InheritedValue { return v.Inherited }
+
+// A range of scores.
+type ValueBand string
+
+const (
+	// 60 or more.
+	ValueBandHigh ValueBand = "HIGH"
+	// From 30 to 59.
+	ValueBandMedium ValueBand = "MEDIUM"
+	// Below 30.
+	ValueBandLow ValueBand = "LOW"
+	// Its use is UNUSED, whatever its score.
+	ValueBandUnused ValueBand = "UNUSED"
+)
+
+var AllValueBand = []ValueBand{
+	ValueBandHigh,
+	ValueBandMedium,
+	ValueBandLow,
+	ValueBandUnused,
+}
+
+// Values within a field are alternatives. All given fields must match.
+type ValueFilter struct {
+	// Part of the name, in any letter case.
+	Matching string `json:"matching"`
+	// Names or aliases of sources.
+	Sources []string `json:"sources"`
+	// Names of the owners to whom datasets count, as in `StorageGrouping.OWNER`. Each stands for all below it too.
+	Owners []string `json:"owners"`
+	// Names of domains.
+	Domains []string `json:"domains"`
+	// Bands.
+	Bands []ValueBand `json:"bands"`
+	// Uses.
+	Uses []DatasetUse `json:"uses"`
+	// Verdicts of retention advice.
+	Verdicts []RetentionVerdict `json:"verdicts"`
+	// Only datasets under a legal hold.
+	Held bool `json:"held"`
+	// Only datasets with advice on which nobody has decided since it last changed.
+	Undecided bool `json:"undecided"`
+}
+
+// GetMatching returns ValueFilter.Matching, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetMatching() string { return v.Matching }
+
+// GetSources returns ValueFilter.Sources, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetSources() []string { return v.Sources }
+
+// GetOwners returns ValueFilter.Owners, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetOwners() []string { return v.Owners }
+
+// GetDomains returns ValueFilter.Domains, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetDomains() []string { return v.Domains }
+
+// GetBands returns ValueFilter.Bands, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetBands() []ValueBand { return v.Bands }
+
+// GetUses returns ValueFilter.Uses, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetUses() []DatasetUse { return v.Uses }
+
+// GetVerdicts returns ValueFilter.Verdicts, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetVerdicts() []RetentionVerdict { return v.Verdicts }
+
+// GetHeld returns ValueFilter.Held, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetHeld() bool { return v.Held }
+
+// GetUndecided returns ValueFilter.Undecided, and is useful for accessing the field via an interface.
+func (v *ValueFilter) GetUndecided() bool { return v.Undecided }
+
+// A figure to sort by.
+type ValueOrder string
+
+const (
+	// `DatasetValue.score`.
+	ValueOrderScore ValueOrder = "SCORE"
+	// `DatasetValue.bytes`.
+	ValueOrderBytes ValueOrder = "BYTES"
+	// `DatasetValue.monthlyCost`.
+	ValueOrderCost ValueOrder = "COST"
+	// `RetentionAdvice.freeableBytes`.
+	ValueOrderFreeableBytes ValueOrder = "FREEABLE_BYTES"
+)
+
+var AllValueOrder = []ValueOrder{
+	ValueOrderScore,
+	ValueOrderBytes,
+	ValueOrderCost,
+	ValueOrderFreeableBytes,
+}
+
+// A dataset with its value, and its advice on retention.
+type ValuedDataset struct {
+	Dataset `json:"-"`
+	// What the last valuation found. Null if the dataset is newer than that, removed or cleaned up.
+	Value *Value `json:"value"`
+	// Worked out from the record as it is now. Null for a dataset without partitions.
+	RetentionAdvice *Advice `json:"retentionAdvice"`
+	// ACTIVE, with no retention, until someone sets it.
+	Lifecycle Lifecycle `json:"lifecycle"`
+}
+
+// GetValue returns ValuedDataset.Value, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetValue() *Value { return v.Value }
+
+// GetRetentionAdvice returns ValuedDataset.RetentionAdvice, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetRetentionAdvice() *Advice { return v.RetentionAdvice }
+
+// GetLifecycle returns ValuedDataset.Lifecycle, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetLifecycle() Lifecycle { return v.Lifecycle }
+
+// GetId returns ValuedDataset.Id, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetId() string { return v.Dataset.Id }
+
+// GetSource returns ValuedDataset.Source, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetSource() Source { return v.Dataset.Source }
+
+// GetName returns ValuedDataset.Name, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetName() string { return v.Dataset.Name }
+
+// GetKind returns ValuedDataset.Kind, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
+
+// GetPresence returns ValuedDataset.Presence, and is useful for accessing the field via an interface.
+func (v *ValuedDataset) GetPresence() Presence { return v.Dataset.Presence }
+
+func (v *ValuedDataset) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*ValuedDataset
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.ValuedDataset = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Dataset)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalValuedDataset struct {
+	Value *Value `json:"value"`
+
+	RetentionAdvice *Advice `json:"retentionAdvice"`
+
+	Lifecycle Lifecycle `json:"lifecycle"`
+
+	Id string `json:"id"`
+
+	Source Source `json:"source"`
+
+	Name string `json:"name"`
+
+	Kind DatasetKind `json:"kind"`
+
+	Presence Presence `json:"presence"`
+}
+
+func (v *ValuedDataset) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *ValuedDataset) __premarshalJSON() (*__premarshalValuedDataset, error) {
+	var retval __premarshalValuedDataset
+
+	retval.Value = v.Value
+	retval.RetentionAdvice = v.RetentionAdvice
+	retval.Lifecycle = v.Lifecycle
+	retval.Id = v.Dataset.Id
+	retval.Source = v.Dataset.Source
+	retval.Name = v.Dataset.Name
+	retval.Kind = v.Dataset.Kind
+	retval.Presence = v.Dataset.Presence
+	return &retval, nil
+}
+
 // The value of one variable in a script.
 type VariableInput struct {
 	// Without its brackets: `day` for `${day}`.
@@ -2231,6 +3866,38 @@ func (v *__alertsInput) GetAcknowledged() *bool { return v.Acknowledged }
 // GetAfter returns __alertsInput.After, and is useful for accessing the field via an interface.
 func (v *__alertsInput) GetAfter() string { return v.After }
 
+// __applyReorganisationInput is used internally by genqlient
+type __applyReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __applyReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__applyReorganisationInput) GetId() string { return v.Id }
+
+// __approveCleanUpInput is used internally by genqlient
+type __approveCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __approveCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__approveCleanUpInput) GetPlan() string { return v.Plan }
+
+// __assignOwnerInput is used internally by genqlient
+type __assignOwnerInput struct {
+	Targets []string  `json:"targets"`
+	Owner   string    `json:"owner"`
+	Role    OwnerRole `json:"role"`
+}
+
+// GetTargets returns __assignOwnerInput.Targets, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetTargets() []string { return v.Targets }
+
+// GetOwner returns __assignOwnerInput.Owner, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetOwner() string { return v.Owner }
+
+// GetRole returns __assignOwnerInput.Role, and is useful for accessing the field via an interface.
+func (v *__assignOwnerInput) GetRole() OwnerRole { return v.Role }
+
 // __auditRecordsInput is used internally by genqlient
 type __auditRecordsInput struct {
 	Filter AuditFilter `json:"filter"`
@@ -2246,6 +3913,42 @@ func (v *__auditRecordsInput) GetFirst() int { return v.First }
 
 // GetAfter returns __auditRecordsInput.After, and is useful for accessing the field via an interface.
 func (v *__auditRecordsInput) GetAfter() string { return v.After }
+
+// __cancelCleanUpInput is used internally by genqlient
+type __cancelCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __cancelCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__cancelCleanUpInput) GetPlan() string { return v.Plan }
+
+// __cleanUpCandidatesInput is used internally by genqlient
+type __cleanUpCandidatesInput struct {
+	First int `json:"first"`
+}
+
+// GetFirst returns __cleanUpCandidatesInput.First, and is useful for accessing the field via an interface.
+func (v *__cleanUpCandidatesInput) GetFirst() int { return v.First }
+
+// __cleanUpPlanInput is used internally by genqlient
+type __cleanUpPlanInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __cleanUpPlanInput.Id, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlanInput) GetId() string { return v.Id }
+
+// __cleanUpPlansInput is used internally by genqlient
+type __cleanUpPlansInput struct {
+	States []CleanUpState `json:"states"`
+	First  int            `json:"first"`
+}
+
+// GetStates returns __cleanUpPlansInput.States, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlansInput) GetStates() []CleanUpState { return v.States }
+
+// GetFirst returns __cleanUpPlansInput.First, and is useful for accessing the field via an interface.
+func (v *__cleanUpPlansInput) GetFirst() int { return v.First }
 
 // __collectInput is used internally by genqlient
 type __collectInput struct {
@@ -2375,6 +4078,50 @@ func (v *__createUserInput) GetKind() UserKind { return v.Kind }
 // GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
 func (v *__createUserInput) GetRoles() []Role { return v.Roles }
 
+// __datasetsByValueInput is used internally by genqlient
+type __datasetsByValueInput struct {
+	Filter    ValueFilter `json:"filter"`
+	OrderBy   ValueOrder  `json:"orderBy"`
+	Ascending bool        `json:"ascending"`
+	First     int         `json:"first"`
+	After     string      `json:"after,omitempty"`
+}
+
+// GetFilter returns __datasetsByValueInput.Filter, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetFilter() ValueFilter { return v.Filter }
+
+// GetOrderBy returns __datasetsByValueInput.OrderBy, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetOrderBy() ValueOrder { return v.OrderBy }
+
+// GetAscending returns __datasetsByValueInput.Ascending, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetAscending() bool { return v.Ascending }
+
+// GetFirst returns __datasetsByValueInput.First, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetFirst() int { return v.First }
+
+// GetAfter returns __datasetsByValueInput.After, and is useful for accessing the field via an interface.
+func (v *__datasetsByValueInput) GetAfter() string { return v.After }
+
+// __decideRetentionInput is used internally by genqlient
+type __decideRetentionInput struct {
+	Dataset string          `json:"dataset"`
+	Choice  RetentionChoice `json:"choice"`
+	Days    *int            `json:"days"`
+	Note    string          `json:"note"`
+}
+
+// GetDataset returns __decideRetentionInput.Dataset, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetDataset() string { return v.Dataset }
+
+// GetChoice returns __decideRetentionInput.Choice, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetChoice() RetentionChoice { return v.Choice }
+
+// GetDays returns __decideRetentionInput.Days, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetDays() *int { return v.Days }
+
+// GetNote returns __decideRetentionInput.Note, and is useful for accessing the field via an interface.
+func (v *__decideRetentionInput) GetNote() string { return v.Note }
+
 // __decryptValuesInput is used internally by genqlient
 type __decryptValuesInput struct {
 	Dataset string   `json:"dataset"`
@@ -2394,6 +4141,14 @@ func (v *__decryptValuesInput) GetValues() []string { return v.Values }
 
 // GetReason returns __decryptValuesInput.Reason, and is useful for accessing the field via an interface.
 func (v *__decryptValuesInput) GetReason() string { return v.Reason }
+
+// __discardReorganisationInput is used internally by genqlient
+type __discardReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __discardReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__discardReorganisationInput) GetId() string { return v.Id }
 
 // __expectReaderInput is used internally by genqlient
 type __expectReaderInput struct {
@@ -2443,6 +4198,22 @@ func (v *__findDatasetInput) GetSource() string { return v.Source }
 // GetName returns __findDatasetInput.Name, and is useful for accessing the field via an interface.
 func (v *__findDatasetInput) GetName() string { return v.Name }
 
+// __findOwnerInput is used internally by genqlient
+type __findOwnerInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __findOwnerInput.Name, and is useful for accessing the field via an interface.
+func (v *__findOwnerInput) GetName() string { return v.Name }
+
+// __getReorganisationInput is used internally by genqlient
+type __getReorganisationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __getReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__getReorganisationInput) GetId() string { return v.Id }
+
 // __getUserInput is used internally by genqlient
 type __getUserInput struct {
 	Name string `json:"name"`
@@ -2491,6 +4262,18 @@ func (v *__impactInput) GetTasks() bool { return v.Tasks }
 // GetAfterTask returns __impactInput.AfterTask, and is useful for accessing the field via an interface.
 func (v *__impactInput) GetAfterTask() string { return v.AfterTask }
 
+// __importOwnersInput is used internally by genqlient
+type __importOwnersInput struct {
+	Csv    string `json:"csv"`
+	DryRun bool   `json:"dryRun"`
+}
+
+// GetCsv returns __importOwnersInput.Csv, and is useful for accessing the field via an interface.
+func (v *__importOwnersInput) GetCsv() string { return v.Csv }
+
+// GetDryRun returns __importOwnersInput.DryRun, and is useful for accessing the field via an interface.
+func (v *__importOwnersInput) GetDryRun() bool { return v.DryRun }
+
 // __lineageInput is used internally by genqlient
 type __lineageInput struct {
 	Id        string     `json:"id"`
@@ -2515,6 +4298,46 @@ func (v *__lineageInput) GetMax() int { return v.Max }
 // GetAsOf returns __lineageInput.AsOf, and is useful for accessing the field via an interface.
 func (v *__lineageInput) GetAsOf() *time.Time { return v.AsOf }
 
+// __listMovesInput is used internally by genqlient
+type __listMovesInput struct {
+	Id    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetId returns __listMovesInput.Id, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetId() string { return v.Id }
+
+// GetFirst returns __listMovesInput.First, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listMovesInput.After, and is useful for accessing the field via an interface.
+func (v *__listMovesInput) GetAfter() string { return v.After }
+
+// __listOwnersInput is used internally by genqlient
+type __listOwnersInput struct {
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetFirst returns __listOwnersInput.First, and is useful for accessing the field via an interface.
+func (v *__listOwnersInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listOwnersInput.After, and is useful for accessing the field via an interface.
+func (v *__listOwnersInput) GetAfter() string { return v.After }
+
+// __listReorganisationsInput is used internally by genqlient
+type __listReorganisationsInput struct {
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+}
+
+// GetFirst returns __listReorganisationsInput.First, and is useful for accessing the field via an interface.
+func (v *__listReorganisationsInput) GetFirst() int { return v.First }
+
+// GetAfter returns __listReorganisationsInput.After, and is useful for accessing the field via an interface.
+func (v *__listReorganisationsInput) GetAfter() string { return v.After }
+
 // __maskedOutputInput is used internally by genqlient
 type __maskedOutputInput struct {
 	Id string `json:"id"`
@@ -2531,6 +4354,58 @@ type __maskedOutputsInput struct {
 // GetAfter returns __maskedOutputsInput.After, and is useful for accessing the field via an interface.
 func (v *__maskedOutputsInput) GetAfter() string { return v.After }
 
+// __ownershipHistoryInput is used internally by genqlient
+type __ownershipHistoryInput struct {
+	Asset string     `json:"asset,omitempty"`
+	Owner string     `json:"owner,omitempty"`
+	At    *time.Time `json:"at"`
+	First int        `json:"first"`
+	After string     `json:"after,omitempty"`
+}
+
+// GetAsset returns __ownershipHistoryInput.Asset, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAsset() string { return v.Asset }
+
+// GetOwner returns __ownershipHistoryInput.Owner, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetOwner() string { return v.Owner }
+
+// GetAt returns __ownershipHistoryInput.At, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAt() *time.Time { return v.At }
+
+// GetFirst returns __ownershipHistoryInput.First, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetFirst() int { return v.First }
+
+// GetAfter returns __ownershipHistoryInput.After, and is useful for accessing the field via an interface.
+func (v *__ownershipHistoryInput) GetAfter() string { return v.After }
+
+// __ownershipQueueInput is used internally by genqlient
+type __ownershipQueueInput struct {
+	Gaps   []OwnershipGap `json:"gaps"`
+	Source string         `json:"source"`
+	First  int            `json:"first"`
+	After  string         `json:"after,omitempty"`
+}
+
+// GetGaps returns __ownershipQueueInput.Gaps, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetGaps() []OwnershipGap { return v.Gaps }
+
+// GetSource returns __ownershipQueueInput.Source, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetSource() string { return v.Source }
+
+// GetFirst returns __ownershipQueueInput.First, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetFirst() int { return v.First }
+
+// GetAfter returns __ownershipQueueInput.After, and is useful for accessing the field via an interface.
+func (v *__ownershipQueueInput) GetAfter() string { return v.After }
+
+// __planReorganisationInput is used internally by genqlient
+type __planReorganisationInput struct {
+	Input PlanReorganisationInput `json:"input"`
+}
+
+// GetInput returns __planReorganisationInput.Input, and is useful for accessing the field via an interface.
+func (v *__planReorganisationInput) GetInput() PlanReorganisationInput { return v.Input }
+
 // __previewInput is used internally by genqlient
 type __previewInput struct {
 	Dataset string   `json:"dataset"`
@@ -2546,6 +4421,14 @@ func (v *__previewInput) GetColumns() []string { return v.Columns }
 
 // GetRows returns __previewInput.Rows, and is useful for accessing the field via an interface.
 func (v *__previewInput) GetRows() int { return v.Rows }
+
+// __proposeCleanUpInput is used internally by genqlient
+type __proposeCleanUpInput struct {
+	Input ProposeCleanUpInput `json:"input"`
+}
+
+// GetInput returns __proposeCleanUpInput.Input, and is useful for accessing the field via an interface.
+func (v *__proposeCleanUpInput) GetInput() ProposeCleanUpInput { return v.Input }
 
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
@@ -2566,6 +4449,22 @@ func (v *__reindexInput) GetCopy() string { return v.Copy }
 
 // GetAfter returns __reindexInput.After, and is useful for accessing the field via an interface.
 func (v *__reindexInput) GetAfter() string { return v.After }
+
+// __removeOwnershipRuleInput is used internally by genqlient
+type __removeOwnershipRuleInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __removeOwnershipRuleInput.Name, and is useful for accessing the field via an interface.
+func (v *__removeOwnershipRuleInput) GetName() string { return v.Name }
+
+// __restoreCleanUpInput is used internally by genqlient
+type __restoreCleanUpInput struct {
+	Plan string `json:"plan"`
+}
+
+// GetPlan returns __restoreCleanUpInput.Plan, and is useful for accessing the field via an interface.
+func (v *__restoreCleanUpInput) GetPlan() string { return v.Plan }
 
 // __retireTaskInput is used internally by genqlient
 type __retireTaskInput struct {
@@ -2631,6 +4530,14 @@ func (v *__securityReportFileInput) GetTo() *time.Time { return v.To }
 // GetFormat returns __securityReportFileInput.Format, and is useful for accessing the field via an interface.
 func (v *__securityReportFileInput) GetFormat() SecurityReportFormat { return v.Format }
 
+// __setOwnershipRuleInput is used internally by genqlient
+type __setOwnershipRuleInput struct {
+	Input OwnershipRuleInput `json:"input"`
+}
+
+// GetInput returns __setOwnershipRuleInput.Input, and is useful for accessing the field via an interface.
+func (v *__setOwnershipRuleInput) GetInput() OwnershipRuleInput { return v.Input }
+
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
 	Input SubmitSqlInput `json:"input"`
@@ -2638,6 +4545,18 @@ type __submitSqlInput struct {
 
 // GetInput returns __submitSqlInput.Input, and is useful for accessing the field via an interface.
 func (v *__submitSqlInput) GetInput() SubmitSqlInput { return v.Input }
+
+// __undoReorganisationInput is used internally by genqlient
+type __undoReorganisationInput struct {
+	Id     string `json:"id"`
+	Partly bool   `json:"partly"`
+}
+
+// GetId returns __undoReorganisationInput.Id, and is useful for accessing the field via an interface.
+func (v *__undoReorganisationInput) GetId() string { return v.Id }
+
+// GetPartly returns __undoReorganisationInput.Partly, and is useful for accessing the field via an interface.
+func (v *__undoReorganisationInput) GetPartly() bool { return v.Partly }
 
 // __unexpectReaderInput is used internally by genqlient
 type __unexpectReaderInput struct {
@@ -2727,6 +4646,76 @@ type alertsResponse struct {
 // GetAlerts returns alertsResponse.Alerts, and is useful for accessing the field via an interface.
 func (v *alertsResponse) GetAlerts() alertsAlertsAlertConnection { return v.Alerts }
 
+// applyReorganisationApplyReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type applyReorganisationApplyReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns applyReorganisationApplyReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *applyReorganisationApplyReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
+
+// applyReorganisationResponse is returned by applyReorganisation on success.
+type applyReorganisationResponse struct {
+	// Does what the preview shows. If the same request would now do anything else, it is a CONFLICT.
+	ApplyReorganisation applyReorganisationApplyReorganisationReorganisationPayload `json:"applyReorganisation"`
+}
+
+// GetApplyReorganisation returns applyReorganisationResponse.ApplyReorganisation, and is useful for accessing the field via an interface.
+func (v *applyReorganisationResponse) GetApplyReorganisation() applyReorganisationApplyReorganisationReorganisationPayload {
+	return v.ApplyReorganisation
+}
+
+// approveCleanUpApproveCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type approveCleanUpApproveCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns approveCleanUpApproveCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *approveCleanUpApproveCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
+
+// approveCleanUpResponse is returned by approveCleanUp on success.
+type approveCleanUpResponse struct {
+	// Approves a plan that is PROPOSED or HELD, for those of its datasets that the caller owns. A steward stands in for the
+	// owner of a dataset that has none. Only a person can approve, and the plan goes on once all of it is approved.
+	ApproveCleanUp approveCleanUpApproveCleanUpCleanUpPayload `json:"approveCleanUp"`
+}
+
+// GetApproveCleanUp returns approveCleanUpResponse.ApproveCleanUp, and is useful for accessing the field via an interface.
+func (v *approveCleanUpResponse) GetApproveCleanUp() approveCleanUpApproveCleanUpCleanUpPayload {
+	return v.ApproveCleanUp
+}
+
+// assignOwnerAssignOwnerAssignOwnerPayload includes the requested fields of the GraphQL type AssignOwnerPayload.
+// The GraphQL type's documentation follows.
+//
+// Datasets and tasks after a change of owner.
+type assignOwnerAssignOwnerAssignOwnerPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns assignOwnerAssignOwnerAssignOwnerPayload.Typename, and is useful for accessing the field via an interface.
+func (v *assignOwnerAssignOwnerAssignOwnerPayload) GetTypename() string { return v.Typename }
+
+// assignOwnerResponse is returned by assignOwner on success.
+type assignOwnerResponse struct {
+	// Gives an owner a role in datasets and tasks. One unknown target rejects the whole call.
+	AssignOwner assignOwnerAssignOwnerAssignOwnerPayload `json:"assignOwner"`
+}
+
+// GetAssignOwner returns assignOwnerResponse.AssignOwner, and is useful for accessing the field via an interface.
+func (v *assignOwnerResponse) GetAssignOwner() assignOwnerAssignOwnerAssignOwnerPayload {
+	return v.AssignOwner
+}
+
 // auditRecordsAuditRecordsAuditRecordConnection includes the requested fields of the GraphQL type AuditRecordConnection.
 // The GraphQL type's documentation follows.
 //
@@ -2753,6 +4742,236 @@ type auditRecordsResponse struct {
 // GetAuditRecords returns auditRecordsResponse.AuditRecords, and is useful for accessing the field via an interface.
 func (v *auditRecordsResponse) GetAuditRecords() auditRecordsAuditRecordsAuditRecordConnection {
 	return v.AuditRecords
+}
+
+// cancelCleanUpCancelCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type cancelCleanUpCancelCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns cancelCleanUpCancelCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *cancelCleanUpCancelCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
+
+// cancelCleanUpResponse is returned by cancelCleanUp on success.
+type cancelCleanUpResponse struct {
+	// Ends a plan that has moved nothing. It is for a steward, or an owner of any of its datasets.
+	CancelCleanUp cancelCleanUpCancelCleanUpCleanUpPayload `json:"cancelCleanUp"`
+}
+
+// GetCancelCleanUp returns cancelCleanUpResponse.CancelCleanUp, and is useful for accessing the field via an interface.
+func (v *cancelCleanUpResponse) GetCancelCleanUp() cancelCleanUpCancelCleanUpCleanUpPayload {
+	return v.CancelCleanUp
+}
+
+// cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection includes the requested fields of the GraphQL type CleanUpCandidateConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of candidates.
+type cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// The items of this page.
+	Nodes []CleanUpCandidate `json:"nodes"`
+}
+
+// GetTotalCount returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetTotalCount() int {
+	return v.TotalCount
+}
+
+// GetNodes returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetNodes() []CleanUpCandidate {
+	return v.Nodes
+}
+
+// cleanUpCandidatesResponse is returned by cleanUpCandidates on success.
+type cleanUpCandidatesResponse struct {
+	// What could be cleaned up and is in no plan yet, the largest first. It is worked out from the record at each call.
+	CleanUpCandidates cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection `json:"cleanUpCandidates"`
+}
+
+// GetCleanUpCandidates returns cleanUpCandidatesResponse.CleanUpCandidates, and is useful for accessing the field via an interface.
+func (v *cleanUpCandidatesResponse) GetCleanUpCandidates() cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection {
+	return v.CleanUpCandidates
+}
+
+// cleanUpPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type cleanUpPlanCleanUpPlan struct {
+	CleanUpPlan `json:"-"`
+	// Its impact: the tasks that fail without its datasets. They write nothing else, and can be retired.
+	Tasks []Task `json:"tasks"`
+	// What it removes.
+	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
+}
+
+// GetTasks returns cleanUpPlanCleanUpPlan.Tasks, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetTasks() []Task { return v.Tasks }
+
+// GetItems returns cleanUpPlanCleanUpPlan.Items, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetItems() cleanUpPlanCleanUpPlanItemsCleanUpItemConnection {
+	return v.Items
+}
+
+// GetId returns cleanUpPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetId() string { return v.CleanUpPlan.Id }
+
+// GetTitle returns cleanUpPlanCleanUpPlan.Title, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetTitle() string { return v.CleanUpPlan.Title }
+
+// GetState returns cleanUpPlanCleanUpPlan.State, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetState() CleanUpState { return v.CleanUpPlan.State }
+
+// GetBytes returns cleanUpPlanCleanUpPlan.Bytes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetBytes() int64 { return v.CleanUpPlan.Bytes }
+
+// GetUnapproved returns cleanUpPlanCleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetUnapproved() int { return v.CleanUpPlan.Unapproved }
+
+// GetGraceSeconds returns cleanUpPlanCleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetGraceSeconds() int { return v.CleanUpPlan.GraceSeconds }
+
+// GetProposedBy returns cleanUpPlanCleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetProposedBy() string { return v.CleanUpPlan.ProposedBy }
+
+// GetProposedAt returns cleanUpPlanCleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetProposedAt() time.Time { return v.CleanUpPlan.ProposedAt }
+
+// GetPurgeAt returns cleanUpPlanCleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetPurgeAt() *time.Time { return v.CleanUpPlan.PurgeAt }
+
+// GetObstacles returns cleanUpPlanCleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlan) GetObstacles() []CleanUpObstacle { return v.CleanUpPlan.Obstacles }
+
+func (v *cleanUpPlanCleanUpPlan) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*cleanUpPlanCleanUpPlan
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.cleanUpPlanCleanUpPlan = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.CleanUpPlan)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalcleanUpPlanCleanUpPlan struct {
+	Tasks []Task `json:"tasks"`
+
+	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
+
+	Id string `json:"id"`
+
+	Title string `json:"title"`
+
+	State CleanUpState `json:"state"`
+
+	Bytes int64 `json:"bytes"`
+
+	Unapproved int `json:"unapproved"`
+
+	GraceSeconds int `json:"graceSeconds"`
+
+	ProposedBy string `json:"proposedBy"`
+
+	ProposedAt time.Time `json:"proposedAt"`
+
+	PurgeAt *time.Time `json:"purgeAt"`
+
+	Obstacles []CleanUpObstacle `json:"obstacles"`
+}
+
+func (v *cleanUpPlanCleanUpPlan) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *cleanUpPlanCleanUpPlan) __premarshalJSON() (*__premarshalcleanUpPlanCleanUpPlan, error) {
+	var retval __premarshalcleanUpPlanCleanUpPlan
+
+	retval.Tasks = v.Tasks
+	retval.Items = v.Items
+	retval.Id = v.CleanUpPlan.Id
+	retval.Title = v.CleanUpPlan.Title
+	retval.State = v.CleanUpPlan.State
+	retval.Bytes = v.CleanUpPlan.Bytes
+	retval.Unapproved = v.CleanUpPlan.Unapproved
+	retval.GraceSeconds = v.CleanUpPlan.GraceSeconds
+	retval.ProposedBy = v.CleanUpPlan.ProposedBy
+	retval.ProposedAt = v.CleanUpPlan.ProposedAt
+	retval.PurgeAt = v.CleanUpPlan.PurgeAt
+	retval.Obstacles = v.CleanUpPlan.Obstacles
+	return &retval, nil
+}
+
+// cleanUpPlanCleanUpPlanItemsCleanUpItemConnection includes the requested fields of the GraphQL type CleanUpItemConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of plan items.
+type cleanUpPlanCleanUpPlanItemsCleanUpItemConnection struct {
+	// The items of this page.
+	Nodes []CleanUpItem `json:"nodes"`
+}
+
+// GetNodes returns cleanUpPlanCleanUpPlanItemsCleanUpItemConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanCleanUpPlanItemsCleanUpItemConnection) GetNodes() []CleanUpItem { return v.Nodes }
+
+// cleanUpPlanResponse is returned by cleanUpPlan on success.
+type cleanUpPlanResponse struct {
+	// One plan, or null.
+	CleanUpPlan *cleanUpPlanCleanUpPlan `json:"cleanUpPlan"`
+}
+
+// GetCleanUpPlan returns cleanUpPlanResponse.CleanUpPlan, and is useful for accessing the field via an interface.
+func (v *cleanUpPlanResponse) GetCleanUpPlan() *cleanUpPlanCleanUpPlan { return v.CleanUpPlan }
+
+// cleanUpPlansCleanUpPlansCleanUpPlanConnection includes the requested fields of the GraphQL type CleanUpPlanConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of plans.
+type cleanUpPlansCleanUpPlansCleanUpPlanConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// The items of this page.
+	Nodes []CleanUpPlan `json:"nodes"`
+}
+
+// GetTotalCount returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetTotalCount() int { return v.TotalCount }
+
+// GetNodes returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetNodes() []CleanUpPlan { return v.Nodes }
+
+// cleanUpPlansResponse is returned by cleanUpPlans on success.
+type cleanUpPlansResponse struct {
+	// Plans, the latest first.
+	CleanUpPlans cleanUpPlansCleanUpPlansCleanUpPlanConnection `json:"cleanUpPlans"`
+}
+
+// GetCleanUpPlans returns cleanUpPlansResponse.CleanUpPlans, and is useful for accessing the field via an interface.
+func (v *cleanUpPlansResponse) GetCleanUpPlans() cleanUpPlansCleanUpPlansCleanUpPlanConnection {
+	return v.CleanUpPlans
 }
 
 // collectResponse is returned by collect on success.
@@ -3008,6 +5227,63 @@ type createUserResponse struct {
 // GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
 func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
 
+// datasetsByValueDatasetsByValueDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type datasetsByValueDatasetsByValueDatasetConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []ValuedDataset `json:"nodes"`
+}
+
+// GetTotalCount returns datasetsByValueDatasetsByValueDatasetConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetTotalCount() int { return v.TotalCount }
+
+// GetPageInfo returns datasetsByValueDatasetsByValueDatasetConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// GetNodes returns datasetsByValueDatasetsByValueDatasetConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *datasetsByValueDatasetsByValueDatasetConnection) GetNodes() []ValuedDataset { return v.Nodes }
+
+// datasetsByValueResponse is returned by datasetsByValue on success.
+type datasetsByValueResponse struct {
+	// The datasets of the last valuation, the highest figure first. Those without the figure come last in either direction.
+	DatasetsByValue datasetsByValueDatasetsByValueDatasetConnection `json:"datasetsByValue"`
+}
+
+// GetDatasetsByValue returns datasetsByValueResponse.DatasetsByValue, and is useful for accessing the field via an interface.
+func (v *datasetsByValueResponse) GetDatasetsByValue() datasetsByValueDatasetsByValueDatasetConnection {
+	return v.DatasetsByValue
+}
+
+// decideRetentionDecideRetentionDatasetPayload includes the requested fields of the GraphQL type DatasetPayload.
+// The GraphQL type's documentation follows.
+//
+// A dataset after a change.
+type decideRetentionDecideRetentionDatasetPayload struct {
+	// As it is now.
+	Dataset ValuedDataset `json:"dataset"`
+}
+
+// GetDataset returns decideRetentionDecideRetentionDatasetPayload.Dataset, and is useful for accessing the field via an interface.
+func (v *decideRetentionDecideRetentionDatasetPayload) GetDataset() ValuedDataset { return v.Dataset }
+
+// decideRetentionResponse is returned by decideRetention on success.
+type decideRetentionResponse struct {
+	// Accepts, changes or rejects a dataset's advice. The first two set `Lifecycle.retentionDays`. Accepting other days than are
+	// advised now is a CONFLICT, and so are days outside a classification's limits, and any decision under a legal hold.
+	DecideRetention decideRetentionDecideRetentionDatasetPayload `json:"decideRetention"`
+}
+
+// GetDecideRetention returns decideRetentionResponse.DecideRetention, and is useful for accessing the field via an interface.
+func (v *decideRetentionResponse) GetDecideRetention() decideRetentionDecideRetentionDatasetPayload {
+	return v.DecideRetention
+}
+
 // decryptValuesDecryptValuesDecryptValuesPayload includes the requested fields of the GraphQL type DecryptValuesPayload.
 // The GraphQL type's documentation follows.
 //
@@ -3029,6 +5305,29 @@ type decryptValuesResponse struct {
 // GetDecryptValues returns decryptValuesResponse.DecryptValues, and is useful for accessing the field via an interface.
 func (v *decryptValuesResponse) GetDecryptValues() decryptValuesDecryptValuesDecryptValuesPayload {
 	return v.DecryptValues
+}
+
+// discardReorganisationDiscardReorganisationRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
+// The GraphQL type's documentation follows.
+//
+// Something that no longer exists.
+type discardReorganisationDiscardReorganisationRemovedPayload struct {
+	// The id that it had.
+	Id string `json:"id"`
+}
+
+// GetId returns discardReorganisationDiscardReorganisationRemovedPayload.Id, and is useful for accessing the field via an interface.
+func (v *discardReorganisationDiscardReorganisationRemovedPayload) GetId() string { return v.Id }
+
+// discardReorganisationResponse is returned by discardReorganisation on success.
+type discardReorganisationResponse struct {
+	// Deletes a preview that was not applied. One that is 30 days old goes with the next that is planned.
+	DiscardReorganisation discardReorganisationDiscardReorganisationRemovedPayload `json:"discardReorganisation"`
+}
+
+// GetDiscardReorganisation returns discardReorganisationResponse.DiscardReorganisation, and is useful for accessing the field via an interface.
+func (v *discardReorganisationResponse) GetDiscardReorganisation() discardReorganisationDiscardReorganisationRemovedPayload {
+	return v.DiscardReorganisation
 }
 
 // expectReaderExpectReaderExpectedReaderPayload includes the requested fields of the GraphQL type ExpectedReaderPayload.
@@ -3083,6 +5382,26 @@ type findDatasetResponse struct {
 // GetDataset returns findDatasetResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *findDatasetResponse) GetDataset() *Dataset { return v.Dataset }
 
+// findOwnerOwner includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type findOwnerOwner struct {
+	Id string `json:"id"`
+}
+
+// GetId returns findOwnerOwner.Id, and is useful for accessing the field via an interface.
+func (v *findOwnerOwner) GetId() string { return v.Id }
+
+// findOwnerResponse is returned by findOwner on success.
+type findOwnerResponse struct {
+	// By `id`, or by `name` in any letter case.
+	Owner *findOwnerOwner `json:"owner"`
+}
+
+// GetOwner returns findOwnerResponse.Owner, and is useful for accessing the field via an interface.
+func (v *findOwnerResponse) GetOwner() *findOwnerOwner { return v.Owner }
+
 // fingerprintPage includes the requested fields of the GraphQL type FingerprintConnection.
 // The GraphQL type's documentation follows.
 //
@@ -3099,6 +5418,15 @@ func (v *fingerprintPage) GetPageInfo() pageInfo { return v.PageInfo }
 
 // GetNodes returns fingerprintPage.Nodes, and is useful for accessing the field via an interface.
 func (v *fingerprintPage) GetNodes() []heldFingerprint { return v.Nodes }
+
+// getReorganisationResponse is returned by getReorganisation on success.
+type getReorganisationResponse struct {
+	// One reorganisation.
+	Reorganisation *Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns getReorganisationResponse.Reorganisation, and is useful for accessing the field via an interface.
+func (v *getReorganisationResponse) GetReorganisation() *Reorganisation { return v.Reorganisation }
 
 // getUserResponse is returned by getUser on success.
 type getUserResponse struct {
@@ -3265,6 +5593,15 @@ type impactResponse struct {
 // GetDataset returns impactResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *impactResponse) GetDataset() *impactDataset { return v.Dataset }
 
+// importOwnersResponse is returned by importOwners on success.
+type importOwnersResponse struct {
+	// Adds and updates the owners of a CSV file, and removes none. Bad rows are one INVALID error that names their lines, and nothing is stored.
+	ImportOwners OwnerImport `json:"importOwners"`
+}
+
+// GetImportOwners returns importOwnersResponse.ImportOwners, and is useful for accessing the field via an interface.
+func (v *importOwnersResponse) GetImportOwners() OwnerImport { return v.ImportOwners }
+
 // lineageDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -3285,6 +5622,108 @@ type lineageResponse struct {
 
 // GetDataset returns lineageResponse.Dataset, and is useful for accessing the field via an interface.
 func (v *lineageResponse) GetDataset() *lineageDataset { return v.Dataset }
+
+// listMovesReorganisation includes the requested fields of the GraphQL type Reorganisation.
+// The GraphQL type's documentation follows.
+//
+// A change of teams and their assets. It gives owners by name, as they may not exist yet, or any more.
+type listMovesReorganisation struct {
+	// Each ownership that passes on, by its asset's name.
+	Moves listMovesReorganisationMovesOwnershipMoveConnection `json:"moves"`
+}
+
+// GetMoves returns listMovesReorganisation.Moves, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisation) GetMoves() listMovesReorganisationMovesOwnershipMoveConnection {
+	return v.Moves
+}
+
+// listMovesReorganisationMovesOwnershipMoveConnection includes the requested fields of the GraphQL type OwnershipMoveConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of ownerships that pass on.
+type listMovesReorganisationMovesOwnershipMoveConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []OwnershipMove `json:"nodes"`
+}
+
+// GetPageInfo returns listMovesReorganisationMovesOwnershipMoveConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns listMovesReorganisationMovesOwnershipMoveConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetNodes() []OwnershipMove {
+	return v.Nodes
+}
+
+// listMovesResponse is returned by listMoves on success.
+type listMovesResponse struct {
+	// One reorganisation.
+	Reorganisation listMovesReorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns listMovesResponse.Reorganisation, and is useful for accessing the field via an interface.
+func (v *listMovesResponse) GetReorganisation() listMovesReorganisation { return v.Reorganisation }
+
+// listOwnersOwnersOwnerConnection includes the requested fields of the GraphQL type OwnerConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of owners.
+type listOwnersOwnersOwnerConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []TreeOwner `json:"nodes"`
+}
+
+// GetPageInfo returns listOwnersOwnersOwnerConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listOwnersOwnersOwnerConnection) GetPageInfo() pageInfo { return v.PageInfo }
+
+// GetNodes returns listOwnersOwnersOwnerConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listOwnersOwnersOwnerConnection) GetNodes() []TreeOwner { return v.Nodes }
+
+// listOwnersResponse is returned by listOwners on success.
+type listOwnersResponse struct {
+	// By name. Given `kind`, only those of it; given `matching`, only those whose name or display name holds it in any letter case; with `topLevel`, only those without a parent.
+	Owners listOwnersOwnersOwnerConnection `json:"owners"`
+}
+
+// GetOwners returns listOwnersResponse.Owners, and is useful for accessing the field via an interface.
+func (v *listOwnersResponse) GetOwners() listOwnersOwnersOwnerConnection { return v.Owners }
+
+// listReorganisationsReorganisationsReorganisationConnection includes the requested fields of the GraphQL type ReorganisationConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of reorganisations.
+type listReorganisationsReorganisationsReorganisationConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Reorganisation `json:"nodes"`
+}
+
+// GetPageInfo returns listReorganisationsReorganisationsReorganisationConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *listReorganisationsReorganisationsReorganisationConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns listReorganisationsReorganisationsReorganisationConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *listReorganisationsReorganisationsReorganisationConnection) GetNodes() []Reorganisation {
+	return v.Nodes
+}
+
+// listReorganisationsResponse is returned by listReorganisations on success.
+type listReorganisationsResponse struct {
+	// The latest first.
+	Reorganisations listReorganisationsReorganisationsReorganisationConnection `json:"reorganisations"`
+}
+
+// GetReorganisations returns listReorganisationsResponse.Reorganisations, and is useful for accessing the field via an interface.
+func (v *listReorganisationsResponse) GetReorganisations() listReorganisationsReorganisationsReorganisationConnection {
+	return v.Reorganisations
+}
 
 // maskedOutputResponse is returned by maskedOutput on success.
 type maskedOutputResponse struct {
@@ -3346,6 +5785,94 @@ func (v *maskedOutputsResponse) GetMaskedOutputs() maskedOutputsMaskedOutputsMas
 	return v.MaskedOutputs
 }
 
+// ownershipHistoryOwnershipHistoryOwnershipPeriodConnection includes the requested fields of the GraphQL type OwnershipPeriodConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of periods of ownership.
+type ownershipHistoryOwnershipHistoryOwnershipPeriodConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []OwnershipPeriod `json:"nodes"`
+}
+
+// GetPageInfo returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetNodes() []OwnershipPeriod {
+	return v.Nodes
+}
+
+// ownershipHistoryResponse is returned by ownershipHistory on success.
+type ownershipHistoryResponse struct {
+	// Who owned an asset, or what an owner owned, the latest first. Give either or both. Given `at`, only what held then.
+	OwnershipHistory ownershipHistoryOwnershipHistoryOwnershipPeriodConnection `json:"ownershipHistory"`
+}
+
+// GetOwnershipHistory returns ownershipHistoryResponse.OwnershipHistory, and is useful for accessing the field via an interface.
+func (v *ownershipHistoryResponse) GetOwnershipHistory() ownershipHistoryOwnershipHistoryOwnershipPeriodConnection {
+	return v.OwnershipHistory
+}
+
+// ownershipQueueOwnershipQueueOwnershipQueueConnection includes the requested fields of the GraphQL type OwnershipQueueConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of assets that need an owner.
+type ownershipQueueOwnershipQueueOwnershipQueueConnection struct {
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []QueueItem `json:"nodes"`
+}
+
+// GetPageInfo returns ownershipQueueOwnershipQueueOwnershipQueueConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetPageInfo() pageInfo {
+	return v.PageInfo
+}
+
+// GetNodes returns ownershipQueueOwnershipQueueOwnershipQueueConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetNodes() []QueueItem { return v.Nodes }
+
+// ownershipQueueResponse is returned by ownershipQueue on success.
+type ownershipQueueResponse struct {
+	// The assets with one of some gaps, by name. Removed datasets and retired tasks are left out. Given `source`, only its
+	// datasets; given `matching`, only assets whose name holds it in any letter case.
+	OwnershipQueue ownershipQueueOwnershipQueueOwnershipQueueConnection `json:"ownershipQueue"`
+}
+
+// GetOwnershipQueue returns ownershipQueueResponse.OwnershipQueue, and is useful for accessing the field via an interface.
+func (v *ownershipQueueResponse) GetOwnershipQueue() ownershipQueueOwnershipQueueOwnershipQueueConnection {
+	return v.OwnershipQueue
+}
+
+// ownershipRulesOwnershipRulesOwnershipRuleConnection includes the requested fields of the GraphQL type OwnershipRuleConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of rules.
+type ownershipRulesOwnershipRulesOwnershipRuleConnection struct {
+	// The items of this page.
+	Nodes []OwnershipRule `json:"nodes"`
+}
+
+// GetNodes returns ownershipRulesOwnershipRulesOwnershipRuleConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ownershipRulesOwnershipRulesOwnershipRuleConnection) GetNodes() []OwnershipRule {
+	return v.Nodes
+}
+
+// ownershipRulesResponse is returned by ownershipRules on success.
+type ownershipRulesResponse struct {
+	// The rules that give datasets owners, in their order.
+	OwnershipRules ownershipRulesOwnershipRulesOwnershipRuleConnection `json:"ownershipRules"`
+}
+
+// GetOwnershipRules returns ownershipRulesResponse.OwnershipRules, and is useful for accessing the field via an interface.
+func (v *ownershipRulesResponse) GetOwnershipRules() ownershipRulesOwnershipRulesOwnershipRuleConnection {
+	return v.OwnershipRules
+}
+
 // pageInfo includes the GraphQL fields of PageInfo requested by the fragment pageInfo.
 // The GraphQL type's documentation follows.
 //
@@ -3362,6 +5889,31 @@ func (v *pageInfo) GetHasNextPage() bool { return v.HasNextPage }
 
 // GetEndCursor returns pageInfo.EndCursor, and is useful for accessing the field via an interface.
 func (v *pageInfo) GetEndCursor() string { return v.EndCursor }
+
+// planReorganisationPlanReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type planReorganisationPlanReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns planReorganisationPlanReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *planReorganisationPlanReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
+
+// planReorganisationResponse is returned by planReorganisation on success.
+type planReorganisationResponse struct {
+	// Stores a preview of all that a reorganisation would change, and changes none of it.
+	PlanReorganisation planReorganisationPlanReorganisationReorganisationPayload `json:"planReorganisation"`
+}
+
+// GetPlanReorganisation returns planReorganisationResponse.PlanReorganisation, and is useful for accessing the field via an interface.
+func (v *planReorganisationResponse) GetPlanReorganisation() planReorganisationPlanReorganisationReorganisationPayload {
+	return v.PlanReorganisation
+}
 
 // previewResponse is returned by preview on success.
 type previewResponse struct {
@@ -3395,6 +5947,44 @@ func (v *progress) GetTotal() int { return v.Total }
 // GetNext returns progress.Next, and is useful for accessing the field via an interface.
 func (v *progress) GetNext() string { return v.Next }
 
+// proposeCleanUpProposeCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type proposeCleanUpProposeCleanUpCleanUpPayload struct {
+	// As it is now.
+	Plan proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan `json:"plan"`
+}
+
+// GetPlan returns proposeCleanUpProposeCleanUpCleanUpPayload.Plan, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpProposeCleanUpCleanUpPayload) GetPlan() proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan {
+	return v.Plan
+}
+
+// proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
+// The GraphQL type's documentation follows.
+//
+// The removal of some tables and views, or of some partitions. They go aside together, and come back together.
+type proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan struct {
+	// Opaque.
+	Id string `json:"id"`
+}
+
+// GetId returns proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan) GetId() string { return v.Id }
+
+// proposeCleanUpResponse is returned by proposeCleanUp on success.
+type proposeCleanUpResponse struct {
+	// Makes a plan, and changes nothing in a source. It is a CONFLICT, which says why, if the catalog or the source has
+	// anything against it, or if the source has no connection for CLEAN_UP.
+	ProposeCleanUp proposeCleanUpProposeCleanUpCleanUpPayload `json:"proposeCleanUp"`
+}
+
+// GetProposeCleanUp returns proposeCleanUpResponse.ProposeCleanUp, and is useful for accessing the field via an interface.
+func (v *proposeCleanUpResponse) GetProposeCleanUp() proposeCleanUpProposeCleanUpCleanUpPayload {
+	return v.ProposeCleanUp
+}
+
 // recordUsageResponse is returned by recordUsage on success.
 type recordUsageResponse struct {
 	// Records a batch of a feed in one transaction. Sending it again does no harm.
@@ -3404,6 +5994,29 @@ type recordUsageResponse struct {
 // GetRecordUsage returns recordUsageResponse.RecordUsage, and is useful for accessing the field via an interface.
 func (v *recordUsageResponse) GetRecordUsage() UsageReceipt { return v.RecordUsage }
 
+// refreshValuesRefreshValuesValuation includes the requested fields of the GraphQL type Valuation.
+// The GraphQL type's documentation follows.
+//
+// One run over all of a tenant's datasets.
+type refreshValuesRefreshValuesValuation struct {
+	// Whether it lacks a change that people have made since. The next is then on its way.
+	Stale bool `json:"stale"`
+}
+
+// GetStale returns refreshValuesRefreshValuesValuation.Stale, and is useful for accessing the field via an interface.
+func (v *refreshValuesRefreshValuesValuation) GetStale() bool { return v.Stale }
+
+// refreshValuesResponse is returned by refreshValues on success.
+type refreshValuesResponse struct {
+	// Values all datasets now. The server also does so by itself, and within seconds of any of the changes below.
+	RefreshValues refreshValuesRefreshValuesValuation `json:"refreshValues"`
+}
+
+// GetRefreshValues returns refreshValuesResponse.RefreshValues, and is useful for accessing the field via an interface.
+func (v *refreshValuesResponse) GetRefreshValues() refreshValuesRefreshValuesValuation {
+	return v.RefreshValues
+}
+
 // reindexResponse is returned by reindex on success.
 type reindexResponse struct {
 	// One step of writing a copy anew from the record. The server keeps answering.
@@ -3412,6 +6025,54 @@ type reindexResponse struct {
 
 // GetReindex returns reindexResponse.Reindex, and is useful for accessing the field via an interface.
 func (v *reindexResponse) GetReindex() progress { return v.Reindex }
+
+// removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload includes the requested fields of the GraphQL type RemoveOwnershipRulePayload.
+// The GraphQL type's documentation follows.
+//
+// What removing a rule changed.
+type removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
+// GetChangedDatasets returns removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
+func (v *removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload) GetChangedDatasets() int {
+	return v.ChangedDatasets
+}
+
+// removeOwnershipRuleResponse is returned by removeOwnershipRule on success.
+type removeOwnershipRuleResponse struct {
+	// Removes a rule and the ownerships that it gave.
+	RemoveOwnershipRule removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload `json:"removeOwnershipRule"`
+}
+
+// GetRemoveOwnershipRule returns removeOwnershipRuleResponse.RemoveOwnershipRule, and is useful for accessing the field via an interface.
+func (v *removeOwnershipRuleResponse) GetRemoveOwnershipRule() removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload {
+	return v.RemoveOwnershipRule
+}
+
+// restoreCleanUpResponse is returned by restoreCleanUp on success.
+type restoreCleanUpResponse struct {
+	// Has all that is in a plan's quarantine put back, after which it is RESTORED, or HELD with the reason. It is for a
+	// steward, or an owner of any of its datasets.
+	RestoreCleanUp restoreCleanUpRestoreCleanUpCleanUpPayload `json:"restoreCleanUp"`
+}
+
+// GetRestoreCleanUp returns restoreCleanUpResponse.RestoreCleanUp, and is useful for accessing the field via an interface.
+func (v *restoreCleanUpResponse) GetRestoreCleanUp() restoreCleanUpRestoreCleanUpCleanUpPayload {
+	return v.RestoreCleanUp
+}
+
+// restoreCleanUpRestoreCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a change to a plan.
+type restoreCleanUpRestoreCleanUpCleanUpPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// GetTypename returns restoreCleanUpRestoreCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
+func (v *restoreCleanUpRestoreCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
 
 // retireTaskResponse is returned by retireTask on success.
 type retireTaskResponse struct {
@@ -3626,6 +6287,31 @@ func (v *securityReportFileResponse) GetSecurityReportFile() SecurityReportFile 
 	return v.SecurityReportFile
 }
 
+// setOwnershipRuleResponse is returned by setOwnershipRule on success.
+type setOwnershipRuleResponse struct {
+	// Creates a rule, or replaces the one with this name. It holds at once, and for datasets that arrive later.
+	SetOwnershipRule setOwnershipRuleSetOwnershipRuleOwnershipRulePayload `json:"setOwnershipRule"`
+}
+
+// GetSetOwnershipRule returns setOwnershipRuleResponse.SetOwnershipRule, and is useful for accessing the field via an interface.
+func (v *setOwnershipRuleResponse) GetSetOwnershipRule() setOwnershipRuleSetOwnershipRuleOwnershipRulePayload {
+	return v.SetOwnershipRule
+}
+
+// setOwnershipRuleSetOwnershipRuleOwnershipRulePayload includes the requested fields of the GraphQL type OwnershipRulePayload.
+// The GraphQL type's documentation follows.
+//
+// A rule after a change.
+type setOwnershipRuleSetOwnershipRuleOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
+// GetChangedDatasets returns setOwnershipRuleSetOwnershipRuleOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
+func (v *setOwnershipRuleSetOwnershipRuleOwnershipRulePayload) GetChangedDatasets() int {
+	return v.ChangedDatasets
+}
+
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
@@ -3643,6 +6329,31 @@ type submitSqlResponse struct {
 
 // GetSubmitSql returns submitSqlResponse.SubmitSql, and is useful for accessing the field via an interface.
 func (v *submitSqlResponse) GetSubmitSql() Submission { return v.SubmitSql }
+
+// undoReorganisationResponse is returned by undoReorganisation on success.
+type undoReorganisationResponse struct {
+	// Takes a reorganisation back. Later changes that stand in the way are a CONFLICT that names them.
+	UndoReorganisation undoReorganisationUndoReorganisationReorganisationPayload `json:"undoReorganisation"`
+}
+
+// GetUndoReorganisation returns undoReorganisationResponse.UndoReorganisation, and is useful for accessing the field via an interface.
+func (v *undoReorganisationResponse) GetUndoReorganisation() undoReorganisationUndoReorganisationReorganisationPayload {
+	return v.UndoReorganisation
+}
+
+// undoReorganisationUndoReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
+// The GraphQL type's documentation follows.
+//
+// A reorganisation after a change.
+type undoReorganisationUndoReorganisationReorganisationPayload struct {
+	// As it is now.
+	Reorganisation Reorganisation `json:"reorganisation"`
+}
+
+// GetReorganisation returns undoReorganisationUndoReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
+func (v *undoReorganisationUndoReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
+	return v.Reorganisation
+}
 
 // unexpectReaderResponse is returned by unexpectReader on success.
 type unexpectReaderResponse struct {
@@ -3866,6 +6577,150 @@ func alerts(
 	return data_, err_
 }
 
+// The mutation executed by applyReorganisation.
+const applyReorganisation_Operation = `
+mutation applyReorganisation ($id: ID!) {
+	applyReorganisation(input: {id:$id}) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func applyReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *applyReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "applyReorganisation",
+		Query:  applyReorganisation_Operation,
+		Variables: &__applyReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &applyReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by approveCleanUp.
+const approveCleanUp_Operation = `
+mutation approveCleanUp ($plan: ID!) {
+	approveCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func approveCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *approveCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "approveCleanUp",
+		Query:  approveCleanUp_Operation,
+		Variables: &__approveCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &approveCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by assignOwner.
+const assignOwner_Operation = `
+mutation assignOwner ($targets: [ID!]!, $owner: ID!, $role: OwnerRole!) {
+	assignOwner(input: {targets:$targets,owner:$owner,role:$role}) {
+		__typename
+	}
+}
+`
+
+func assignOwner(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	targets []string,
+	owner string,
+	role OwnerRole,
+) (data_ *assignOwnerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "assignOwner",
+		Query:  assignOwner_Operation,
+		Variables: &__assignOwnerInput{
+			Targets: targets,
+			Owner:   owner,
+			Role:    role,
+		},
+	}
+
+	data_ = &assignOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by auditRecords.
 const auditRecords_Operation = `
 query auditRecords ($filter: AuditFilter, $first: Int!, $after: String) {
@@ -3931,6 +6786,230 @@ func auditRecords(
 	}
 
 	data_ = &auditRecordsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by cancelCleanUp.
+const cancelCleanUp_Operation = `
+mutation cancelCleanUp ($plan: ID!) {
+	cancelCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func cancelCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *cancelCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cancelCleanUp",
+		Query:  cancelCleanUp_Operation,
+		Variables: &__cancelCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &cancelCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpCandidates.
+const cleanUpCandidates_Operation = `
+query cleanUpCandidates ($first: Int!) {
+	cleanUpCandidates(first: $first) {
+		totalCount
+		nodes {
+			... CleanUpCandidate
+		}
+	}
+}
+fragment CleanUpCandidate on CleanUpCandidate {
+	kind
+	datasets {
+		... Dataset
+	}
+	partitionCount
+	bytes
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func cleanUpCandidates(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+) (data_ *cleanUpCandidatesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpCandidates",
+		Query:  cleanUpCandidates_Operation,
+		Variables: &__cleanUpCandidatesInput{
+			First: first,
+		},
+	}
+
+	data_ = &cleanUpCandidatesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpPlan.
+const cleanUpPlan_Operation = `
+query cleanUpPlan ($id: ID!) {
+	cleanUpPlan(id: $id) {
+		... CleanUpPlan
+		tasks {
+			... Task
+		}
+		items(first: 1000) {
+			nodes {
+				... CleanUpItem
+			}
+		}
+	}
+}
+fragment CleanUpPlan on CleanUpPlan {
+	id
+	title
+	state
+	bytes
+	unapproved
+	graceSeconds
+	proposedBy
+	proposedAt
+	purgeAt
+	obstacles {
+		kind
+		message
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment CleanUpItem on CleanUpItem {
+	dataset {
+		... Dataset
+	}
+	partition
+	state
+	bytes
+	note
+	approvedBy
+	place
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func cleanUpPlan(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *cleanUpPlanResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpPlan",
+		Query:  cleanUpPlan_Operation,
+		Variables: &__cleanUpPlanInput{
+			Id: id,
+		},
+	}
+
+	data_ = &cleanUpPlanResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by cleanUpPlans.
+const cleanUpPlans_Operation = `
+query cleanUpPlans ($states: [CleanUpState!], $first: Int!) {
+	cleanUpPlans(states: $states, first: $first) {
+		totalCount
+		nodes {
+			... CleanUpPlan
+		}
+	}
+}
+fragment CleanUpPlan on CleanUpPlan {
+	id
+	title
+	state
+	bytes
+	unapproved
+	graceSeconds
+	proposedBy
+	proposedAt
+	purgeAt
+	obstacles {
+		kind
+		message
+	}
+}
+`
+
+func cleanUpPlans(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	states []CleanUpState,
+	first int,
+) (data_ *cleanUpPlansResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "cleanUpPlans",
+		Query:  cleanUpPlans_Operation,
+		Variables: &__cleanUpPlansInput{
+			States: states,
+			First:  first,
+		},
+	}
+
+	data_ = &cleanUpPlansResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4376,6 +7455,184 @@ func createUser(
 	return data_, err_
 }
 
+// The query executed by datasetsByValue.
+const datasetsByValue_Operation = `
+query datasetsByValue ($filter: ValueFilter!, $orderBy: ValueOrder!, $ascending: Boolean!, $first: Int!, $after: String) {
+	datasetsByValue(filter: $filter, orderBy: $orderBy, ascending: $ascending, first: $first, after: $after) {
+		totalCount
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... ValuedDataset
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment ValuedDataset on Dataset {
+	... Dataset
+	value {
+		score
+		use
+		doubt
+		reads
+		readers
+		bytes
+		monthlyCost
+		inherited {
+			score
+			from {
+				... Dataset
+			}
+		}
+	}
+	retentionAdvice {
+		verdict
+		doubts
+		days
+		cutsReads
+		freeableBytes
+		expiredPartitions
+		furthestRead {
+			days
+			reader
+		}
+	}
+	lifecycle {
+		retentionDays
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func datasetsByValue(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter ValueFilter,
+	orderBy ValueOrder,
+	ascending bool,
+	first int,
+	after string,
+) (data_ *datasetsByValueResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "datasetsByValue",
+		Query:  datasetsByValue_Operation,
+		Variables: &__datasetsByValueInput{
+			Filter:    filter,
+			OrderBy:   orderBy,
+			Ascending: ascending,
+			First:     first,
+			After:     after,
+		},
+	}
+
+	data_ = &datasetsByValueResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by decideRetention.
+const decideRetention_Operation = `
+mutation decideRetention ($dataset: ID!, $choice: RetentionChoice!, $days: Int, $note: String) {
+	decideRetention(input: {dataset:$dataset,choice:$choice,days:$days,note:$note}) {
+		dataset {
+			... ValuedDataset
+		}
+	}
+}
+fragment ValuedDataset on Dataset {
+	... Dataset
+	value {
+		score
+		use
+		doubt
+		reads
+		readers
+		bytes
+		monthlyCost
+		inherited {
+			score
+			from {
+				... Dataset
+			}
+		}
+	}
+	retentionAdvice {
+		verdict
+		doubts
+		days
+		cutsReads
+		freeableBytes
+		expiredPartitions
+		furthestRead {
+			days
+			reader
+		}
+	}
+	lifecycle {
+		retentionDays
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func decideRetention(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	choice RetentionChoice,
+	days *int,
+	note string,
+) (data_ *decideRetentionResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "decideRetention",
+		Query:  decideRetention_Operation,
+		Variables: &__decideRetentionInput{
+			Dataset: dataset,
+			Choice:  choice,
+			Days:    days,
+			Note:    note,
+		},
+	}
+
+	data_ = &decideRetentionResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by decryptValues.
 const decryptValues_Operation = `
 mutation decryptValues ($dataset: ID!, $column: String!, $values: [String!]!, $reason: String!) {
@@ -4405,6 +7662,40 @@ func decryptValues(
 	}
 
 	data_ = &decryptValuesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by discardReorganisation.
+const discardReorganisation_Operation = `
+mutation discardReorganisation ($id: ID!) {
+	discardReorganisation(input: {id:$id}) {
+		id
+	}
+}
+`
+
+func discardReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *discardReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "discardReorganisation",
+		Query:  discardReorganisation_Operation,
+		Variables: &__discardReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &discardReorganisationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4528,6 +7819,110 @@ func findDataset(
 	}
 
 	data_ = &findDatasetResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by findOwner.
+const findOwner_Operation = `
+query findOwner ($name: String!) {
+	owner(name: $name) {
+		id
+	}
+}
+`
+
+func findOwner(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *findOwnerResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "findOwner",
+		Query:  findOwner_Operation,
+		Variables: &__findOwnerInput{
+			Name: name,
+		},
+	}
+
+	data_ = &findOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by getReorganisation.
+const getReorganisation_Operation = `
+query getReorganisation ($id: ID!) {
+	reorganisation(id: $id) {
+		... Reorganisation
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func getReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *getReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "getReorganisation",
+		Query:  getReorganisation_Operation,
+		Variables: &__getReorganisationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &getReorganisationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4733,6 +8128,55 @@ func impact(
 	return data_, err_
 }
 
+// The mutation executed by importOwners.
+const importOwners_Operation = `
+mutation importOwners ($csv: String!, $dryRun: Boolean!) {
+	importOwners(input: {csv:$csv,dryRun:$dryRun}) {
+		added
+		changed
+		unchanged
+		ignoredColumns
+		owners {
+			line
+			name
+			added
+			differences {
+				field
+				before
+				after
+			}
+		}
+	}
+}
+`
+
+func importOwners(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	csv string,
+	dryRun bool,
+) (data_ *importOwnersResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "importOwners",
+		Query:  importOwners_Operation,
+		Variables: &__importOwnersInput{
+			Csv:    csv,
+			DryRun: dryRun,
+		},
+	}
+
+	data_ = &importOwnersResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by lineage.
 const lineage_Operation = `
 query lineage ($id: ID!, $direction: Direction!, $depth: Int!, $max: Int!, $asOf: Time) {
@@ -4814,6 +8258,214 @@ func lineage(
 	}
 
 	data_ = &lineageResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listMoves.
+const listMoves_Operation = `
+query listMoves ($id: ID!, $first: Int!, $after: String) {
+	reorganisation(id: $id) {
+		moves(first: $first, after: $after) {
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				dataset {
+					... Dataset
+				}
+				task {
+					... Task
+				}
+				role
+				origin
+				from
+				to
+				kept
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func listMoves(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	first int,
+	after string,
+) (data_ *listMovesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listMoves",
+		Query:  listMoves_Operation,
+		Variables: &__listMovesInput{
+			Id:    id,
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listMovesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listOwners.
+const listOwners_Operation = `
+query listOwners ($first: Int!, $after: String) {
+	owners(first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			name
+			displayName
+			kind
+			leftAt
+			parent {
+				name
+			}
+			datasets(first: 0) {
+				totalCount
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func listOwners(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+	after string,
+) (data_ *listOwnersResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listOwners",
+		Query:  listOwners_Operation,
+		Variables: &__listOwnersInput{
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listOwnersResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listReorganisations.
+const listReorganisations_Operation = `
+query listReorganisations ($first: Int!, $after: String) {
+	reorganisations(first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... Reorganisation
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func listReorganisations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	first int,
+	after string,
+) (data_ *listReorganisationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listReorganisations",
+		Query:  listReorganisations_Operation,
+		Variables: &__listReorganisationsInput{
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &listReorganisationsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -4945,6 +8597,279 @@ func maskedOutputs(
 	return data_, err_
 }
 
+// The query executed by ownershipHistory.
+const ownershipHistory_Operation = `
+query ownershipHistory ($asset: ID, $owner: ID, $at: Time, $first: Int!, $after: String) {
+	ownershipHistory(asset: $asset, owner: $owner, at: $at, first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			dataset {
+				... Dataset
+			}
+			task {
+				... Task
+			}
+			ownerName
+			role
+			origin
+			from
+			until
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func ownershipHistory(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	asset string,
+	owner string,
+	at *time.Time,
+	first int,
+	after string,
+) (data_ *ownershipHistoryResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipHistory",
+		Query:  ownershipHistory_Operation,
+		Variables: &__ownershipHistoryInput{
+			Asset: asset,
+			Owner: owner,
+			At:    at,
+			First: first,
+			After: after,
+		},
+	}
+
+	data_ = &ownershipHistoryResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ownershipQueue.
+const ownershipQueue_Operation = `
+query ownershipQueue ($gaps: [OwnershipGap!]!, $source: String, $first: Int!, $after: String) {
+	ownershipQueue(gaps: $gaps, source: $source, first: $first, after: $after) {
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			gap
+			task {
+				... Task
+			}
+			dataset {
+				... Dataset
+				suggestedOwners {
+					score
+					owner {
+						name
+					}
+					reasons {
+						kind
+						account
+						count
+						task {
+							... Task
+						}
+					}
+				}
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func ownershipQueue(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	gaps []OwnershipGap,
+	source string,
+	first int,
+	after string,
+) (data_ *ownershipQueueResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipQueue",
+		Query:  ownershipQueue_Operation,
+		Variables: &__ownershipQueueInput{
+			Gaps:   gaps,
+			Source: source,
+			First:  first,
+			After:  after,
+		},
+	}
+
+	data_ = &ownershipQueueResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ownershipRules.
+const ownershipRules_Operation = `
+query ownershipRules {
+	ownershipRules(first: 1000) {
+		nodes {
+			position
+			name
+			source
+			database
+			pattern
+			within
+			role
+			givesRights
+			datasetCount
+			owner {
+				name
+			}
+		}
+	}
+}
+`
+
+func ownershipRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *ownershipRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ownershipRules",
+		Query:  ownershipRules_Operation,
+	}
+
+	data_ = &ownershipRulesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by planReorganisation.
+const planReorganisation_Operation = `
+mutation planReorganisation ($input: PlanReorganisationInput!) {
+	planReorganisation(input: $input) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func planReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input PlanReorganisationInput,
+) (data_ *planReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "planReorganisation",
+		Query:  planReorganisation_Operation,
+		Variables: &__planReorganisationInput{
+			Input: input,
+		},
+	}
+
+	data_ = &planReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by preview.
 const preview_Operation = `
 query preview ($dataset: ID!, $columns: [String!], $rows: Int!) {
@@ -4983,6 +8908,42 @@ func preview(
 	}
 
 	data_ = &previewResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by proposeCleanUp.
+const proposeCleanUp_Operation = `
+mutation proposeCleanUp ($input: ProposeCleanUpInput!) {
+	proposeCleanUp(input: $input) {
+		plan {
+			id
+		}
+	}
+}
+`
+
+func proposeCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ProposeCleanUpInput,
+) (data_ *proposeCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "proposeCleanUp",
+		Query:  proposeCleanUp_Operation,
+		Variables: &__proposeCleanUpInput{
+			Input: input,
+		},
+	}
+
+	data_ = &proposeCleanUpResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -5041,6 +9002,36 @@ func recordUsage(
 	return data_, err_
 }
 
+// The mutation executed by refreshValues.
+const refreshValues_Operation = `
+mutation refreshValues {
+	refreshValues {
+		stale
+	}
+}
+`
+
+func refreshValues(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *refreshValuesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "refreshValues",
+		Query:  refreshValues_Operation,
+	}
+
+	data_ = &refreshValuesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by reindex.
 const reindex_Operation = `
 mutation reindex ($copy: String!, $after: String) {
@@ -5071,6 +9062,74 @@ func reindex(
 	}
 
 	data_ = &reindexResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by removeOwnershipRule.
+const removeOwnershipRule_Operation = `
+mutation removeOwnershipRule ($name: String!) {
+	removeOwnershipRule(input: {name:$name}) {
+		changedDatasets
+	}
+}
+`
+
+func removeOwnershipRule(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *removeOwnershipRuleResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "removeOwnershipRule",
+		Query:  removeOwnershipRule_Operation,
+		Variables: &__removeOwnershipRuleInput{
+			Name: name,
+		},
+	}
+
+	data_ = &removeOwnershipRuleResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by restoreCleanUp.
+const restoreCleanUp_Operation = `
+mutation restoreCleanUp ($plan: ID!) {
+	restoreCleanUp(input: {plan:$plan}) {
+		__typename
+	}
+}
+`
+
+func restoreCleanUp(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	plan string,
+) (data_ *restoreCleanUpResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "restoreCleanUp",
+		Query:  restoreCleanUp_Operation,
+		Variables: &__restoreCleanUpInput{
+			Plan: plan,
+		},
+	}
+
+	data_ = &restoreCleanUpResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -5313,6 +9372,40 @@ func securityReportFile(
 	return data_, err_
 }
 
+// The mutation executed by setOwnershipRule.
+const setOwnershipRule_Operation = `
+mutation setOwnershipRule ($input: OwnershipRuleInput!) {
+	setOwnershipRule(input: $input) {
+		changedDatasets
+	}
+}
+`
+
+func setOwnershipRule(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input OwnershipRuleInput,
+) (data_ *setOwnershipRuleResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "setOwnershipRule",
+		Query:  setOwnershipRule_Operation,
+		Variables: &__setOwnershipRuleInput{
+			Input: input,
+		},
+	}
+
+	data_ = &setOwnershipRuleResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by status.
 const status_Operation = `
 query status {
@@ -5390,6 +9483,80 @@ func submitSql(
 	}
 
 	data_ = &submitSqlResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by undoReorganisation.
+const undoReorganisation_Operation = `
+mutation undoReorganisation ($id: ID!, $partly: Boolean!) {
+	undoReorganisation(input: {id:$id,partly:$partly}) {
+		reorganisation {
+			... Reorganisation
+		}
+	}
+}
+fragment Reorganisation on Reorganisation {
+	id
+	kind
+	state
+	note
+	subjects
+	targets
+	collectedCount
+	assignsCollected
+	userCount
+	leftovers
+	planned {
+		by
+		at
+	}
+	ownerChanges {
+		name
+		created
+		leaves
+		parentBefore
+		parentAfter
+	}
+	ruleChanges {
+		name
+		created
+		conditions
+		from
+		to
+	}
+	transfers {
+		from
+		to
+		datasets
+		tasks
+	}
+}
+`
+
+func undoReorganisation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	partly bool,
+) (data_ *undoReorganisationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "undoReorganisation",
+		Query:  undoReorganisation_Operation,
+		Variables: &__undoReorganisationInput{
+			Id:     id,
+			Partly: partly,
+		},
+	}
+
+	data_ = &undoReorganisationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

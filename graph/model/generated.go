@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -278,6 +280,18 @@ type ClassifyInput struct {
 	Classification string `json:"classification"`
 }
 
+// The result of a change to a plan.
+type CleanUpPayload struct {
+	// As it is now.
+	Plan *loaders.CleanUpPlan `json:"plan"`
+}
+
+// One plan.
+type CleanUpPlanInput struct {
+	// Its id.
+	Plan string `json:"plan"`
+}
+
 // A source whose grants are to be listed.
 type CollectAccessGrantsInput struct {
 	// Its name. Without a connection for GRANT, it is a CONFLICT.
@@ -424,6 +438,18 @@ type DecideAccessInput struct {
 	Comment *string `json:"comment,omitempty"`
 }
 
+// What `decideRetention` takes.
+type DecideRetentionInput struct {
+	// The dataset.
+	Dataset string `json:"dataset"`
+	// What to do.
+	Choice retention.Choice `json:"choice"`
+	// To accept, the days that are advised; to change, those to keep. A rejection takes none.
+	Days *int `json:"days,omitempty"`
+	// Why.
+	Note *string `json:"note,omitempty"`
+}
+
 // What `decryptValues` takes.
 type DecryptValuesInput struct {
 	// The dataset that the values were read from, and not a copy that holds them.
@@ -448,6 +474,12 @@ type Difference struct {
 	ID string `json:"id"`
 	// How they disagree.
 	Fault projector.Fault `json:"fault"`
+}
+
+// A domain after a change.
+type DomainPayload struct {
+	// As it is now.
+	Domain *estate.Domain `json:"domain"`
 }
 
 // A review after a change.
@@ -500,10 +532,34 @@ type ExpectedReaderPayload struct {
 	Reader *loaders.ExpectedReader `json:"reader"`
 }
 
+// An owner whose assets pass to another.
+type HandOverInput struct {
+	// Who leaves.
+	From string `json:"from"`
+	// The person or team that takes over.
+	To string `json:"to"`
+	// Passes the assets on without marking `from` as having left. A team needs it.
+	Stays bool `json:"stays"`
+}
+
+// What `importOwners` takes.
+type ImportOwnersInput struct {
+	// The file's text, with the columns name and kind, and any of parent, display name, email and left. At most 100,000 rows.
+	CSV string `json:"csv"`
+	// Checks the file and tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
 // What `installStarterClassifications` did.
 type InstallStarterClassificationsPayload struct {
 	// Those that were missing.
 	Added []*loaders.Classification `json:"added"`
+}
+
+// What a change to a hold did.
+type LegalHoldPayload struct {
+	// How many datasets it held or released.
+	Count int `json:"count"`
 }
 
 // An edge after a change.
@@ -552,6 +608,22 @@ type MaskingPoliciesPayload struct {
 	MaskingPolicies []*loaders.MaskingPolicy `json:"maskingPolicies"`
 }
 
+// Teams that are dissolved into another. They stay in the tree below it, so their users then act for it.
+type MergeInput struct {
+	// Up to 1,000 teams or groups.
+	Teams []string `json:"teams"`
+	// The team that gets their members, assets and rules.
+	Into string `json:"into"`
+}
+
+// Owners that get another parent. They keep their assets.
+type MoveInput struct {
+	// Up to 1,000 people, teams or groups.
+	Owners []string `json:"owners"`
+	// Leave out for the top of the tree.
+	Parent *string `json:"parent,omitempty"`
+}
+
 // What `nameSecurityLevel` takes.
 type NameSecurityLevelInput struct {
 	// The level to name.
@@ -586,18 +658,52 @@ type OwnerInput struct {
 	Name string `json:"name"`
 	// By default, `name`.
 	DisplayName graphql.Omittable[*string] `json:"displayName,omitempty"`
-	// A person or a team.
+	// A person, a team or a business group.
 	Kind governance.OwnerKind `json:"kind"`
 	// Where to reach them.
 	Email graphql.Omittable[*string] `json:"email,omitempty"`
 	// The team or business group above.
 	Parent graphql.Omittable[*string] `json:"parent,omitempty"`
+	// When a person left or will leave, or when a team was dissolved.
+	LeftAt graphql.Omittable[*time.Time] `json:"leftAt,omitempty"`
 }
 
 // An owner after a change.
 type OwnerPayload struct {
 	// As it is now.
 	Owner *loaders.Owner `json:"owner"`
+}
+
+// A whole rule. It needs at least one of `source`, `database` and `pattern`.
+type OwnershipRuleInput struct {
+	// Identifies the rule, in any letter case.
+	Name string `json:"name"`
+	// The name of a source that exists, or an alias of it.
+	Source *string `json:"source,omitempty"`
+	// A database, schema or folder, in any letter case. It takes all that lies within.
+	Database *string `json:"database,omitempty"`
+	// For the last part of a name or, if it has a separator, the whole, in any letter case. `*` is any text and `?` one character.
+	Pattern *string `json:"pattern,omitempty"`
+	// More patterns that must fit too. Left out, a rule keeps those that it has.
+	Within []string `json:"within,omitempty"`
+	// Who gets the role.
+	Owner string `json:"owner"`
+	// The role to give.
+	Role governance.Role `json:"role"`
+	// Needs `source` and `database`. Set it only if you trust whoever can create a table there.
+	GivesRights bool `json:"givesRights"`
+	// From 1. Left out, a rule keeps its place, and a new one comes last.
+	Position *int `json:"position,omitempty"`
+	// Tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// A rule after a change.
+type OwnershipRulePayload struct {
+	// As it is now, or would be. After a dry run, its `datasetCount` is still that of what is stored.
+	Rule *loaders.OwnershipRule `json:"rule"`
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
 }
 
 // A partition key compared with literals.
@@ -622,6 +728,32 @@ type PartitionValueInput struct {
 	Key string `json:"key"`
 	// The value, such as `2026-03-01`.
 	Value string `json:"value"`
+}
+
+// What `placeLegalHold` takes.
+type PlaceLegalHoldInput struct {
+	// The case or inquiry. Letter case counts.
+	Matter string `json:"matter"`
+	// At most 1,000. One that is unknown rejects the whole call.
+	Datasets []string `json:"datasets"`
+	// Why.
+	Reason *string `json:"reason,omitempty"`
+}
+
+// Exactly one of `move`, `merge`, `split` and `handOver`.
+type PlanReorganisationInput struct {
+	// Hangs owners below another parent.
+	Move *MoveInput `json:"move,omitempty"`
+	// Dissolves teams into another.
+	Merge *MergeInput `json:"merge,omitempty"`
+	// Divides a team.
+	Split *SplitInput `json:"split,omitempty"`
+	// Passes on all that one owner has.
+	HandOver *HandOverInput `json:"handOver,omitempty"`
+	// Also assigns the roles that were only collected, which then give an owner's rights. By default, only a hand-over does.
+	AssignCollected *bool `json:"assignCollected,omitempty"`
+	// Why.
+	Note *string `json:"note,omitempty"`
 }
 
 // Advances one of a feed's positions, which mean something only to its reader.
@@ -652,6 +784,18 @@ type Progress struct {
 	Total int `json:"total"`
 	// Where the next step starts. Null after the last.
 	Next *string `json:"next,omitempty"`
+}
+
+// What to remove.
+type ProposeCleanUpInput struct {
+	// Up to 200 tables and views, with all that they feed.
+	Datasets []string `json:"datasets"`
+	// Takes only their expired partitions, the oldest first and up to 1,000 in all.
+	ExpiredPartitions bool `json:"expiredPartitions"`
+	// How long it stays in quarantine: up to 366 days, and 14 by default.
+	GraceSeconds int `json:"graceSeconds"`
+	// By default it is made from the datasets' names.
+	Title *string `json:"title,omitempty"`
 }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
@@ -716,6 +860,14 @@ type RejectDetectionInput struct {
 	Reason *string `json:"reason,omitempty"`
 }
 
+// What `releaseLegalHold` takes.
+type ReleaseLegalHoldInput struct {
+	// The case or inquiry.
+	Matter string `json:"matter"`
+	// Leave out for all that it holds.
+	Datasets []string `json:"datasets,omitempty"`
+}
+
 // A database account.
 type RemoveAccessAccountInput struct {
 	// The name of its source.
@@ -750,6 +902,12 @@ type RemoveDatasetsPayload struct {
 	Datasets []*loaders.Dataset `json:"datasets"`
 }
 
+// What `removeDomain` takes.
+type RemoveDomainInput struct {
+	// In any letter case.
+	Name string `json:"name"`
+}
+
 // What `removeLineageEdge` takes.
 type RemoveLineageEdgeInput struct {
 	// An edge of origin MANUAL.
@@ -770,6 +928,18 @@ type RemoveOwnerInput struct {
 	Owner string `json:"owner"`
 }
 
+// What `removeOwnershipRule` takes.
+type RemoveOwnershipRuleInput struct {
+	// The rule's name.
+	Name string `json:"name"`
+}
+
+// What removing a rule changed.
+type RemoveOwnershipRulePayload struct {
+	// How many datasets gained or lost an owner.
+	ChangedDatasets int `json:"changedDatasets"`
+}
+
 // Something that no longer exists.
 type RemovedPayload struct {
 	// The id that it had.
@@ -780,6 +950,18 @@ type RemovedPayload struct {
 type ReopenEdgeReviewInput struct {
 	// The id of a `LineageEdge`.
 	Edge string `json:"edge"`
+}
+
+// Names a reorganisation.
+type ReorganisationInput struct {
+	// As `planReorganisation` gave it.
+	ID string `json:"id"`
+}
+
+// A reorganisation after a change.
+type ReorganisationPayload struct {
+	// As it is now.
+	Reorganisation *loaders.Reorganisation `json:"reorganisation"`
 }
 
 // A request.
@@ -936,6 +1118,14 @@ type SetDescriptionInput struct {
 	Description graphql.Omittable[*string] `json:"description,omitempty"`
 }
 
+// What `setImportance` takes.
+type SetImportanceInput struct {
+	// The dataset.
+	Dataset string `json:"dataset"`
+	// Without one, it has its domain's again.
+	Importance *estate.Importance `json:"importance,omitempty"`
+}
+
 // What `setLifecycle` takes.
 type SetLifecycleInput struct {
 	// The dataset to change.
@@ -956,12 +1146,30 @@ type SetMaskingPolicyInput struct {
 	Mask *MaskInput `json:"mask"`
 }
 
+// What `setRetentionLimits` takes. A limit that is left out is removed.
+type SetRetentionLimitsInput struct {
+	// The classification.
+	Classification string `json:"classification"`
+	// At least so many days.
+	MinDays *int `json:"minDays,omitempty"`
+	// At most so many days.
+	MaxDays *int `json:"maxDays,omitempty"`
+}
+
 // What `setRowAudience` takes.
 type SetRowAudienceInput struct {
 	// The dataset.
 	Dataset string `json:"dataset"`
 	// Who may read its masked rows.
 	Audience masking.Audience `json:"audience"`
+}
+
+// What `setStoragePrice` takes.
+type SetStoragePriceInput struct {
+	// A name or an alias.
+	Source string `json:"source"`
+	// Of a GiB for a month. Without one, the source has no price.
+	Price *float64 `json:"price,omitempty"`
 }
 
 // What `settleEdgeReview` takes.
@@ -984,6 +1192,32 @@ type SourceAliasInput struct {
 type SourcePayload struct {
 	// As it is now.
 	Source *loaders.Source `json:"source"`
+}
+
+// A team to divide.
+type SplitInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// Up to 100. An asset goes to the first that fits it.
+	Parts []*SplitPartInput `json:"parts"`
+	// The name of a team for all the rest, into which the split team is then dissolved. Left out, the split team keeps the rest.
+	Rest *string `json:"rest,omitempty"`
+}
+
+// What one team gets in a split. Its datasets fit all that is given of `source`, `database` and `pattern`, as for a rule.
+type SplitPartInput struct {
+	// A team's name. If there is none, it is created beside the split team.
+	Team string `json:"team"`
+	// The source of its datasets.
+	Source *string `json:"source,omitempty"`
+	// Their database, schema or folder.
+	Database *string `json:"database,omitempty"`
+	// A pattern for their names.
+	Pattern *string `json:"pattern,omitempty"`
+	// A pattern for the whole names of its tasks. Without one it gets no task.
+	TaskPattern *string `json:"taskPattern,omitempty"`
+	// The owners right below the split team that go with it.
+	Members []string `json:"members,omitempty"`
 }
 
 // The lineage of a script.
@@ -1109,6 +1343,14 @@ type UnassignOwnerInput struct {
 	Role *governance.Role `json:"role,omitempty"`
 }
 
+// What `undoReorganisation` takes.
+type UndoReorganisationInput struct {
+	// A reorganisation that was applied.
+	ID string `json:"id"`
+	// Undoes all that no later change conflicts with, and lists the rest in `leftovers`.
+	Partly bool `json:"partly"`
+}
+
 // An account that was expected.
 type UnexpectReaderInput struct {
 	// The name of its source.
@@ -1151,6 +1393,32 @@ type UsageRejection struct {
 type UserPayload struct {
 	// As it is now.
 	User *loaders.User `json:"user"`
+}
+
+// What `setValueSettings` takes. See `ValueSettings`; a field that is left out or null stays as it is.
+type ValueSettingsInput struct {
+	// From 0 to 100.
+	ImportanceWeight *int `json:"importanceWeight,omitempty"`
+	// From 0 to 100.
+	ReadsWeight *int `json:"readsWeight,omitempty"`
+	// From 0 to 100.
+	ReadersWeight *int `json:"readersWeight,omitempty"`
+	// From 0 to 100.
+	RecencyWeight *int `json:"recencyWeight,omitempty"`
+	// From 0 to 100.
+	UpstreamPercent *int `json:"upstreamPercent,omitempty"`
+	// From 7 to 3,660.
+	WindowDays *int `json:"windowDays,omitempty"`
+	// From 50 to 100.
+	MinCoveragePercent *int `json:"minCoveragePercent,omitempty"`
+	// At most 1,000, spelled as query history has them.
+	PipelineAccounts []string `json:"pipelineAccounts,omitempty"`
+	// From 1 to 3,660.
+	MarginDays *int `json:"marginDays,omitempty"`
+	// From 0 to 1,000.
+	MarginPercent *int `json:"marginPercent,omitempty"`
+	// Three letters, such as `EUR`. No price is converted.
+	Currency *string `json:"currency,omitempty"`
 }
 
 // The value of one variable in a script.
