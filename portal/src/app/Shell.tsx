@@ -14,8 +14,16 @@ import classes from "./Shell.module.css";
 import { SignInWhenRefused } from "./SignIn";
 
 const messages = defineMessages({
-  en: { skip: "Skip to the content", menu: "Menu", sections: { explore: "Explore", manage: "Manage", tools: "Tools" } },
-  zh: { skip: "跳到主要内容", menu: "菜单", sections: { explore: "探索", manage: "管理", tools: "工具" } },
+  en: {
+    skip: "Skip to the content",
+    menu: "Menu",
+    sections: { explore: "Explore", security: "Security", assets: "Assets", manage: "Manage", tools: "Tools" },
+  },
+  zh: {
+    skip: "跳到主要内容",
+    menu: "菜单",
+    sections: { explore: "探索", security: "数据安全", assets: "资产管理", manage: "管理", tools: "工具" },
+  },
 });
 
 export function Shell(): ReactNode {

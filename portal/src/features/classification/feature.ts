@@ -12,10 +12,10 @@ export default {
       path: "/classifications",
       label: { en: "Classifications", zh: "分类分级" },
       icon: Shield,
-      section: "manage",
-      order: 20,
+      section: "security",
+      order: 10,
     },
-    { path: "/review", label: { en: "Review", zh: "待审核" }, icon: ClipboardCheck, section: "manage", order: 25 },
+    { path: "/review", label: { en: "Review", zh: "待审核" }, icon: ClipboardCheck, section: "security", order: 20 },
   ],
   datasetTabs: [
     { path: "labels", label: { en: "Labels", zh: "敏感字段" }, order: 25, load: () => import("./LabelsTab") },

@@ -8,5 +8,5 @@ export default {
     { path: "/clean-up/plans", load: () => import("./PlansPage") },
     { path: "/clean-up/plans/:id", load: () => import("./PlanPage") },
   ],
-  menu: [{ path: "/clean-up", label: { en: "Clean-up", zh: "数据清理" }, icon: Trash2, section: "manage", order: 48 }],
+  menu: [{ path: "/clean-up", label: { en: "Clean-up", zh: "数据清理" }, icon: Trash2, section: "assets", order: 50 }],
 } satisfies Feature;

@@ -9,6 +9,6 @@ export default {
     { path: "/access/:tab?", load: () => import("./AccessPage") },
     { path: "/access/requests/:id", load: () => import("./RequestPage") },
   ],
-  menu: [{ path: "/access", label, icon: LockKeyholeOpen, section: "manage", order: 26 }],
-  datasetTabs: [{ path: "access", label, order: 60, load: () => import("./AccessTab") }],
+  menu: [{ path: "/access", label, icon: LockKeyholeOpen, section: "security", order: 30 }],
+  datasetTabs: [{ path: "access", label, order: 80, load: () => import("./AccessTab") }],
 } satisfies Feature;

@@ -13,8 +13,8 @@ export default {
     { path: "/owners/reorganisations/:id", load: () => import("./ReorganisationPage") },
     { path: "/owners/:id", load: () => import("./OwnerPage") },
   ],
-  menu: [{ path: "/owners", label: { en: "Ownership", zh: "资产归属" }, icon: Network, section: "manage", order: 30 }],
+  menu: [{ path: "/owners", label: { en: "Ownership", zh: "资产归属" }, icon: Network, section: "assets", order: 20 }],
   datasetTabs: [
-    { path: "ownership", label: { en: "Ownership", zh: "归属" }, order: 55, load: () => import("./OwnershipTab") },
+    { path: "ownership", label: { en: "Ownership", zh: "归属" }, order: 70, load: () => import("./OwnershipTab") },
   ],
 } satisfies Feature;

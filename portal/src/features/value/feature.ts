@@ -10,15 +10,15 @@ export default {
     { path: "/retention", load: () => import("./RetentionPage") },
   ],
   menu: [
-    { path: "/overview", label: { en: "Assets", zh: "资产总览" }, icon: ChartPie, section: "explore", order: 40 },
-    { path: "/value", label: { en: "Value", zh: "资产价值" }, icon: Gem, section: "manage", order: 44 },
+    { path: "/overview", label: { en: "Overview", zh: "资产总览" }, icon: ChartPie, section: "assets", order: 10 },
+    { path: "/value", label: { en: "Value", zh: "资产价值" }, icon: Gem, section: "assets", order: 30 },
     {
       path: "/retention",
       label: { en: "Retention", zh: "保留期限" },
       icon: CalendarClock,
-      section: "manage",
-      order: 46,
+      section: "assets",
+      order: 40,
     },
   ],
-  datasetTabs: [{ path: "value", label: { en: "Value", zh: "价值" }, order: 52, load: () => import("./ValueTab") }],
+  datasetTabs: [{ path: "value", label: { en: "Value", zh: "价值" }, order: 60, load: () => import("./ValueTab") }],
 } satisfies Feature;
