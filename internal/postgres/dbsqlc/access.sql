@@ -105,12 +105,16 @@ SELECT (EXISTS (
 WITH RECURSIVE owning AS (
     SELECT n.id AS asked, d.owner_id FROM names n
     JOIN dataset_ownerships d ON d.tenant = n.tenant AND d.dataset_id = n.dataset_id
-    WHERE n.tenant = @tenant::tenant AND n.id = ANY (@ids::name_id[]) AND d.origin = 'MANUAL'
+    WHERE n.tenant = @tenant::tenant AND n.id = ANY (@ids::name_id[]) AND d.gives_rights
     UNION
     SELECT owning.asked, below.id FROM owning JOIN owners below ON below.tenant = @tenant::tenant AND below.parent_id = owning.owner_id
 )
 SELECT o.asked::dataset_id AS dataset_id, sqlc.embed(u)
-FROM (SELECT asked, array_agg(owner_id) AS owner_ids FROM owning GROUP BY asked) o
+FROM (
+    SELECT asked, array_agg(owner_id) AS owner_ids FROM owning JOIN owners w ON w.tenant = @tenant::tenant AND w.id = owning.owner_id
+    WHERE w.kind <> 'PERSON' OR w.left_at IS NULL OR w.left_at > now()
+    GROUP BY asked
+) o
 JOIN users u ON u.tenant = @tenant::tenant AND u.owner_ids && o.owner_ids;
 
 -- name: AccessTwins :many

@@ -9,10 +9,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/security/access"
 )
@@ -30,6 +32,9 @@ func TestApprovals(t *testing.T) {
 		"nor for their own account":     refusesHolder,
 		"nor with a token of their own": refusesMadeTokens,
 		"one person gives one step":     refusesSecondStep,
+		"nor after changing the tree":   remembersTwins,
+		"owners follow the tree":        followsOwnersTree,
+		"a rule can give an owner":      followsOwnershipRules,
 		"a steward stands in":           stewardStandsIn,
 		"a person applies statements":   waitsForAPerson,
 		"an approval lapses":            approvalLapses,
@@ -227,4 +232,53 @@ func approvalLapses(t *testing.T, w *world) {
 	w.exec(`UPDATE access_requests SET body = body || '{"approvedAt": "2020-01-01T00:00:00Z"}' WHERE tenant = $1`)
 	w.later()
 	assert.Equal(t, access.Expired, w.get(id).Ending.State)
+}
+
+func followsOwnersTree(t *testing.T, w *world) {
+	upsert := func(change governance.OwnerChange) catalog.OwnerID {
+		return value(w.govern.UpsertOwner(t.Context(), w.tenant, change))(t)
+	}
+	lena := governance.OwnerChange{Name: "Lena", Kind: governance.Person, Parent: &w.team}
+	member := w.person("lena", auth.Viewer, upsert(lena))
+	w.tie("olga", "olga")
+	id := w.ask(w.olga)
+	assert.Contains(t, w.inbox(member), id)
+	w.refuses(w.sam, id, "needs an owner")
+
+	lena.LeftAt = new(time.Now().Add(-time.Hour))
+	upsert(lena)
+	w.refuses(member, id, "needs a part in the request")
+	assert.True(t, w.approve(w.sam, id).Steps[0].StoodIn, "nobody waits for a person who has left")
+}
+
+func followsOwnershipRules(t *testing.T, w *world) {
+	w.must(w.govern.UnassignOwner(t.Context(), w.tenant, governance.Targets{Datasets: []catalog.DatasetID{w.dataset}}, w.team, ""))
+	id := w.ask(w.ann)
+	giveByRule := func(rights bool) {
+		value(ownership.New(pgownership.New(w.db)).SetRule(t.Context(), w.tenant, ownership.RuleChange{Rule: ownership.Rule{
+			Name: "dw", Selector: ownership.Selector{Source: "db", Database: "dw"}, OwnerID: w.team, Role: "TECHNICAL", GivesRights: rights,
+		}}))(t)
+	}
+	giveByRule(false)
+	w.refuses(w.olga, id, "needs a part in the request")
+	giveByRule(true)
+	w.refuses(w.sam, id, "needs an owner")
+	assert.Equal(t, access.Approved, w.approve(w.olga, id).State)
+}
+
+func remembersTwins(t *testing.T, w *world) {
+	human := governance.OwnerChange{Name: "Ada L", Kind: governance.Person}
+	person := value(w.govern.UpsertOwner(t.Context(), w.tenant, human))(t)
+	ada, again := w.person("ada", auth.Steward, w.team, person), w.person("ada-2", auth.Steward, w.team, person)
+	w.tie("ada", "ada")
+	w.label("", governance.Confidential)
+	own, forAda := w.ask(ada), value(w.Ask(w.ann, access.Ask{Dataset: w.dataset, Columns: []string{"id"}, Account: "ada", Seconds: 1, Reason: "a favour"}))(t).ID
+	begun := w.approve(ada, w.ask(w.ann)).ID
+
+	// Any steward can change the tree.
+	human.Kind = governance.Team
+	value(w.govern.UpsertOwner(t.Context(), w.tenant, human))(t)
+	w.refuses(again, own, "one's own request")
+	w.refuses(again, forAda, "one's own account")
+	w.refuses(again, begun, "needs another person")
 }

@@ -128,6 +128,11 @@ func (s *Service) Ask(ctx context.Context, ask Ask) (r Request, err error) {
 			Requester: actorOf(caller), Reason: ask.Reason, Seconds: ask.Seconds, State: Pending, CreatedAt: now(),
 		}
 		r.submitTo(terms.Policy)
+		twins, err := tx.Twins(ctx, caller.Tenant)
+		if err != nil {
+			return err
+		}
+		r.involve(twins, r.Requester.Name, r.Holder)
 		if err := checkNew(ctx, tx, caller.Tenant, r); err != nil {
 			return err
 		}

@@ -80,7 +80,7 @@ func (d decision) approve(ctx context.Context, comment string) error {
 	}
 	step := &d.Steps[d.nextStep()]
 	step.By, step.At, step.Comment, step.StoodIn = new(actorOf(d.caller)), new(now()), comment, standsIn
-	if d.nextStep() >= 0 {
+	if d.involve(d.twins, d.caller.Name); d.nextStep() >= 0 {
 		return nil
 	}
 	connected, err := d.tx.Connected(ctx, d.caller.Tenant, d.Source)

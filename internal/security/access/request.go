@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -49,6 +51,10 @@ type Request struct {
 	Requester Actor         `json:"requester"`
 	Reason    string        `json:"reason"`
 	Seconds   int           `json:"seconds"`
+
+	// Twins are those that each user with a part in it had when it took that part. A steward can change the owners' tree,
+	// and must not become another person by that.
+	Twins map[string][]string `json:"twins,omitempty"`
 
 	Level governance.Level `json:"level"`
 	Steps []Step           `json:"steps"`
@@ -96,6 +102,11 @@ type Ending struct {
 // Seat identifies the account and the database. The requests of one seat can share privileges.
 func (r *Request) Seat() catalog.Digest {
 	return catalog.NewDigest(r.Source.String(), r.Account.Name, r.Account.Host, r.Target.Database)
+}
+
+// involve notes the twins of users that take a part in the request.
+func (r *Request) involve(twins map[string][]string, users ...string) {
+	r.Twins = lo.Assign(lo.PickByKeys(twins, users), r.Twins)
 }
 
 // nextStep returns -1 if all are given.

@@ -125,13 +125,13 @@ func (p panel) impartial(r Request) refusal {
 // apart refuses whoever may be the one who asks, or who gains.
 func (p panel) apart(actor Actor, r Request) refusal {
 	switch {
-	case p.same(actor.Name, r.Requester.Name):
+	case p.same(r, actor.Name, r.Requester.Name):
 		return "is not for one's own request"
-	case p.same(actor.Name, r.Holder):
+	case p.same(r, actor.Name, r.Holder):
 		return "is not for a request for one's own account"
-	case p.same(r.Requester.Name, actor.Makers...), p.same(r.Holder, actor.Makers...):
+	case p.same(r, r.Requester.Name, actor.Makers...), p.same(r, r.Holder, actor.Makers...):
 		return "is not for a token that the requester or the account's holder had a hand in making"
-	case p.same(actor.Name, r.Requester.Makers...):
+	case p.same(r, actor.Name, r.Requester.Makers...):
 		return "is not for a user who had a hand in making the token that filed the request"
 	}
 	return ""
@@ -140,13 +140,15 @@ func (p panel) apart(actor Actor, r Request) refusal {
 // fresh refuses whoever may have given an earlier step.
 func (p panel) fresh(actor Actor, r Request) refusal {
 	return unless(!slices.ContainsFunc(r.Steps, func(step Step) bool {
-		return step.By != nil && (p.same(actor.Name, step.By.Name) || p.same(actor.Name, step.By.Makers...) || p.same(step.By.Name, actor.Makers...))
+		return step.By != nil && (p.same(r, actor.Name, step.By.Name) || p.same(r, actor.Name, step.By.Makers...) || p.same(r, step.By.Name, actor.Makers...))
 	}), "needs another person than those who gave the earlier steps, or made their tokens")
 }
 
-// same reports whether a user is the same person as any of others.
-func (p panel) same(user string, others ...string) bool {
-	return slices.Contains(others, user) || lo.Some(others, p.twins[user])
+// same reports whether a user is the same person as any of others, or was when one took a part in r.
+func (p panel) same(r Request, user string, others ...string) bool {
+	return slices.ContainsFunc(others, func(other string) bool {
+		return other == user || slices.Contains(p.twins[user], other) || slices.Contains(r.Twins[user], other) || slices.Contains(r.Twins[other], user)
+	})
 }
 
 func unless(allowed bool, reason refusal) refusal { return lo.Ternary(allowed, "", reason) }

@@ -82,7 +82,7 @@ type CatalogReader interface {
 type PeopleReader interface {
 	// User returns nil if there is none.
 	User(context.Context, catalog.Tenant, catalog.UserID) (*auth.User, error)
-	// OwningUsers returns the users that act for an owner to whom a dataset was assigned by hand.
+	// OwningUsers returns the users that have an owner's rights over each dataset.
 	OwningUsers(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]auth.User, error)
 	// Twins returns, by a user's name, the users that act for the same person.
 	Twins(context.Context, catalog.Tenant) (map[string][]string, error)
