@@ -1721,6 +1721,8 @@ const (
 	MaskedOutputStateManual MaskedOutputState = "MANUAL"
 	// See its `error`.
 	MaskedOutputStateFailed MaskedOutputState = "FAILED"
+	// A clean-up has moved it aside. It cannot be refreshed or removed until it is restored, and a purge forgets it.
+	MaskedOutputStateQuarantined MaskedOutputState = "QUARANTINED"
 )
 
 var AllMaskedOutputState = []MaskedOutputState{
@@ -1729,6 +1731,7 @@ var AllMaskedOutputState = []MaskedOutputState{
 	MaskedOutputStateReady,
 	MaskedOutputStateManual,
 	MaskedOutputStateFailed,
+	MaskedOutputStateQuarantined,
 }
 
 // A way to hide values. Null stays null under each.

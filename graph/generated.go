@@ -24758,7 +24758,7 @@ func (ec *executionContext) _MaskedOutput_state(ctx context.Context, field graph
 			return ec.fieldContext_MaskedOutput_state(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.State, nil
+			return obj.State(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v masking.State) graphql.Marshaler {
@@ -24769,7 +24769,7 @@ func (ec *executionContext) _MaskedOutput_state(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_MaskedOutput_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MaskedOutput", field, false, false, "MaskedOutputState")
+	return graphql.NewScalarFieldContext("MaskedOutput", field, true, false, "MaskedOutputState")
 }
 
 func (ec *executionContext) _MaskedOutput_error(ctx context.Context, field graphql.CollectedField, obj *loaders.MaskedOutput) (ret graphql.Marshaler) {
@@ -61737,10 +61737,11 @@ func (ec *executionContext) _MaskedOutput(ctx context.Context, sel ast.Selection
 					return ec._MaskedOutput_dataset(ctx, field, obj)
 				})
 		case "state":
-			out.Values[i] = ec._MaskedOutput_state(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MaskedOutput_state(ctx, field, obj)
+				})
 		case "error":
 			out.Values[i] = ec._MaskedOutput_error(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {

@@ -86,7 +86,6 @@ type MaskedOutput struct {
 	ID             string
 	Kind           masking.OutputKind
 	Name           string
-	State          masking.State
 	Error          *string
 	Columns        []*MaskedColumn
 	SQL            *string
@@ -110,7 +109,7 @@ func (l *Loader) newMaskedOutputs(outputs []masking.Output) []*MaskedOutput {
 		func(o masking.Output, in member[catalog.MaskedOutputID, MaskedOutput]) *MaskedOutput {
 			made := lo.FromPtr(o.Made)
 			return &MaskedOutput{
-				ID: o.ID.String(), Kind: o.Kind, Name: o.Name, State: o.State, Error: optional(o.Failure), Author: o.Author,
+				ID: o.ID.String(), Kind: o.Kind, Name: o.Name, Error: optional(o.Failure), Author: o.Author,
 				Columns: MaskedColumns(made.Columns), SQL: optional(made.SQL), HashKeyVersion: optional(made.HashKey), MadeAt: optional(made.At),
 				Rows: lo.Ternary(o.Made != nil && o.Kind == masking.Copy, &made.Rows, nil), output: o, in: in,
 			}
@@ -160,6 +159,16 @@ func (o *MaskedOutput) Source(ctx context.Context) (*Source, error) {
 // Dataset returns it as the catalog has it, or nil.
 func (o *MaskedOutput) Dataset(ctx context.Context) (*Dataset, error) {
 	return follow(ctx, o.in, "dataset", func(o *MaskedOutput) catalog.DatasetID { return lo.FromPtr(o.output.Made).Dataset }, o.in.cohort.Datasets)
+}
+
+// State returns how far it is.
+func (o *MaskedOutput) State(ctx context.Context) (masking.State, error) {
+	dataset, err := o.Dataset(ctx)
+	if dataset == nil {
+		return o.output.State, err
+	}
+	lifecycle, err := dataset.Lifecycle(ctx)
+	return lo.Ternary(lifecycle.Stage == governance.Quarantined, masking.Quarantined, o.output.State), err
 }
 
 // OutdatedColumns returns those in which it differs from one that is made now.

@@ -8,10 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgmasking"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 	"github.com/headwater-catalog/headwater/internal/security/masking/keyring"
+	"github.com/headwater-catalog/headwater/internal/security/masking/pgrows"
 	"github.com/headwater-catalog/headwater/resolvers"
 )
 
@@ -23,6 +25,7 @@ func addMasking(t testing.TB, services *resolvers.Services, db *postgres.DB) {
 	services.Masking = masking.New(masking.Config{
 		Store: pgmasking.New(db), Catalog: services.Reads.Catalog, Labels: services.Reads.Governance, Ingest: services.Ingest,
 		Auth: services.Auth, Audit: services.Trail, Connections: services.Connections, Masters: masters, Logger: slog.Default(),
+		Engines: map[connection.Engine]masking.Dial{connection.Postgres: pgrows.Dial},
 	})
 	services.Reads.Masking = services.Masking
 }

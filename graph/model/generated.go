@@ -348,7 +348,7 @@ type ColumnLabelInput struct {
 type ConfirmAccessInput struct {
 	// Its id.
 	Request string `json:"request"`
-	// The state that it had when its statements were read: APPROVED or REVOKING. If it has another now, it is a CONFLICT.
+	// The state that it had when its statements were read: APPROVED, SUSPENDING or REVOKING. Any other now is a CONFLICT.
 	State access.State `json:"state"`
 }
 

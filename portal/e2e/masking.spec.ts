@@ -26,6 +26,7 @@ test("a preview is masked, and can be downloaded and decrypted", async ({ page, 
   await press(page, "Download CSV");
   const lines = (await readFile(await (await saved).path(), "utf8")).trimEnd().split("\n");
   expect(lines).toHaveLength(201);
+  expect(lines[0]).toMatch(/^\ufeffid,/);
   const [, name = "", hash] = lines[1]?.split(",") ?? [];
   expect(hash).toBe(await cells.nth(2).textContent());
 

@@ -106,6 +106,10 @@ type Tx interface {
 	TouchDataset(context.Context, catalog.Tenant, catalog.DatasetID) error
 	SaveLifecycle(context.Context, catalog.Tenant, catalog.DatasetID, governance.Lifecycle) error
 	ForgetPartition(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, name string) error
+	// WakeAccess has the datasets' access requests follow the plan, and returns those on which one may give a privilege.
+	WakeAccess(context.Context, catalog.Tenant, []catalog.DatasetID) ([]catalog.DatasetID, error)
+	// ForgetMasking forgets that a dataset was a masked view or copy, if it was one.
+	ForgetMasking(context.Context, catalog.Tenant, catalog.DatasetID) error
 	Record(context.Context, catalog.Tenant, audit.Event) error
 }
 

@@ -68,6 +68,11 @@ func (r *run) quarantine(ctx context.Context) error {
 	if err := r.enter(ctx, Quarantining, nil); err != nil {
 		return err
 	}
+	if waiting, err := r.suspendAccess(ctx); err != nil {
+		return err
+	} else if len(waiting) > 0 {
+		return r.postpone(ctx, waiting)
+	}
 	for i, item := range r.items {
 		if item.State != InPlace && item.State != Moving {
 			continue
@@ -267,6 +272,9 @@ func (r *run) transit(ctx context.Context, tx Tx, plan *Plan, state State, why o
 			return err
 		}
 	}
+	if _, err := tx.WakeAccess(ctx, plan.Tenant, datasetsOf(wholeTables(r.items))); err != nil {
+		return err
+	}
 	step := event(audit.Mutation, "advanceCleanUp", *plan, r.items...).With("state", string(state))
 	if len(why) > 0 {
 		step = step.With("obstacle", string(why[0].Kind))
@@ -288,8 +296,12 @@ func (r *run) mark(ctx context.Context, i int, state ItemState) error {
 		case item.Partition != "" || state == InPlace || state == Moving || state == Dropping:
 		case state == Aside:
 			item.FormerStage, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, governance.Quarantined)
+		case state == Dropped:
+			if _, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, governance.Purged); err == nil {
+				err = tx.ForgetMasking(ctx, plan.Tenant, item.DatasetID)
+			}
 		default:
-			_, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, lo.Ternary(state == Dropped, governance.Purged, stage))
+			_, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, stage)
 		}
 		if err != nil {
 			return err

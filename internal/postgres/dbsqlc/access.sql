@@ -100,6 +100,17 @@ SELECT (EXISTS (
         JOIN statements s ON s.tenant = m.tenant AND s.id = m.statement_id)
 ))::boolean;
 
+-- name: AccessCleanUp :one
+SELECT coalesce(bool_or(i.state IN ('MOVING', 'QUARANTINED', 'PURGING') OR i.state = 'IN_PLACE' AND p.state = 'QUARANTINING'), false)::boolean AS aside,
+    coalesce(bool_or(EXISTS (
+        SELECT FROM dataset_lifecycles l WHERE l.tenant = @tenant::tenant AND l.dataset_id = n.dataset_id AND l.stage = 'PURGED')), false)::boolean AS gone,
+    coalesce(max(i.changed_at) FILTER (WHERE i.state = 'PURGED'), '0001-01-01 00:00Z')::timestamptz AS purged_at
+FROM names asked
+JOIN names n ON n.tenant = asked.tenant AND n.dataset_id = asked.dataset_id
+JOIN cleanup_items i ON i.tenant = n.tenant AND i.name_id = n.id AND i.partition = ''
+JOIN cleanup_plans p ON p.tenant = i.tenant AND p.id = i.plan_id
+WHERE asked.tenant = @tenant::tenant AND asked.id = @id::name_id;
+
 -- AccessOwningUsers is OwnedAmong from the other end.
 -- name: AccessOwningUsers :many
 WITH RECURSIVE owning AS (

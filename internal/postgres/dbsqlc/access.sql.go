@@ -98,6 +98,31 @@ func (q *Queries) AccessAccounts(ctx context.Context, tenant catalog.Tenant, sou
 	return items, nil
 }
 
+const accessCleanUp = `-- name: AccessCleanUp :one
+SELECT coalesce(bool_or(i.state IN ('MOVING', 'QUARANTINED', 'PURGING') OR i.state = 'IN_PLACE' AND p.state = 'QUARANTINING'), false)::boolean AS aside,
+    coalesce(bool_or(EXISTS (
+        SELECT FROM dataset_lifecycles l WHERE l.tenant = $1::tenant AND l.dataset_id = n.dataset_id AND l.stage = 'PURGED')), false)::boolean AS gone,
+    coalesce(max(i.changed_at) FILTER (WHERE i.state = 'PURGED'), '0001-01-01 00:00Z')::timestamptz AS purged_at
+FROM names asked
+JOIN names n ON n.tenant = asked.tenant AND n.dataset_id = asked.dataset_id
+JOIN cleanup_items i ON i.tenant = n.tenant AND i.name_id = n.id AND i.partition = ''
+JOIN cleanup_plans p ON p.tenant = i.tenant AND p.id = i.plan_id
+WHERE asked.tenant = $1::tenant AND asked.id = $2::name_id
+`
+
+type AccessCleanUpRow struct {
+	Aside    bool
+	Gone     bool
+	PurgedAt time.Time
+}
+
+func (q *Queries) AccessCleanUp(ctx context.Context, tenant catalog.Tenant, iD catalog.NameID) (AccessCleanUpRow, error) {
+	row := q.db.QueryRow(ctx, accessCleanUp, tenant, iD)
+	var i AccessCleanUpRow
+	err := row.Scan(&i.Aside, &i.Gone, &i.PurgedAt)
+	return i, err
+}
+
 const accessColumnLevels = `-- name: AccessColumnLevels :many
 SELECT DISTINCT l.dataset_id, l.column_key, c.level
 FROM dataset_labels l JOIN classifications c ON c.tenant = l.tenant AND c.id = l.classification_id
@@ -185,12 +210,16 @@ const accessOwningUsers = `-- name: AccessOwningUsers :many
 WITH RECURSIVE owning AS (
     SELECT n.id AS asked, d.owner_id FROM names n
     JOIN dataset_ownerships d ON d.tenant = n.tenant AND d.dataset_id = n.dataset_id
-    WHERE n.tenant = $1::tenant AND n.id = ANY ($2::name_id[]) AND d.origin = 'MANUAL'
+    WHERE n.tenant = $1::tenant AND n.id = ANY ($2::name_id[]) AND d.gives_rights
     UNION
     SELECT owning.asked, below.id FROM owning JOIN owners below ON below.tenant = $1::tenant AND below.parent_id = owning.owner_id
 )
 SELECT o.asked::dataset_id AS dataset_id, u.tenant, u.id, u.name, u.display_name, u.kind, u.roles, u.owner_ids, u.disabled, u.created_at, u.issuer, u.subject, u.provider_roles, u.vouched_at
-FROM (SELECT asked, array_agg(owner_id) AS owner_ids FROM owning GROUP BY asked) o
+FROM (
+    SELECT asked, array_agg(owner_id) AS owner_ids FROM owning JOIN owners w ON w.tenant = $1::tenant AND w.id = owning.owner_id
+    WHERE w.kind <> 'PERSON' OR w.left_at IS NULL OR w.left_at > now()
+    GROUP BY asked
+) o
 JOIN users u ON u.tenant = $1::tenant AND u.owner_ids && o.owner_ids
 `
 

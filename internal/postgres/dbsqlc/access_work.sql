@@ -2,6 +2,19 @@
 INSERT INTO access_seats (tenant, id, source_id, due_at) VALUES (@tenant, @id, @source_id, @at::timestamptz)
 ON CONFLICT (tenant, id) DO UPDATE SET due_at = least(access_seats.due_at, excluded.due_at), failures = 0;
 
+-- AccessSeatsWake wakes those with a request for the datasets, and returns the datasets on which one may give a privilege.
+-- name: AccessSeatsWake :many
+WITH asked AS (
+    SELECT n.dataset_id, r.seat_id, r.source_id, r.state FROM names n
+    JOIN access_requests r ON r.tenant = n.tenant AND r.dataset_id = n.id::dataset_id
+    WHERE n.tenant = @tenant::tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND r.state NOT IN ('REJECTED', 'WITHDRAWN', 'EXPIRED', 'REVOKED')
+), woken AS (
+    INSERT INTO access_seats (tenant, id, source_id, due_at)
+    SELECT DISTINCT @tenant::tenant, a.seat_id, a.source_id, @at::timestamptz FROM asked a
+    ON CONFLICT (tenant, id) DO UPDATE SET due_at = least(access_seats.due_at, excluded.due_at)
+)
+SELECT DISTINCT a.dataset_id FROM asked a WHERE a.state NOT IN ('PENDING', 'SUSPENDED');
+
 -- name: AccessSeatClaim :many
 UPDATE access_seats SET due_at = NULL, leased_until = @until::timestamptz, turn = turn + 1
 WHERE (tenant, id) = (

@@ -263,6 +263,40 @@ func (q *Queries) AccessSeatWake(ctx context.Context, tenant catalog.Tenant, iD 
 	return err
 }
 
+const accessSeatsWake = `-- name: AccessSeatsWake :many
+WITH asked AS (
+    SELECT n.dataset_id, r.seat_id, r.source_id, r.state FROM names n
+    JOIN access_requests r ON r.tenant = n.tenant AND r.dataset_id = n.id::dataset_id
+    WHERE n.tenant = $1::tenant AND n.dataset_id = ANY ($2::dataset_id[]) AND r.state NOT IN ('REJECTED', 'WITHDRAWN', 'EXPIRED', 'REVOKED')
+), woken AS (
+    INSERT INTO access_seats (tenant, id, source_id, due_at)
+    SELECT DISTINCT $1::tenant, a.seat_id, a.source_id, $3::timestamptz FROM asked a
+    ON CONFLICT (tenant, id) DO UPDATE SET due_at = least(access_seats.due_at, excluded.due_at)
+)
+SELECT DISTINCT a.dataset_id FROM asked a WHERE a.state NOT IN ('PENDING', 'SUSPENDED')
+`
+
+// AccessSeatsWake wakes those with a request for the datasets, and returns the datasets on which one may give a privilege.
+func (q *Queries) AccessSeatsWake(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, at time.Time) ([]catalog.DatasetID, error) {
+	rows, err := q.db.Query(ctx, accessSeatsWake, tenant, ids, at)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.DatasetID
+	for rows.Next() {
+		var dataset_id catalog.DatasetID
+		if err := rows.Scan(&dataset_id); err != nil {
+			return nil, err
+		}
+		items = append(items, dataset_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const accessSurveyClaim = `-- name: AccessSurveyClaim :many
 UPDATE access_surveys SET due_at = NULL, leased_until = $1::timestamptz, turn = turn + 1
 WHERE (tenant, source_id) = (

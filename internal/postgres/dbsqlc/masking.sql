@@ -106,6 +106,13 @@ UPDATE masked_outputs SET state = @state, failure = @failure, made = @made WHERE
 -- name: MaskedOutputDelete :execrows
 DELETE FROM masked_outputs WHERE tenant = @tenant AND id = @id AND attempt = @attempt;
 
+-- MaskedOutputsForget reads the digits of the id that masking.Made has as text.
+-- name: MaskedOutputsForget :many
+DELETE FROM masked_outputs o
+WHERE o.tenant = @tenant AND right(o.made ->> 'dataset', 32)::uuid IN (
+    SELECT n.id::uuid FROM names n WHERE n.tenant = @tenant AND n.dataset_id = @dataset_id)
+RETURNING *;
+
 -- name: MaskingRulingsDelete :exec
 DELETE FROM label_rulings WHERE tenant = $1 AND name_id = $2 AND reason = $3;
 

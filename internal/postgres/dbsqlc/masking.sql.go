@@ -233,6 +233,48 @@ func (q *Queries) MaskedOutputsCount(ctx context.Context, tenant catalog.Tenant,
 	return count, err
 }
 
+const maskedOutputsForget = `-- name: MaskedOutputsForget :many
+DELETE FROM masked_outputs o
+WHERE o.tenant = $1 AND right(o.made ->> 'dataset', 32)::uuid IN (
+    SELECT n.id::uuid FROM names n WHERE n.tenant = $1 AND n.dataset_id = $2)
+RETURNING tenant, id, kind, input_id, source_id, name, pinned_key, author, state, failure, made, attempt, lease_until
+`
+
+// MaskedOutputsForget reads the digits of the id that masking.Made has as text.
+func (q *Queries) MaskedOutputsForget(ctx context.Context, tenant catalog.Tenant, datasetID catalog.DatasetID) ([]MaskedOutput, error) {
+	rows, err := q.db.Query(ctx, maskedOutputsForget, tenant, datasetID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []MaskedOutput
+	for rows.Next() {
+		var i MaskedOutput
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.ID,
+			&i.Kind,
+			&i.InputID,
+			&i.SourceID,
+			&i.Name,
+			&i.PinnedKey,
+			&i.Author,
+			&i.State,
+			&i.Failure,
+			&i.Made,
+			&i.Attempt,
+			&i.LeaseUntil,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const maskedOutputsPage = `-- name: MaskedOutputsPage :many
 SELECT o.tenant, o.id, o.kind, o.input_id, o.source_id, o.name, o.pinned_key, o.author, o.state, o.failure, o.made, o.attempt, o.lease_until FROM masked_outputs o
 WHERE o.tenant = $1 AND (o.name, o.id) > ($2::text, $3::entity_id)

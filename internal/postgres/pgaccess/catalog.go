@@ -44,6 +44,11 @@ func (t tables) LabelsPending(ctx context.Context, tenant catalog.Tenant, id cat
 	return pending, postgres.Error(err)
 }
 
+func (t tables) CleanUp(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (access.CleanUp, error) {
+	row, err := t.queries.AccessCleanUp(ctx, tenant, catalog.NameID(id))
+	return access.CleanUp(row), postgres.Error(err)
+}
+
 func (t tables) User(ctx context.Context, tenant catalog.Tenant, id catalog.UserID) (*auth.User, error) {
 	return pgauth.User(ctx, t.queries, tenant, id)
 }

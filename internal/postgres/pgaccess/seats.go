@@ -27,6 +27,15 @@ func (t tables) WakeSeat(ctx context.Context, tenant catalog.Tenant, source cata
 	return t.queries.AccessSeatWake(ctx, tenant, seat, source, now)
 }
 
+// Wake has the requests for some datasets reconsidered once q's transaction commits, and returns the datasets on which
+// one may give a privilege. It waits for a decision under way, and any later one sees what that transaction saw.
+func Wake(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, datasets []catalog.DatasetID) ([]catalog.DatasetID, error) {
+	if err := q.AccessLock(ctx, tenant); err != nil {
+		return nil, err
+	}
+	return q.AccessSeatsWake(ctx, tenant, datasets, time.Now())
+}
+
 // ClaimSeat implements access.Store.
 func (s *Store) ClaimSeat(ctx context.Context, now, until time.Time, busy []catalog.SourceID) (*access.Claim, error) {
 	rows, err := s.queries.AccessSeatClaim(ctx, until, now, lo.CoalesceSliceOrEmpty(busy))

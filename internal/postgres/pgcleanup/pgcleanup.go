@@ -15,7 +15,9 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgaccess"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgmasking"
 )
 
 // Store implements cleanup.Store, and reads outside any transaction.
@@ -120,6 +122,14 @@ func (t tx) SaveLifecycle(ctx context.Context, tenant catalog.Tenant, id catalog
 
 func (t tx) ForgetPartition(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, name string) error {
 	return t.queries.CleanUpPartitionForget(ctx, tenant, dataset, name)
+}
+
+func (t tx) WakeAccess(ctx context.Context, tenant catalog.Tenant, datasets []catalog.DatasetID) ([]catalog.DatasetID, error) {
+	return pgaccess.Wake(ctx, t.queries, tenant, datasets)
+}
+
+func (t tx) ForgetMasking(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID) error {
+	return pgmasking.Forget(ctx, t.queries, tenant, dataset)
 }
 
 func (t tx) Record(ctx context.Context, tenant catalog.Tenant, event audit.Event) error {

@@ -87,6 +87,17 @@ func (s *Store) DeleteOutput(ctx context.Context, o masking.Output) error {
 	})
 }
 
+// Forget is DeleteOutput in q's transaction, for whatever was made as a dataset that is gone.
+func Forget(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, dataset catalog.DatasetID) error {
+	outputs, err := toOutputs(q.MaskedOutputsForget(ctx, tenant, dataset))
+	for _, o := range outputs {
+		if err := rule(ctx, q, o, nil); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
 // rule replaces the rulings that masking made on an output, and has the labeller follow them.
 func rule(ctx context.Context, q *dbsqlc.Queries, o masking.Output, masked []inherit.Slot) error {
 	if o.Made == nil || o.Made.Dataset.IsZero() {

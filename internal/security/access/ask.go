@@ -60,6 +60,9 @@ func termsFor(ctx context.Context, read Reader, tenant catalog.Tenant, dataset c
 	if err != nil {
 		return Terms{}, err
 	}
+	if err := checkInPlace(ctx, read, tenant, subject.ID); err != nil {
+		return Terms{}, err
+	}
 	target, err := subject.target(columns)
 	if err != nil {
 		return Terms{}, err

@@ -75,6 +75,9 @@ func (d decision) approve(ctx context.Context, comment string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkInPlace(ctx, d.tx, d.caller.Tenant, d.Dataset); err != nil {
+		return err
+	}
 	if err := regrade(ctx, d.tx, d.caller.Tenant, d.Request); err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func newWorld(t *testing.T, db *postgres.DB, platform, table string) *world {
 	w.Service = access.New(w.store, w.auth, w.links, w.drivers)
 	// Workers take the work of every tenant, so a test leaves none for the next.
 	t.Cleanup(func() {
-		for _, table := range []string{"access_seats", "connections"} {
+		for _, table := range []string{"access_seats", "cleanup_plans", "connections"} {
 			_, err := db.Pool().Exec(context.WithoutCancel(t.Context()), "DELETE FROM "+table+" WHERE tenant = $1", w.tenant)
 			w.must(err)
 		}
@@ -115,10 +115,12 @@ func (w *world) token(maker context.Context, user string) context.Context {
 }
 
 // connect points the source's connection at a URL.
-func (w *world) connect(url string) {
-	file := filepath.Join(w.secrets, "url")
+func (w *world) connect(url string) { w.connectFor(connection.Grant, url) }
+
+func (w *world) connectFor(use connection.Use, url string) {
+	file := filepath.Join(w.secrets, string(use))
 	w.must(os.WriteFile(file, []byte(url), 0o600))
-	w.must(w.links.Set(w.t.Context(), w.tenant, w.source, connection.Connection{Use: connection.Grant, Address: address.Address{Via: address.SecretFile, Value: file}}))
+	w.must(w.links.Set(w.t.Context(), w.tenant, w.source, connection.Connection{Use: use, Address: address.Address{Via: address.SecretFile, Value: file}}))
 }
 
 func (w *world) tie(account, holder string) {

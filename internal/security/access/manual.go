@@ -10,7 +10,7 @@ import (
 )
 
 func (r *Request) awaitsStatements() bool {
-	return r.Manual && (r.State == Approved || r.State == Revoking)
+	return r.Manual && (r.State == Approved || r.State.leaving())
 }
 
 // Statements returns, for each request that waits for a person, what that person must run in the source.
@@ -39,13 +39,14 @@ func (s *Service) Confirm(ctx context.Context, id catalog.AccessRequestID, shown
 			return deed{}, catalog.Conflict("the request is %s, and has no statements for a person to apply", d.State)
 		case d.State != shown:
 			return deed{}, catalog.Conflict("the request is %s and not %s: apply the statements that it has now", d.State, shown)
-		case d.State == Revoking:
-			d.State = d.Ending.State
+		case d.State.leaving():
+			d.leave(nil)
 			return d.inSource(), nil
-		}
-		if err := regrade(ctx, d.tx, d.caller.Tenant, d.Request); err != nil || d.nextStep() >= 0 {
-			d.State = Pending
-			return reopening, err
+		case d.GrantedAt == nil:
+			if err := regrade(ctx, d.tx, d.caller.Tenant, d.Request); err != nil || d.nextStep() >= 0 {
+				d.State = Pending
+				return reopening, err
+			}
 		}
 		d.start(now())
 		return d.inSource(), nil

@@ -24,6 +24,8 @@ const (
 	Approved         State = "APPROVED"
 	Granted          State = "GRANTED"
 	GrantFailed      State = "GRANT_FAILED"
+	Suspending       State = "SUSPENDING"
+	Suspended        State = "SUSPENDED"
 	Revoking         State = "REVOKING"
 	RevocationFailed State = "REVOCATION_FAILED"
 
@@ -37,7 +39,10 @@ const (
 func (s State) wanted() bool { return s == Approved || s == Granted || s == GrantFailed }
 
 // leaving reports whether it should not, and may still.
-func (s State) leaving() bool { return s == Revoking || s == RevocationFailed }
+func (s State) leaving() bool { return s == Suspending || s == Revoking || s == RevocationFailed }
+
+// running reports whether the request is approved and has not ended, so that it has a deadline.
+func (s State) running() bool { return s.wanted() || s == Suspending || s == Suspended }
 
 // Request asks that one account may read one table, or some of its columns, for a time. Its JSON form is stored.
 type Request struct {
@@ -121,11 +126,16 @@ func (r *Request) start(at time.Time) {
 	}
 }
 
-// end goes through Revoking if the source may have been told of the request.
+// end goes through Revoking if the source may have something of the request.
 func (r *Request) end(ending Ending) {
-	r.State, r.Ending, r.Failure = ending.State, &ending, ""
-	if r.ApprovedAt != nil {
-		r.State = Revoking
+	r.State = lo.Ternary(r.ApprovedAt != nil && r.State != Suspended, Revoking, ending.State)
+	r.Ending, r.Failure = &ending, ""
+}
+
+// leave moves a request that is leaving to where it is once the source has followed.
+func (r *Request) leave(retained *bool) {
+	if r.State = Suspended; r.Ending != nil {
+		r.State, r.Ending.Retained = r.Ending.State, retained
 	}
 }
 
@@ -140,11 +150,15 @@ var (
 	rejection = deed{audit.Approval, "reject"}
 	reopening = deed{audit.Approval, "reopen"}
 	closing   = deed{audit.Approval, "end"}
+	pausing   = deed{audit.Approval, "pause"}
+	resuming  = deed{audit.Approval, "resume"}
 )
 
 // inSource returns what was done, or tried, in the source to bring the request to its state.
 func (r *Request) inSource() deed {
 	switch {
+	case r.State == Suspended:
+		return deed{audit.Grant, "suspend"}
 	case r.Ending == nil:
 		return deed{audit.Grant, "grant"}
 	case r.Ending.State == Expired:

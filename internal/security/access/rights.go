@@ -35,7 +35,7 @@ func (s *Service) Request(ctx context.Context, id catalog.AccessRequestID) (*Req
 
 // Inbox returns the requests that wait for the caller: to decide, or to apply their statements.
 func (s *Service) Inbox(ctx context.Context) ([]Request, error) {
-	waiting, err := s.store.OpenRequests(ctx, auth.PrincipalOf(ctx).Tenant, OpenFilter{States: []State{Pending, Approved, Revoking}})
+	waiting, err := s.store.OpenRequests(ctx, auth.PrincipalOf(ctx).Tenant, OpenFilter{States: []State{Pending, Approved, Suspending, Revoking}})
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (s *Service) reconcile(ctx, inSource context.Context, claim Claim) error {
 			due = append(due, now().Add(min(time.Second<<min(claim.Failures, 10), recheckEvery)))
 		}
 		for _, r := range open {
-			if r.State.wanted() {
+			if r.State.running() {
 				due = append(due, now().Add(recheckEvery), r.deadline())
 			}
 		}
@@ -71,7 +71,7 @@ func review(ctx context.Context, tx Tx, claim Claim) (requests []Request, waitin
 		return nil, false, err
 	}
 	for _, r := range open {
-		if r.State.wanted() {
+		if r.Ending == nil {
 			err = reconsider(ctx, tx, claim.Tenant, &r)
 		}
 		switch {
@@ -88,20 +88,40 @@ func review(ctx context.Context, tx Tx, claim Claim) (requests []Request, waitin
 	return requests, waiting, nil
 }
 
-// reconsider ends a request whose time is up or whose holder is disabled. One that has not been granted yet must still
-// meet its level.
+// reconsider ends a request whose time is up, whose holder is disabled or whose table was purged, and suspends it while
+// that is in quarantine. One that has not been granted yet must still meet its level.
 func reconsider(ctx context.Context, tx Tx, tenant catalog.Tenant, r *Request) error {
 	holder, err := tx.User(ctx, tenant, catalog.NewUserID(tenant, r.Holder))
+	if err != nil {
+		return err
+	}
+	cleanUp, err := tx.CleanUp(ctx, tenant, r.Dataset)
 	switch {
 	case err != nil:
 		return err
+	case cleanUp.PurgedAt.After(r.CreatedAt): // No approval is for the next table of that name.
+		r.end(Ending{State: lo.Ternary(r.State == Pending, Withdrawn, Revoked), At: now(), Reason: "A clean-up purged the table."})
+		return record(ctx, tx, tenant, *r, closing)
+	case r.State == Pending:
+		return nil
 	case !now().Before(r.deadline()):
 		r.end(Ending{State: Expired, At: r.deadline(), Reason: lo.Ternary(r.GrantedAt == nil, "It was not granted within 14 days of its approval.", "")})
 		return record(ctx, tx, tenant, *r, closing)
 	case holder.Disabled:
 		r.end(Ending{State: Revoked, At: now(), Reason: "The account's holder was disabled."})
 		return record(ctx, tx, tenant, *r, closing)
-	case r.GrantedAt != nil:
+	case cleanUp.Aside && r.State.wanted():
+		r.State, r.Failure = Suspending, ""
+		return record(ctx, tx, tenant, *r, pausing)
+	case cleanUp.Aside:
+		return nil
+	case !r.State.wanted():
+		r.State, r.Failure = Approved, ""
+		if err := record(ctx, tx, tenant, *r, resuming); err != nil {
+			return err
+		}
+	}
+	if r.GrantedAt != nil {
 		return nil
 	}
 	if err := regrade(ctx, tx, tenant, r); err != nil {
@@ -145,7 +165,8 @@ func (r *Request) follow(result result) {
 	r.Failure = result.failure
 	switch {
 	case r.State.leaving() && result.failure == "":
-		r.State, r.Ending.Retained = r.Ending.State, result.retained
+		r.leave(result.retained)
+	case r.State == Suspending:
 	case r.State.leaving():
 		r.State = RevocationFailed
 	case result.failure == "":

@@ -40,6 +40,9 @@ func TestSources(t *testing.T) {
 		"a disabled holder loses its access":       followsDisabledHolder,
 		"a listing tells what nobody approved":     listsGrants,
 		"statements work by hand":                  givesWorkingStatements,
+		"a grant ends in quarantine":               endsInQuarantine,
+		"a purge ends every request":               endsWithPurge,
+		"a quarantine waits for a person":          suspendsByHand,
 		"postgres: a grant follows its table":      followsRename,
 		"postgres: another grantor's grant stays":  sparesOtherGrantors,
 		"postgres: half a grant is taken back":     takesBackHalf,
@@ -335,22 +338,24 @@ func listsGrants(t *testing.T, s *site) {
 	assert.NotContains(t, s.findings(nil), "SECRET UNAPPROVED GRANT TABLE role[clerk]")
 }
 
+func (s *site) applyByHand(id catalog.AccessRequestID, waits, becomes access.State) {
+	s.t.Helper()
+	require.Equal(s.t, waits, s.get(id).State)
+	for _, statement := range value(s.Statements(s.t.Context(), s.tenant, s.get(id)))(s.t)[id] {
+		s.must(s.run(s.adminURL, statement))
+	}
+	require.Equal(s.t, becomes, value(s.Confirm(s.sam, id, waits))(s.t).State)
+}
+
 func givesWorkingStatements(t *testing.T, s *site) {
 	s.must(s.links.Remove(t.Context(), s.tenant, s.source, "GRANT"))
-	apply := func(id catalog.AccessRequestID, waits, becomes access.State) {
-		require.Equal(t, waits, s.get(id).State)
-		for _, statement := range value(s.Statements(t.Context(), s.tenant, s.get(id)))(t)[id] {
-			s.must(s.run(s.adminURL, statement))
-		}
-		require.Equal(t, becomes, value(s.Confirm(s.sam, id, waits))(t).State)
-	}
 	whole, some, more := s.allow(), s.allow("id"), s.allow("id", "name")
 	assert.Empty(t, s.inForce())
 	for _, id := range []catalog.AccessRequestID{whole, some, more} {
-		apply(id, access.Approved, access.Granted)
+		s.applyByHand(id, access.Approved, access.Granted)
 	}
 	for _, step := range []lo.Tuple2[catalog.AccessRequestID, string]{{A: more, B: all}, {A: whole, B: "id"}, {A: some}} {
-		apply(s.revoke(step.A).ID, access.Revoking, access.Revoked)
+		s.applyByHand(s.revoke(step.A).ID, access.Revoking, access.Revoked)
 		assert.Equal(t, step.B, s.reads())
 	}
 }

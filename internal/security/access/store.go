@@ -76,6 +76,7 @@ type CatalogReader interface {
 	UnreviewedLevels(context.Context, catalog.Tenant, catalog.DatasetID) ([]governance.Level, error)
 	// LabelsPending reports whether work is waiting, on a dataset or upstream of it, that could change its labels.
 	LabelsPending(context.Context, catalog.Tenant, catalog.DatasetID) (bool, error)
+	CleanUp(context.Context, catalog.Tenant, catalog.DatasetID) (CleanUp, error)
 }
 
 // PeopleReader reads who could approve.

@@ -66,7 +66,7 @@ func (s *Service) visit(ctx context.Context, claim Claim, requests []Request) vi
 		note(r, outcome.Unmet[i], nil)
 	}
 	for _, r := range leaving {
-		if stuck := cmp.Or(lo.Map(r.Target.Privileges(), func(p grant.Privilege, _ int) error { return outcome.Stuck[p] })...); stuck != nil {
+		if stuck := cmp.Or(lo.Map(r.Target.Privileges(), func(p grant.Privilege, _ int) error { return outcome.Stuck[p] })...); stuck != nil || r.Ending == nil {
 			note(r, stuck, nil)
 			continue
 		}

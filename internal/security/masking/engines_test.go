@@ -28,6 +28,7 @@ func TestEngines(t *testing.T) {
 			t.Run(e.name+"/"+name, func(t *testing.T) { test(newWorld(t, db, e)) })
 		}
 	}
+	t.Run("grantors", func(t *testing.T) { keepsGrantsRevocable(newWorld(t, db, engines[0])) })
 	t.Run("across", func(t *testing.T) { joinsAcrossEngines(newWorld(t, db, engines[0]), engines[1]) })
 }
 

@@ -43,8 +43,9 @@ type Catalog interface {
 	Schemas(context.Context, catalog.Tenant, []catalog.Digest) (map[catalog.Digest][]catalog.Column, error)
 }
 
-// Labels reads what is sensitive.
+// Labels reads what is sensitive, and what a clean-up has taken.
 type Labels interface {
+	Lifecycles(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]governance.Lifecycle, error)
 	AllClassifications(context.Context, catalog.Tenant) ([]governance.Classification, error)
 	Labels(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Label, error)
 }
@@ -62,6 +63,19 @@ func New(config Config) *Service {
 
 func (s *Service) dataset(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (catalog.Dataset, error) {
 	return find(ctx, tenant, id, s.with.Catalog.Datasets)
+}
+
+// checkInPlace refuses a dataset that is in quarantine. Whatever has its name meanwhile is another table.
+func (s *Service) checkInPlace(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) error {
+	dataset, err := s.dataset(ctx, tenant, id)
+	if err != nil {
+		return err
+	}
+	lifecycle, err := find(ctx, tenant, dataset.ID, s.with.Labels.Lifecycles)
+	if lifecycle.Stage == governance.Quarantined {
+		return catalog.Conflict("a clean-up has %q in quarantine: restore it first", dataset.Name)
+	}
+	return err
 }
 
 func find[K catalog.IDKind, V any](

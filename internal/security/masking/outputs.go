@@ -39,6 +39,8 @@ const (
 	Ready   State = "READY"
 	Manual  State = "MANUAL"
 	Failed  State = "FAILED"
+	// Quarantined is never stored: it is the stage of what was made.
+	Quarantined State = "QUARANTINED"
 )
 
 // Output is a masked view or copy.
@@ -166,7 +168,19 @@ func (s *Service) RefreshOutput(ctx context.Context, tenant catalog.Tenant, id c
 	return s.request(ctx, *o)
 }
 
+// checkReplaceable refuses an output that is in quarantine. A new one would block its restore, and a removal miss it.
+func (s *Service) checkReplaceable(ctx context.Context, tenant catalog.Tenant, id catalog.MaskedOutputID) error {
+	o, err := s.with.Store.Output(ctx, tenant, id)
+	if o == nil || o.Made == nil || o.Made.Dataset.IsZero() {
+		return err
+	}
+	return s.checkInPlace(ctx, tenant, o.Made.Dataset)
+}
+
 func (s *Service) request(ctx context.Context, o Output) error {
+	if err := s.checkReplaceable(ctx, o.Tenant, o.ID); err != nil {
+		return err
+	}
 	if o.Kind == Copy {
 		return s.queue(ctx, o)
 	}
@@ -206,6 +220,9 @@ func (s *Service) queue(ctx context.Context, o Output) error {
 // RemoveOutput drops an output from its source and forgets it. While it is being made, that is a Conflict.
 func (s *Service) RemoveOutput(ctx context.Context, tenant catalog.Tenant, id catalog.MaskedOutputID) error {
 	o, err := s.output(ctx, tenant, id)
+	if err == nil {
+		err = s.checkReplaceable(ctx, tenant, id)
+	}
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package masking_test
 
 import (
+	"database/sql"
 	"strings"
 	"testing"
 	"time"
@@ -124,6 +125,26 @@ func copiesWholeOrNot(w *world) {
 	w.log.down = false
 	assert.Equal(w.t, masking.Ready, w.create(masking.Copy, "fed", "fed_copy").State)
 	assert.Equal(w.t, "10001", count())
+}
+
+// An account for grants that is not the owner can revoke only what it granted itself.
+func keepsGrantsRevocable(w *world) {
+	w.exec("CREATE TABLE lent (n int)")
+	w.table("lent", "n")
+	made := w.create(masking.Copy, "lent", "lent_copy")
+	clerk, reader := w.addReader(w.t, "lent_copy"), w.addReader(w.t, "lent")
+	roleOf := func(db *sql.DB) string { return w.query(db, "SELECT current_user")[0][0] }
+	asClerk := func(statement string) { w.must(lo.T2(clerk.ExecContext(w.ctx, statement+roleOf(reader))).B) }
+	reads := func() bool { return lo.T2(reader.ExecContext(w.ctx, "SELECT FROM lent_copy")).B == nil }
+	w.exec("GRANT SELECT ON lent_copy TO " + roleOf(clerk) + " WITH GRANT OPTION")
+	asClerk("GRANT SELECT ON lent_copy TO ")
+
+	w.must(w.RefreshOutput(w.ctx, w.tenant, made.ID, "steward"))
+	require.Equal(w.t, masking.Ready, w.finish(made.ID).State)
+	asClerk("GRANT SELECT ON lent_copy TO ")
+	assert.True(w.t, reads())
+	asClerk("REVOKE SELECT ON lent_copy FROM ")
+	assert.False(w.t, reads())
 }
 
 func TestHiveGetsAStatement(t *testing.T) {

@@ -24,8 +24,10 @@ var usualTypes = map[mask.Kind]string{
 // occupant is what has a target's name.
 type occupant struct {
 	exists, ours bool
-	kind         string   // TABLE or VIEW.
-	readers      []string // Quoted.
+	kind         string // TABLE or VIEW.
+	// readers are those that its owner let in, as the end of a GRANT. What another granted would become the owner's
+	// grant if it were made again, and that other could then never revoke it.
+	readers []string
 }
 
 // look also makes whoever else works on the target wait until the transaction ends.
@@ -35,8 +37,8 @@ func look(ctx context.Context, tx pgx.Tx, target masking.Target) (o occupant, er
 	}
 	err = tx.QueryRow(ctx, `
 		SELECT true, coalesce(pg_catalog.obj_description(c.oid, 'pg_class') = $2, false), CASE c.relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END,
-			ARRAY(SELECT CASE a.grantee WHEN 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END
-				FROM pg_catalog.aclexplode(c.relacl) a WHERE a.privilege_type = 'SELECT')
+			ARRAY(SELECT CASE a.grantee WHEN 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END || CASE WHEN a.is_grantable THEN ' WITH GRANT OPTION' ELSE '' END
+				FROM pg_catalog.aclexplode(c.relacl) a WHERE a.privilege_type = 'SELECT' AND a.grantor = c.relowner)
 		FROM pg_catalog.pg_class c WHERE c.oid = pg_catalog.to_regclass($1)`, quote(target.Table), target.Mark,
 	).Scan(&o.exists, &o.ours, &o.kind, &o.readers)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -61,8 +63,8 @@ func (o occupant) replace(ctx context.Context, tx pgx.Tx, kind string, target ma
 	if o.exists {
 		statements = append([]string{"DROP " + kind + " " + name}, statements...)
 	}
-	if len(o.readers) > 0 {
-		statements = append(statements, "GRANT SELECT ON "+name+" TO "+strings.Join(o.readers, ", "))
+	for _, reader := range o.readers {
+		statements = append(statements, "GRANT SELECT ON "+name+" TO "+reader)
 	}
 	_, err := tx.Exec(ctx, strings.Join(statements, ";\n"))
 	return err

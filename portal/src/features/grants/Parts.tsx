@@ -19,6 +19,7 @@ const stateColors: Partial<Record<AccessState, string>> = {
   APPROVED: "yellow",
   GRANTED: "green",
   GRANT_FAILED: "red",
+  SUSPENDING: "yellow",
   REVOKING: "yellow",
   REVOCATION_FAILED: "red",
 };

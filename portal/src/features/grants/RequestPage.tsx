@@ -41,6 +41,7 @@ const messages = defineMessages({
     retried: "This is tried again by itself.",
     stillReads: "The account may still be able to read. This is tried again by itself.",
     retained: "The account could still read some of this afterwards, by a right that no request gave.",
+    suspended: "A clean-up is holding the table. The access comes back if it is restored in time, and ends if it is purged.",
     statements: "Statements to apply",
     run: "The server has no connection for grants to this source. Run these there as its administrator, and then say so.",
     mindEarlier: "They also take away the same privileges if the account had them before.",
@@ -66,6 +67,7 @@ const messages = defineMessages({
     retried: "系统会自动重试。",
     stillReads: "该账号可能仍可读取。系统会自动重试。",
     retained: "回收后，该账号仍可通过申请之外的权限读取其中部分数据。",
+    suspended: "该表正在清理流程中。若在到期前恢复，权限会随之恢复；若被彻底删除，权限即结束。",
     statements: "待执行的语句",
     run: "服务器没有此数据源的授权连接。请以数据库管理员身份执行以下语句，然后确认。",
     mindEarlier: "如果该账号原本就有相同权限，也会被一并收回。",
@@ -79,7 +81,7 @@ type Props = { request: GrantsRequestFragment };
 /** How soon to look again: often while the server is at work on it, and never once it has ended. */
 function pace(request: GrantsRequestFragment | null | undefined): number | false {
   if (!request || request.state === request.ending?.state) return false;
-  return ["APPROVED", "REVOKING"].includes(request.state) && !request.statements ? 500 : 5000;
+  return ["APPROVED", "SUSPENDING", "REVOKING"].includes(request.state) && !request.statements ? 500 : 5000;
 }
 
 export default function RequestPage(): ReactNode {
@@ -109,6 +111,7 @@ export default function RequestPage(): ReactNode {
               </Panel>
             )}
             {request.ending?.retained && <Alert color="yellow">{m.retained}</Alert>}
+            {["SUSPENDING", "SUSPENDED"].includes(request.state) && <Alert color="yellow">{m.suspended}</Alert>}
             <Statements request={request} />
             <Facts request={request} />
             <Steps request={request} />
@@ -137,7 +140,7 @@ function Statements({ request: { id, state, statements, rights } }: Props): Reac
       ) : (
         <>
           <Text>
-            {m.run} {state === "REVOKING" && m.mindEarlier}
+            {m.run} {state !== "APPROVED" && m.mindEarlier}
           </Text>
           <Copyable text={statements.map((statement) => `${statement};`).join("\n")} />
         </>

@@ -14,7 +14,8 @@ export async function exportRows(dataset: { id: string; name: string }, brokeOff
   const rows = await response.blob().catch((cause: unknown) => {
     throw new Error(brokeOff, { cause });
   });
-  download(`${dataset.name}.csv`, rows);
+  // Without a byte order mark, Excel does not read it as UTF-8.
+  download(`${dataset.name}.csv`, new Blob(["\ufeff", rows], { type: rows.type }));
 }
 
 /** Here UNAVAILABLE is mostly of a source or of labels, and not of the server, so its message has to show. */
