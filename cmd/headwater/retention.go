@@ -14,14 +14,12 @@ import (
 )
 
 func newRetentionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "retention", Short: "See advice on how long to keep partitions, and decide on it"}
-	cmd.AddCommand(
+	return commandGroup("retention", "See advice on how long to keep partitions, and decide on it",
 		newAdviceCommand(),
 		newDecisionCommand(client.RetentionChoiceAccept, "NAME DAYS", "Keep the days that are advised; it fails if those are no longer DAYS"),
 		newDecisionCommand(client.RetentionChoiceChange, "NAME DAYS", "Keep other days than are advised"),
 		newDecisionCommand(client.RetentionChoiceReject, "NAME", "Leave a dataset's retention as it is"),
 	)
-	return cmd
 }
 
 func newAdviceCommand() *cobra.Command {

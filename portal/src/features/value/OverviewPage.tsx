@@ -21,7 +21,7 @@ import { wording } from "./wording";
 
 const messages = defineMessages({
   en: {
-    title: "Assets",
+    title: "Overview",
     description: "Whose the data is, what it is worth, and what could go.",
     none: "Nothing has been valued yet",
     noneHint: "Collect a source and its query log. The next valuation fills this page.",
