@@ -55,12 +55,13 @@ func TestAssetManagement(t *testing.T) {
 	for range 300 {
 		p.run(bi, "SELECT sum(total) FROM sales")
 	}
-	p.run(bi, "SELECT id FROM events WHERE day >= '"+daysBack(7)+"'", "SELECT id FROM events WHERE day >= '"+daysBack(120)+"'")
+	furthest := "SELECT id FROM events WHERE day >= '" + daysBack(120) + "'"
+	p.run(bi, "SELECT id FROM events WHERE day >= '"+daysBack(7)+"'", furthest)
 	e.readLog()
 
 	t.Log("a tree is imported, and a team is split and that undone")
 	e.importTree()
-	e.mustCLI("owners", "rule", "set", "shop", "--source", "shop", "--owner", "platform", "--gives-rights")
+	e.mustCLI("owners", "rule", "set", "shop", "--source", "shop", "--database", "shop", "--owner", "platform", "--gives-rights")
 	e.splitAndUndo("platform", "*pages", 2, func() {})
 	owner := e.addUser("ana", fmt.Sprintf("roles: VIEWER, owners: %q", e.text(`{ owner(name: "ana") { id } }`, "owner.id")))
 
@@ -72,7 +73,10 @@ func TestAssetManagement(t *testing.T) {
 	t.Log("advice matches the oldest partition that was really read")
 	advice := e.adviceOf("shop", "shop.public.events")
 	assert.InDelta(t, 120, advice.FurthestRead.Days, 1) // Midnight may have passed.
-	assert.Equal(t, 1, advice.ExpiredPartitions, "the read reached events_200, and so only events_300 may go")
+	scanned := e.ask("EXPLAIN (FORMAT JSON) " + furthest)
+	assert.Contains(t, scanned, `"events_200"`)
+	assert.NotContains(t, scanned, `"events_300"`)
+	assert.Equal(t, 1, advice.ExpiredPartitions, "only events_300 may go")
 	e.acceptAdvice("shop", "shop.public.events")
 	assert.Contains(t, e.candidates(), "EXPIRED_PARTITIONS shop.public.events")
 
@@ -164,7 +168,7 @@ func (e *estate) readLog() {
 
 func (e *estate) ask(query string) (text string) {
 	e.t.Helper()
-	conn := e.source.connect(e.source.urlOf("etl", "shop") + "?log_statement=none")
+	conn := e.source.connect(e.source.urlOf("etl", "shop") + "&log_statement=none")
 	require.NoError(e.t, conn.QueryRow(e.t.Context(), query).Scan(&text))
 	return text
 }
