@@ -565,6 +565,8 @@ type CleanUpItem struct {
 	State CleanUpItemState `json:"state"`
 	// What a drop frees, as its source said when the plan was made. Null if the source does not know.
 	Bytes *int64 `json:"bytes"`
+	// The last day on which a whole table was written, as query history showed when the plan was made. Whatever still writes it will fail.
+	LastWrittenOn *time.Time `json:"lastWrittenOn"`
 	// What else to know before approving.
 	Note string `json:"note"`
 	// The user who approved it, if one has.
@@ -584,6 +586,9 @@ func (v *CleanUpItem) GetState() CleanUpItemState { return v.State }
 
 // GetBytes returns CleanUpItem.Bytes, and is useful for accessing the field via an interface.
 func (v *CleanUpItem) GetBytes() *int64 { return v.Bytes }
+
+// GetLastWrittenOn returns CleanUpItem.LastWrittenOn, and is useful for accessing the field via an interface.
+func (v *CleanUpItem) GetLastWrittenOn() *time.Time { return v.LastWrittenOn }
 
 // GetNote returns CleanUpItem.Note, and is useful for accessing the field via an interface.
 func (v *CleanUpItem) GetNote() string { return v.Note }
@@ -647,6 +652,8 @@ type CleanUpObstacleKind string
 const (
 	// It, or something downstream of it, is read.
 	CleanUpObstacleKindReader CleanUpObstacleKind = "READER"
+	// It is written, which it had not been in the week before the plan was made.
+	CleanUpObstacleKindWriter CleanUpObstacleKind = "WRITER"
 	// It feeds a dataset that is not in the plan.
 	CleanUpObstacleKindDownstream CleanUpObstacleKind = "DOWNSTREAM"
 	// A task would fail that writes other datasets too, or that the plan did not show.
@@ -663,6 +670,7 @@ const (
 
 var AllCleanUpObstacleKind = []CleanUpObstacleKind{
 	CleanUpObstacleKindReader,
+	CleanUpObstacleKindWriter,
 	CleanUpObstacleKindDownstream,
 	CleanUpObstacleKindTask,
 	CleanUpObstacleKindKept,
@@ -6930,6 +6938,7 @@ fragment CleanUpItem on CleanUpItem {
 	partition
 	state
 	bytes
+	lastWrittenOn
 	note
 	approvedBy
 	place

@@ -70,7 +70,7 @@ func curate(ctx context.Context, c *client.Client) error {
 		cur.change(ctx, "addTags", "TagsInput", fields{"dataset": cur.dataset(ctx, name), "tags": []string{"certified"}})
 	}
 	cur.change(ctx, "setLifecycle", "SetLifecycleInput",
-		fields{"dataset": cur.dataset(ctx, "mart.revenue_legacy"), "stage": "DEPRECATED", "retentionDays": 90})
+		fields{"dataset": cur.dataset(ctx, "mart.revenue_legacy"), "stage": "DEPRECATED"})
 	return cur.err
 }
 

@@ -2305,6 +2305,8 @@ func (ec *executionContext) childFields_CleanUpItem(ctx context.Context, field g
 		return ec.fieldContext_CleanUpItem_changedAt(ctx, field)
 	case "bytes":
 		return ec.fieldContext_CleanUpItem_bytes(ctx, field)
+	case "lastWrittenOn":
+		return ec.fieldContext_CleanUpItem_lastWrittenOn(ctx, field)
 	case "note":
 		return ec.fieldContext_CleanUpItem_note(ctx, field)
 	case "approvedBy":
@@ -15243,6 +15245,29 @@ func (ec *executionContext) _CleanUpItem_bytes(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_CleanUpItem_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("CleanUpItem", field, false, false, "Long")
+}
+
+func (ec *executionContext) _CleanUpItem_lastWrittenOn(ctx context.Context, field graphql.CollectedField, obj *loaders.CleanUpItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CleanUpItem_lastWrittenOn(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastWrittenOn, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CleanUpItem_lastWrittenOn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CleanUpItem", field, false, false, "Time")
 }
 
 func (ec *executionContext) _CleanUpItem_note(ctx context.Context, field graphql.CollectedField, obj *loaders.CleanUpItem) (ret graphql.Marshaler) {
@@ -57512,6 +57537,11 @@ func (ec *executionContext) _CleanUpItem(ctx context.Context, sel ast.SelectionS
 			}
 		case "bytes":
 			out.Values[i] = ec._CleanUpItem_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lastWrittenOn":
+			out.Values[i] = ec._CleanUpItem_lastWrittenOn(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -21,6 +21,27 @@ func (y yard) hold(table string) {
 	y.must(`mutation ($id: ID!) { placeLegalHold(input: {matter: "suit", datasets: [$id]}) { count } }`, object{"id": y.id(table)})
 }
 
+func (y yard) keep(table string, days int) {
+	y.must(`mutation ($id: ID!, $days: Int) { setLifecycle(input: {dataset: $id, retentionDays: $days}) { __typename } }`,
+		object{"id": y.id(table), "days": days})
+}
+
+func (y yard) markImportant(table string) {
+	y.must(`mutation ($id: ID!) { setImportance(input: {dataset: $id, importance: HIGH}) { __typename } }`, object{"id": y.id(table)})
+}
+
+// bound gives a table's column a new classification, whose rows must be kept for a year.
+func (y yard) bound(table string) {
+	var data struct {
+		UpsertClassification struct{ Classification struct{ ID string } }
+	}
+	y.decode(y.try(`mutation ($name: String!) { upsertClassification(input: {name: $name, level: INTERNAL}) { classification { id } } }`, object{"name": table}), &data)
+	y.must(`mutation ($id: ID!, $class: ID!) {
+		classify(input: {dataset: $id, column: "id", classification: $class}) { __typename }
+		setRetentionLimits(input: {classification: $class, minDays: 365}) { __typename }
+	}`, object{"id": y.id(table), "class": data.UpsertClassification.Classification.ID})
+}
+
 func TestCleanUpCandidates(t *testing.T) {
 	y := newYard(t, tablesNamed("alone raw ping pong feeder busy evidence witness exported shared_job")+"CREATE VIEW over_pong AS SELECT id FROM pong")
 	y.script("in", "INSERT INTO ping SELECT id FROM raw")
@@ -69,7 +90,11 @@ func TestCleanUpIsCheckedAgain(t *testing.T) {
 		found  string
 	}{
 		{func(table string) { y.log("SELECT id FROM " + table) }, "READER: %s was read on"},
+		{func(table string) { y.log("INSERT INTO " + table + " VALUES (2)") }, "WRITER: %s was written on"},
 		{y.hold, "KEPT: %s is on legal hold"},
+		{y.markImportant, "KEPT: %s is on legal hold, or marked as important"},
+		{y.bound, "KEPT: %s has a classification whose rows must be kept for 365 days"},
+		{func(table string) { y.keep(table, 365) }, "KEPT: %s may have rows that are within its retention of 365 days"},
 		{func(table string) { y.script(table, "INSERT INTO other SELECT id FROM "+table) }, "DOWNSTREAM: %s feeds other"},
 		{func(table string) { y.script(table, "INSERT INTO "+table+" VALUES (2)") }, "TASK: the task %[1]s uses %[1]s, and was not in the plan's impact"},
 	} {
@@ -93,6 +118,43 @@ func TestCleanUpIsCheckedAgain(t *testing.T) {
 	}
 }
 
+func TestCleanUpOfWrittenTables(t *testing.T) {
+	y := newYard(t, tablesNamed("journal outlived young"))
+	y.log("INSERT INTO journal VALUES (2)", "INSERT INTO young VALUES (2)")
+	y.keep("outlived", 30)
+	y.keep("young", 30)
+	assert.ElementsMatch(t, []string{"UNREAD_TABLE [journal]", "UNREAD_TABLE [outlived]"}, y.candidates())
+
+	plan := y.approved("journal", "outlived")
+	var impact struct {
+		CleanUpPlan struct {
+			Items struct {
+				Nodes []struct{ LastWrittenOn *time.Time }
+			}
+		}
+	}
+	y.decode(y.try(`query ($id: ID!) { cleanUpPlan(id: $id) { items { nodes { lastWrittenOn } } } }`, object{"id": plan}), &impact)
+	assert.NotNil(t, impact.CleanUpPlan.Items.Nodes[0].LastWrittenOn)
+	assert.Nil(t, impact.CleanUpPlan.Items.Nodes[1].LastWrittenOn)
+
+	y.log("INSERT INTO journal VALUES (3)")
+	y.work()
+	y.purge()
+	assert.Equal(t, "PURGED [PURGED PURGED]", y.state(plan), "its approver knew of that writer")
+}
+
+func TestCleanUpIsCheckedBeforeEachDrop(t *testing.T) {
+	y := newYard(t, tablesNamed("a b"))
+	plan := y.approved("a", "b")
+	y.work()
+	y.log()
+	y.skip("due_at")
+	y.skip("purge_at")
+	require.NoError(t, y.replica(func() { y.hold("b") }).Work(t.Context()))
+	assert.Equal(t, "STOPPED [PURGED RESTORED] KEPT: b is on legal hold, or marked as important", y.state(plan))
+	assert.Equal(t, "b", y.tables())
+}
+
 func TestCleanUpStopsAtAGap(t *testing.T) {
 	y := newYard(t, tablesNamed("a"))
 	plan := y.approved("a")
@@ -104,8 +166,8 @@ func TestCleanUpStopsAtAGap(t *testing.T) {
 }
 
 func TestCleanUpWaits(t *testing.T) {
-	y := newYard(t, tablesNamed("a"))
-	plan := y.propose(nil, "a")
+	y := newYard(t, tablesNamed("a b"))
+	plan, late := y.propose(nil, "a"), y.propose(nil, "b")
 	y.work()
 	assert.Equal(t, "PROPOSED [IN_PLACE]", y.state(plan), "for its approval")
 	y.do("approve", plan)
@@ -118,9 +180,13 @@ func TestCleanUpWaits(t *testing.T) {
 	y.work()
 	assert.Contains(t, y.state(plan), "QUARANTINED [QUARANTINED] WAITING: the query history of a has not been read up to")
 	y.must(`mutation { removeConnection(input: {source: "shop", use: CLEAN_UP}) { __typename } }`, nil)
+	y.do("approve", late)
 	y.purge()
-	assert.Contains(t, y.state(plan), `QUARANTINED [QUARANTINED] WAITING: the source "shop" has no connection for CLEAN_UP`)
-	assert.Equal(t, "~a", y.tables())
+	const off = ` WAITING: the source "shop" has no connection for CLEAN_UP`
+	assert.Contains(t, y.state(plan), "QUARANTINED [QUARANTINED]"+off)
+	assert.Contains(t, y.state(late), "APPROVED [IN_PLACE]"+off)
+	y.do("cancel", late)
+	assert.Equal(t, "~a b", y.tables())
 }
 
 func TestCleanUpAndTheSourcesChanges(t *testing.T) {
@@ -136,7 +202,8 @@ func TestCleanUpAndTheSourcesChanges(t *testing.T) {
 	y.log()
 	y.work()
 	assert.Equal(t, "QUARANTINED [QUARANTINED QUARANTINED]", y.state(plan), "its grace period has not ended")
-	y.execute("CREATE TABLE c (id int)")
+	y.execute("CREATE TABLE c (other int)")
+	y.collect()
 	y.do("restore", plan)
 	y.work()
 	const held = "HELD [QUARANTINED RESTORED] REFUSED: c: its name has been taken; rename or drop what has that name now, and restore again"
@@ -149,6 +216,8 @@ func TestCleanUpAndTheSourcesChanges(t *testing.T) {
 	y.purge()
 	assert.Equal(t, "PURGED [PURGED RESTORED]", y.state(plan))
 	assert.Equal(t, "a b c d", y.tables())
+	require.NoError(t, y.config.Services.CleanUp.Revive(t.Context()))
+	assert.Equal(t, "ACTIVE", y.stage("c"), "the name is that of a live table")
 }
 
 func TestCleanUpOfPartitions(t *testing.T) {
@@ -159,10 +228,7 @@ func TestCleanUpOfPartitions(t *testing.T) {
 	}
 	y := newYard(t, ddl)
 	partitions := object{"expiredPartitions": true}
-	keep := func(days int) {
-		y.must(`mutation ($id: ID!, $days: Int) { setLifecycle(input: {dataset: $id, retentionDays: $days}) { __typename } }`,
-			object{"id": y.id("events"), "days": days})
-	}
+	keep := func(days int) { y.keep("events", days) }
 	y.log("SELECT 1 FROM events WHERE day >= '" + day(10) + "'")
 	assert.Empty(t, y.candidates(), "advice alone expires nothing")
 	requireError(t, y.tryPropose(partitions, "events"), http.StatusOK, catalog.CodeConflict, "no partition that is past an accepted retention")
@@ -191,10 +257,39 @@ func TestCleanUpOfPartitions(t *testing.T) {
 
 	y.collect()
 	plan = quarantined()
+	y.hold("events")
+	y.purge()
+	assert.Equal(t, "STOPPED [RESTORED] KEPT: events is on legal hold", y.state(plan))
+	y.must(`mutation { releaseLegalHold(input: {matter: "suit"}) { count } }`, nil)
+
+	// The oldest is used again for new days, and no collector has seen that.
+	y.collect()
+	move := func(from, to int) {
+		y.execute(fmt.Sprintf("DROP TABLE e400; CREATE TABLE e400 PARTITION OF events FOR VALUES FROM ('%s') TO ('%s')", day(from), day(to)))
+	}
+	move(0, -100)
+	requireError(t, y.tryPropose(partitions, "events"), http.StatusOK, catalog.CodeConflict, "holds later days than the catalog knows of")
+	move(400, 300)
+
+	plan = quarantined()
 	y.purge()
 	assert.Equal(t, "PURGED [PURGED]", y.state(plan))
 	assert.Equal(t, "e100 e200 e300 events", y.tables())
 	assert.Equal(t, "ACTIVE", y.stage("events"))
+}
+
+func TestCleanUpSeesAPartitionReadByItsOwnName(t *testing.T) {
+	y := newYard(t, `CREATE TABLE events (day date) PARTITION BY RANGE (day);
+		CREATE TABLE e2020 PARTITION OF events FOR VALUES FROM ('2020-01-01') TO ('2021-01-01');
+		CREATE TABLE rest PARTITION OF events FOR VALUES FROM ('2021-01-01') TO (MAXVALUE)`)
+	y.keep("events", 365)
+	plan := y.propose(object{"expiredPartitions": true}, "events")
+	y.do("approve", plan)
+	y.work()
+	y.collect()
+	y.log("SELECT day FROM e2020") // The log lags behind the move, and behind the collector.
+	y.purge()
+	assert.Equal(t, "STOPPED [RESTORED] READER: events has had a read that may have reached all its partitions", y.state(plan))
 }
 
 // dying is the store of a replica that is killed at one of its writes, which it does not get to make.
@@ -279,7 +374,7 @@ func TestCleanUpKilledAtEveryStep(t *testing.T) {
 	})
 }
 
-// watched is an executor that calls before ahead of each move.
+// watched is an executor that calls before ahead of each move aside, and each drop.
 type watched struct {
 	cleanup.Executor
 
@@ -289,6 +384,11 @@ type watched struct {
 func (w watched) Quarantine(ctx context.Context, job cleanup.Job) error {
 	w.before()
 	return w.Executor.Quarantine(ctx, job)
+}
+
+func (w watched) Purge(ctx context.Context, job cleanup.Job) error {
+	w.before()
+	return w.Executor.Purge(ctx, job)
 }
 
 func (y yard) replica(before func()) *cleanup.Service {

@@ -140,7 +140,8 @@ func (r *remote) showPlan(ctx context.Context, output *format, id string, wait t
 			return err
 		}
 		if unfinished := wait > 0 && slices.Contains(moving, plan.State); !unfinished || time.Now().After(deadline) {
-			return problemsIf(unfinished || slices.Contains(failures, plan.State), r.result(output, plan, func() string { return planText(plan) }))
+			lost := failures != nil && lo.SomeBy(plan.Items, func(i client.CleanUpItem) bool { return i.State == client.CleanUpItemStateMissing })
+			return problemsIf(unfinished || lost || slices.Contains(failures, plan.State), r.result(output, plan, func() string { return planText(plan) }))
 		}
 	}
 }
@@ -152,11 +153,17 @@ func planText(plan client.CleanUp) string {
 			text.WriteString(render.Table(append([][]string{heading}, rows...)) + "\n")
 		}
 	}
-	table([][]string{{plan.Id, word(plan.State), freed(&plan.Bytes), plan.Title}}, "PLAN", "STATE", "FREES", "TITLE")
+	grace := time.Duration(plan.GraceSeconds) * time.Second
+	table([][]string{{
+		plan.Id, word(plan.State), freed(&plan.Bytes), lo.Ternary(grace%day == 0, render.Count(int(grace/day), "day"), grace.String()), plan.Title,
+	}}, "PLAN", "STATE", "FREES", "GRACE", "TITLE")
 	table(lo.Map(plan.Items, func(i client.CleanUpItem, _ int) []string {
 		return []string{strings.TrimSpace(i.Dataset.Name + " " + i.Partition), word(i.State), freed(i.Bytes), i.ApprovedBy, i.Note}
 	}), "ITEM", "STATE", "FREES", "APPROVED BY", "NOTE")
 	table(lo.Map(plan.Tasks, func(t client.Task, _ int) []string { return []string{t.Name, t.Namespace} }), "TASK THAT WILL FAIL", "NAMESPACE")
+	table(lo.FilterMap(plan.Items, func(i client.CleanUpItem, _ int) ([]string, bool) {
+		return []string{i.Dataset.Name, lo.FromPtr(i.LastWrittenOn).UTC().Format(time.DateOnly)}, i.LastWrittenOn != nil
+	}), "TABLE WHOSE WRITERS WILL FAIL", "LAST WRITTEN")
 	table(lo.Map(plan.Obstacles, func(o client.CleanUpObstacle, _ int) []string { return []string{word(o.Kind), o.Message} }), "OBSTACLE", "WHY")
 	if plan.Unapproved > 0 {
 		fmt.Fprintf(&text, "It needs its owners' approval for %s: headwater cleanup approve %s\n", render.Count(plan.Unapproved, "item"), plan.Id)

@@ -65,11 +65,13 @@ func (s *Service) Candidates(ctx context.Context, tenant catalog.Tenant) ([]Cand
 	unused := lo.PickBy(assessments, func(id catalog.DatasetID, a value.Assessment) bool {
 		return a.Use == value.Unused && a.MinDays == 0 && planned[id] == nil
 	})
-	datasets, err := s.removable(ctx, tenant, lo.Union(lo.Keys(unused), lo.Keys(expiries)))
+	datasets, lifecycles, err := s.removable(ctx, tenant, lo.Union(lo.Keys(unused), lo.Keys(expiries)))
 	if err != nil {
 		return nil, err
 	}
-	ids := lo.Filter(lo.Keys(unused), func(id catalog.DatasetID, _ int) bool { return lo.HasKey(datasets, id) })
+	ids := lo.Filter(lo.Keys(unused), func(id catalog.DatasetID, _ int) bool {
+		return lo.HasKey(datasets, id) && !retains(lifecycles[id], unused[id])
+	})
 	feeds, err := s.Store.Feeds(ctx, tenant, ids)
 	if err != nil {
 		return nil, err
@@ -117,16 +119,18 @@ func droppable(expiry retention.Expiry, planned map[string]catalog.CleanUpPlanID
 	})
 }
 
-func (s *Service) removable(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID]catalog.Dataset, error) {
+func (s *Service) removable(
+	ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID,
+) (map[catalog.DatasetID]catalog.Dataset, map[catalog.DatasetID]governance.Lifecycle, error) {
 	datasets, err := s.Store.Datasets(ctx, tenant, ids)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	lifecycles, err := s.Store.Lifecycles(ctx, tenant, ids)
 	return lo.PickBy(datasets, func(id catalog.DatasetID, d catalog.Dataset) bool {
 		_, err := tableOf(d, lifecycles[id].Stage)
 		return err == nil
-	}), err
+	}), lifecycles, err
 }
 
 // tableOf refuses a dataset that no executor could find.

@@ -11,6 +11,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/asset/value"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
@@ -18,7 +19,8 @@ import (
 type verdict struct {
 	obstacles
 
-	tasks []catalog.TaskID // Those that would fail, and feed nothing else.
+	tasks       []catalog.TaskID // Those that would fail, and feed nothing else.
+	assessments map[catalog.DatasetID]value.Assessment
 }
 
 // check judges the items that a plan has yet to remove. Query history must cover their sources up to seenUntil.
@@ -32,32 +34,35 @@ func (s *Service) check(ctx context.Context, plan Plan, items []Item, seenUntil 
 	} else if len(pending) > 0 {
 		v.add(Waiting, "the SQL of %d tasks is being read again", len(pending))
 	}
-	assessments, err := s.Value.Assess(ctx, plan.Tenant, datasetsOf(items))
+	if v.assessments, err = s.Value.Assess(ctx, plan.Tenant, datasetsOf(items)); err != nil {
+		return v, err
+	}
+	lifecycles, err := s.Store.Lifecycles(ctx, plan.Tenant, datasetsOf(items))
 	if err != nil {
 		return v, err
 	}
 	for _, item := range items {
-		if a, known := assessments[item.DatasetID]; !known {
+		if a, known := v.assessments[item.DatasetID]; !known {
 			v.add(Gap, "the use of %s cannot be assessed", item.Name)
 		} else if a.CoveredUntil.Before(seenUntil) {
 			v.add(Waiting, "the query history of %s has not been read up to %s yet", item.Name, seenUntil.UTC().Format(time.RFC3339))
 		}
 	}
 	if items[0].Partition != "" {
-		return v, s.checkPartitions(ctx, &v, plan, items, assessments)
+		return v, s.checkPartitions(ctx, &v, plan, items, lifecycles)
 	}
-	if err := s.checkUse(ctx, &v, plan.Tenant, items, assessments); err != nil {
+	if err := s.checkUse(ctx, &v, plan, items, lifecycles); err != nil {
 		return v, err
 	}
 	return v, s.checkImpact(ctx, &v, plan, items)
 }
 
-func (s *Service) checkUse(
-	ctx context.Context, v *verdict, tenant catalog.Tenant, items []Item, assessments map[catalog.DatasetID]value.Assessment,
-) error {
-	causes, err := s.Store.Datasets(ctx, tenant, lo.Map(lo.Values(assessments), func(a value.Assessment, _ int) catalog.DatasetID { return a.Because }))
+func (s *Service) checkUse(ctx context.Context, v *verdict, plan Plan, items []Item, lifecycles map[catalog.DatasetID]governance.Lifecycle) error {
+	causes, err := s.Store.Datasets(ctx, plan.Tenant, lo.MapToSlice(v.assessments, func(_ catalog.DatasetID, a value.Assessment) catalog.DatasetID {
+		return a.Because
+	}))
 	for _, item := range items {
-		a, known := assessments[item.DatasetID]
+		a, known := v.assessments[item.DatasetID]
 		subject := item.Name
 		if a.Because != item.DatasetID && !a.Because.IsZero() {
 			subject += " feeds " + causes[a.Because].Name + ", which"
@@ -70,13 +75,30 @@ func (s *Service) checkUse(
 			v.add(Reader, "%s is read", subject)
 		case a.Use == value.Kept:
 			v.add(Kept, "%s is on legal hold, or marked as important", subject)
-		case a.Use != value.Unused:
-			v.add(Gap, "%s may have readers that the catalog does not see (%s)", subject, a.Doubt)
 		case a.MinDays > 0:
 			v.add(Kept, "%s has a classification whose rows must be kept for %d days", item.Name, a.MinDays)
+		case retains(lifecycles[item.DatasetID], a):
+			v.add(Kept, "%s may have rows that are within its retention of %d days", item.Name, *lifecycles[item.DatasetID].RetentionDays)
+		case plan.State != "" && item.hasNewWriter(plan, a):
+			v.add(Writer, "%s was written on %s, which the plan did not show", item.Name, a.LastWrite.Format(time.DateOnly))
+		case a.Use != value.Unused:
+			v.add(Gap, "%s may have readers that the catalog does not see (%s)", subject, a.Doubt)
 		}
 	}
 	return err
+}
+
+// retains reports whether a table may have been written within the retention that a person has given it.
+func retains(lifecycle governance.Lifecycle, a value.Assessment) bool {
+	return lifecycle.RetentionDays != nil && *lifecycle.RetentionDays > a.UnwrittenDays
+}
+
+// stillWritten is how lately before a plan a table must have been written, for its approver to expect more writes.
+const stillWritten = 7 * usage.Day
+
+func (i Item) hasNewWriter(plan Plan, a value.Assessment) bool {
+	shown := lo.FromPtr(i.LastWrittenOn)
+	return a.LastWrite.After(shown) && usage.DayOf(plan.ProposedAt).Sub(shown) > stillWritten
 }
 
 // checkImpact allows nothing to break but the plan's own datasets, and tasks that feed only those.
@@ -111,19 +133,15 @@ func (s *Service) checkImpact(ctx context.Context, v *verdict, plan Plan, items 
 }
 
 // checkPartitions goes by the dates that the items carry, since a collector no longer finds a partition in quarantine.
-func (s *Service) checkPartitions(ctx context.Context, v *verdict, plan Plan, items []Item, assessments map[catalog.DatasetID]value.Assessment) error {
+func (s *Service) checkPartitions(ctx context.Context, v *verdict, plan Plan, items []Item, lifecycles map[catalog.DatasetID]governance.Lifecycle) error {
 	ids := datasetsOf(items)
-	lifecycles, err := s.Store.Lifecycles(ctx, plan.Tenant, ids)
-	if err != nil {
-		return err
-	}
 	advice, err := s.Retention.Advice(ctx, plan.Tenant, ids)
 	if err != nil {
 		return err
 	}
 	reaches, err := s.Store.Reaches(ctx, plan.Tenant, ids, usage.DayOf(plan.ProposedAt))
 	for _, item := range items {
-		a, days := assessments[item.DatasetID], lifecycles[item.DatasetID].RetentionDays
+		a, days := v.assessments[item.DatasetID], lifecycles[item.DatasetID].RetentionDays
 		reach, advised := advice[item.DatasetID]
 		oldest, read := reaches[item.DatasetID]
 		switch {

@@ -26,7 +26,7 @@ type Executor interface {
 	Inspect(ctx context.Context, target Target) (Survey, error)
 	// Quarantine refuses what Inspect does, and anything that no longer has the job's Identity.
 	Quarantine(ctx context.Context, job Job) error
-	// Restore returns [ErrGone] if it finds the target neither in the quarantine nor at home.
+	// Restore returns [ErrGone] if it finds the target neither in the quarantine nor at home, as after a Purge.
 	Restore(ctx context.Context, job Job) error
 	// CheckPurge changes nothing. It refuses unless the target is in the quarantine, and only the plan's own items need it.
 	CheckPurge(ctx context.Context, job Job) error
@@ -39,7 +39,8 @@ type Executor interface {
 type Target struct {
 	connection.Table
 
-	Partition string // By the name that the source's collector gives it.
+	Partition string    // By the name that the source's collector gives it.
+	Before    time.Time // The catalog takes all of that partition's rows to be older.
 	// With are the source's other whole tables in the plan, which may depend on this one.
 	With []connection.Table
 }

@@ -70,10 +70,11 @@ func (p *Plan) enter(state State, now time.Time) {
 	}
 }
 
-// watchEvery is how often a plan in quarantine is checked, so that a reader need not wait for its end.
-const watchEvery = time.Hour
-
-func (p *Plan) watch(now time.Time) { p.DueAt = new(lo.Earliest(*p.PurgeAt, now.Add(watchEvery))) }
+// watch has a plan in quarantine checked again, so that a reader need not wait for its end. That is soon at first, when
+// query history brings the reads that came just before the move.
+func (p *Plan) watch(now time.Time) {
+	p.DueAt = new(lo.Earliest(*p.PurgeAt, now.Add(lo.Clamp(now.Sub(*p.QuarantinedAt), time.Minute, time.Hour))))
+}
 
 // Position orders plans, the latest first.
 type Position struct {
@@ -127,6 +128,8 @@ type Subject struct {
 	Identity string           `json:"identity"`
 	Note     string           `json:"note,omitempty"`
 	Before   time.Time        `json:"before,omitzero"` // All of a partition's rows are older.
+
+	LastWrittenOn *time.Time `json:"lastWrittenOn,omitempty"` // Of a whole table, if query history showed a write.
 }
 
 // Place returns where the item goes in its source.
@@ -142,7 +145,7 @@ func (i Item) label() string {
 func (i Item) isSettled() bool { return i.State == Back || i.State == Dropped || i.State == Missing }
 
 func (i Item) job(all []Item) Job {
-	job := Job{Target: Target{Table: i.Table, Partition: i.Partition}, Identity: i.Identity, Place: i.Place()}
+	job := Job{Target: Target{Table: i.Table, Partition: i.Partition, Before: i.Before}, Identity: i.Identity, Place: i.Place()}
 	for _, other := range all {
 		if other.Partition == "" && other.Source == i.Source && other.Number != i.Number {
 			job.With = append(job.With, other.Table)
@@ -161,6 +164,7 @@ type ObstacleKind string
 // The kinds.
 const (
 	Reader     ObstacleKind = "READER"
+	Writer     ObstacleKind = "WRITER"
 	Downstream ObstacleKind = "DOWNSTREAM"
 	Task       ObstacleKind = "TASK"
 	Kept       ObstacleKind = "KEPT"

@@ -63,6 +63,11 @@ func (s *Service) Propose(ctx context.Context, tenant catalog.Tenant, p Proposal
 		return plan.ID, err
 	}
 	plan.TaskIDs, plan.State = v.tasks, Proposed
+	for i, item := range items {
+		if item.Partition == "" {
+			items[i].LastWrittenOn = lo.EmptyableToPtr(v.assessments[item.DatasetID].LastWrite)
+		}
+	}
 	return plan.ID, s.Store.Write(ctx, tenant, func(tx Tx) error {
 		for _, id := range datasetsOf(items) {
 			if err := tx.TouchDataset(ctx, tenant, id); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 )
 
@@ -60,10 +61,14 @@ func (r *run) quarantine(ctx context.Context) error {
 	v, err := r.check(ctx, r.plan, r.items, time.Time{})
 	if err != nil {
 		return err
-	} else if stops := v.without(Waiting); len(stops) > 0 {
-		return r.stop(ctx, stops)
 	} else if len(v.obstacles) > 0 {
-		return r.postpone(ctx, v.obstacles)
+		return r.yield(ctx, v.obstacles, Waiting)
+	}
+	// While a connection is off the plan can still be cancelled, or stopped, without one.
+	for _, item := range lo.UniqBy(r.items, func(i Item) catalog.SourceID { return i.Source }) {
+		if _, err := r.Links.Open(ctx, r.plan.Tenant, item.Source, connection.CleanUp); err != nil {
+			return err
+		}
 	}
 	if err := r.enter(ctx, Quarantining, nil); err != nil {
 		return err
@@ -126,22 +131,13 @@ func (r *run) restore(ctx context.Context) error {
 
 // putBack returns the item's new state, if it has one.
 func (r *run) putBack(ctx context.Context, i int) (ItemState, error) {
-	if r.items[i].State == Dropping {
-		if err := r.execute(ctx, i, Executor.CheckPurge); errors.Is(err, ErrNotAside) {
-			if err := r.execute(ctx, i, Executor.Purge); err == nil {
-				return Dropped, nil
-			} else if !isRefusal(err) {
-				return "", err
-			}
-		} else if err != nil && !isRefusal(err) {
-			return "", err
-		}
-	}
 	switch err := r.execute(ctx, i, Executor.Restore); {
 	case r.items[i].State == Moving && (err == nil || errors.Is(err, ErrGone)):
 		return InPlace, nil
 	case err == nil:
 		return Back, nil
+	case r.items[i].State == Dropping && errors.Is(err, ErrGone):
+		return Dropped, nil
 	case errors.Is(err, ErrGone):
 		return Missing, err
 	default:
@@ -150,20 +146,17 @@ func (r *run) putBack(ctx context.Context, i int) (ItemState, error) {
 }
 
 func (r *run) purge(ctx context.Context) error {
-	// A read in the last moments before the quarantine shows only once the history has come that far.
-	v, err := r.check(ctx, r.plan, r.items, *r.plan.QuarantinedAt)
+	found, err := r.checkAside(ctx)
 	if err != nil {
 		return err
-	} else if stops := v.without(Waiting, Gap); len(stops) > 0 {
-		return r.stop(ctx, stops)
-	} else if now().Before(*r.plan.PurgeAt) {
+	} else if now().Before(*r.plan.PurgeAt) && len(found.without(Waiting, Gap)) == 0 {
 		return r.save(ctx, func(_ Tx, plan *Plan) error {
-			plan.Obstacles, plan.Failures = lo.Slice(v.obstacles, 0, maxObstacles), 0
+			plan.Obstacles, plan.Failures = lo.Slice(found, 0, maxObstacles), 0
 			plan.watch(now())
 			return nil
 		})
-	} else if len(v.obstacles) > 0 {
-		return r.postpone(ctx, v.obstacles)
+	} else if len(found) > 0 {
+		return r.yield(ctx, found, Waiting, Gap)
 	}
 
 	var left []int
@@ -190,6 +183,12 @@ func (r *run) purge(ctx context.Context) error {
 	return r.drop(ctx, left)
 }
 
+// checkAside asks for query history up to the quarantine, as only then does a read from just before it show.
+func (r *run) checkAside(ctx context.Context) (obstacles, error) {
+	v, err := r.check(ctx, r.plan, r.items, *r.plan.QuarantinedAt)
+	return v.obstacles, err
+}
+
 // drop goes round again while that helps, as a view has to go before what it reads.
 func (r *run) drop(ctx context.Context, left []int) error {
 	var refused []int
@@ -198,14 +197,18 @@ func (r *run) drop(ctx context.Context, left []int) error {
 		if err := r.mark(ctx, i, Dropping); err != nil {
 			return err
 		}
-		outcome := Dropped
+		// A large plan takes long, and a legal hold that is placed meanwhile must save what is left.
+		if found, err := r.checkAside(ctx); err != nil {
+			return err
+		} else if len(found) > 0 {
+			return r.yield(ctx, found, Waiting, Gap)
+		}
 		if err := r.execute(ctx, i, Executor.Purge); isRefusal(err) {
-			outcome, refused = Dropping, append(refused, i)
+			refused = append(refused, i)
 			refusals.add(Refused, "%v", err)
 		} else if err != nil {
 			return err
-		}
-		if err := r.mark(ctx, i, outcome); err != nil {
+		} else if err := r.mark(ctx, i, Dropped); err != nil {
 			return err
 		}
 	}
@@ -251,6 +254,14 @@ func (r *run) save(ctx context.Context, change func(Tx, *Plan) error) error {
 
 func (r *run) enter(ctx context.Context, state State, why obstacles) error {
 	return r.save(ctx, func(tx Tx, plan *Plan) error { return r.transit(ctx, tx, plan, state, why) })
+}
+
+// yield waits if all the obstacles are of kinds that pass, and otherwise stops the plan.
+func (r *run) yield(ctx context.Context, found obstacles, passing ...ObstacleKind) error {
+	if stops := found.without(passing...); len(stops) > 0 {
+		return r.stop(ctx, stops)
+	}
+	return r.postpone(ctx, found)
 }
 
 // stop has whatever has moved put back.

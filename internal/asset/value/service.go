@@ -81,15 +81,15 @@ func (s *Service) revalue(ctx context.Context, tenant catalog.Tenant) error {
 	return s.store.PublishBands(ctx, tenant)
 }
 
-// Assessment is what a decision to remove a dataset needs to know. Counts are those of the window.
+// Assessment is what a decision to remove a dataset needs to know. It goes by the window.
 type Assessment struct {
 	Use     Use
 	Doubt   estate.Doubt
 	Because catalog.DatasetID // The dataset, itself or downstream, that Use rests on.
 
-	Reads, PipelineReads, Writes int64
-	LastRead, LastWrite          time.Time // Days, or zero.
-	CoveredUntil                 time.Time
+	LastRead, LastWrite time.Time // Days, or zero.
+	UnwrittenDays       int       // Whole days since its last write, or since the window began.
+	CoveredUntil        time.Time
 
 	Held    bool
 	MinDays int // The least that its classifications allow, or zero.
@@ -102,7 +102,14 @@ func (s *Service) Assess(ctx context.Context, tenant catalog.Tenant, ids []catal
 	if err != nil {
 		return nil, err
 	}
-	appraisal, wanted := Appraise(e), lo.Keyify(ids)
+	wanted := lo.Keyify(ids)
+	for i := range e.Datasets {
+		// A collector does not find what is in quarantine, but it is not gone yet.
+		if d := &e.Datasets[i]; d.Cleared && lo.HasKey(wanted, d.ID) {
+			d.Removed = false
+		}
+	}
+	appraisal, windowStart := Appraise(e), estate.DayOf(e.Settings.Window(e.Now).From)
 	all := make(map[catalog.DatasetID]Assessment, cmp.Or(len(ids), len(e.Datasets)))
 	for i, d := range e.Datasets {
 		if ids != nil && !lo.HasKey(wanted, d.ID) {
@@ -112,8 +119,9 @@ func (s *Service) Assess(ctx context.Context, tenant catalog.Tenant, ids []catal
 		appraisal.judgeUse(i, &v)
 		all[d.ID] = Assessment{
 			Use: v.Use, Doubt: v.Doubt, Because: cmp.Or(v.Because, d.ID),
-			Reads: d.Reads, PipelineReads: d.PipelineReads, Writes: d.Writes, LastRead: d.LastRead.Time(), LastWrite: d.LastWrite.Time(),
-			CoveredUntil: d.Source.CoveredUntil, Held: d.Held, MinDays: lo.FromPtr(d.Bounds).Least.Days, Bytes: d.Bytes,
+			LastRead: d.LastRead.Time(), LastWrite: d.LastWrite.Time(),
+			UnwrittenDays: int(appraisal.today - max(d.LastWrite+1, windowStart)),
+			CoveredUntil:  d.Source.CoveredUntil, Held: d.Held, MinDays: lo.FromPtr(d.Bounds).Least.Days, Bytes: d.Bytes,
 		}
 	}
 	return all, nil

@@ -107,14 +107,16 @@ JOIN usage_days u ON u.tenant = n.tenant AND u.name_id = n.id
 WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND u.day >= @since AND (u.unbounded > 0 OR u.ages <> '{}')
 GROUP BY n.dataset_id;
 
--- The purged datasets that a collector has found again since.
+-- The purged datasets that a collector has found again since they were moved aside.
 -- name: CleanUpRevived :many
 SELECT DISTINCT l.tenant, n.dataset_id FROM lifecycles l
 JOIN names n ON n.tenant = l.tenant AND n.id = l.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence = 'PRESENT'
 JOIN names spelling ON spelling.tenant = n.tenant AND spelling.dataset_id = n.dataset_id
-JOIN details x ON x.tenant = spelling.tenant AND x.name_id = spelling.id AND NOT x.secondhand AND x.reported_at > l.set_at
-WHERE l.stage = 'PURGED';
+JOIN details x ON x.tenant = spelling.tenant AND x.name_id = spelling.id AND NOT x.secondhand
+WHERE l.stage = 'PURGED' AND x.reported_at > coalesce((
+    SELECT max(p.quarantined_at) FROM cleanup_items i JOIN cleanup_plans p ON p.tenant = i.tenant AND p.id = i.plan_id
+    WHERE i.tenant = l.tenant AND i.name_id = l.name_id), l.set_at);
 
 -- name: CleanUpOwned :many
 SELECT DISTINCT dataset_id FROM dataset_ownerships WHERE tenant = @tenant AND dataset_id = ANY (@ids::dataset_id[]) AND gives_rights;

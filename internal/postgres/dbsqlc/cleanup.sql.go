@@ -463,8 +463,10 @@ SELECT DISTINCT l.tenant, n.dataset_id FROM lifecycles l
 JOIN names n ON n.tenant = l.tenant AND n.id = l.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence = 'PRESENT'
 JOIN names spelling ON spelling.tenant = n.tenant AND spelling.dataset_id = n.dataset_id
-JOIN details x ON x.tenant = spelling.tenant AND x.name_id = spelling.id AND NOT x.secondhand AND x.reported_at > l.set_at
-WHERE l.stage = 'PURGED'
+JOIN details x ON x.tenant = spelling.tenant AND x.name_id = spelling.id AND NOT x.secondhand
+WHERE l.stage = 'PURGED' AND x.reported_at > coalesce((
+    SELECT max(p.quarantined_at) FROM cleanup_items i JOIN cleanup_plans p ON p.tenant = i.tenant AND p.id = i.plan_id
+    WHERE i.tenant = l.tenant AND i.name_id = l.name_id), l.set_at)
 `
 
 type CleanUpRevivedRow struct {
@@ -472,7 +474,7 @@ type CleanUpRevivedRow struct {
 	DatasetID catalog.DatasetID
 }
 
-// The purged datasets that a collector has found again since.
+// The purged datasets that a collector has found again since they were moved aside.
 func (q *Queries) CleanUpRevived(ctx context.Context) ([]CleanUpRevivedRow, error) {
 	rows, err := q.db.Query(ctx, cleanUpRevived)
 	if err != nil {

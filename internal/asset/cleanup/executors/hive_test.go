@@ -116,7 +116,8 @@ func TestHive(t *testing.T) {
 	t.Run("a partition that was added again keeps its files", func(t *testing.T) {
 		job := s.plan(t, cleanup.Target{Table: s.table("repaired"), Partition: h.createPartitioned(t, "repaired")})[0]
 		s.do(t, job, quarantine)
-		h.refill(t, "repaired")
+		h.Run(t, "ALTER TABLE repaired ADD PARTITION (year='2020')")
+		requireRefusal(t, s.try(t, restore, job), "dropping it could delete them")
 		requireRefusal(t, s.try(t, purge, job), "shares its folder with the partition 2020 of shop.repaired")
 		assert.Contains(t, h.describe(t, "repaired"), "old row")
 	})
@@ -155,7 +156,7 @@ func (h hive) createPartitioned(t *testing.T, name string) string {
 }
 
 func (h hive) refill(t *testing.T, name string) {
-	h.Run(t, "ALTER TABLE "+name+" ADD PARTITION (year='2020')")
+	h.Run(t, "ALTER TABLE "+name+" ADD PARTITION (year='2020') LOCATION 'file://"+h.folder+"/refilled'")
 }
 
 func (h hive) get(t *testing.T, database, name string) *hms.Table {

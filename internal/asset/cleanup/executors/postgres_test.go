@@ -72,6 +72,16 @@ func TestPostgres(t *testing.T) {
 		s.do(t, job, quarantine, purge)
 		assert.False(t, s.holds(t, job))
 	})
+	t.Run("after a dump and restore, a full place is not taken for empty", func(t *testing.T) {
+		s.create(t, "dumped")
+		s.create(t, "bystander")
+		job := s.job(t, "dumped")
+		s.do(t, job, quarantine)
+		job.Identity = s.job(t, "bystander").Identity // Its oid has gone to another table.
+		for _, op := range []operation{restore, checkPurge, purge} {
+			requireRefusal(t, s.try(t, op, job), "is not what was moved there")
+		}
+	})
 	t.Run("refusals", func(t *testing.T) {
 		s.run(t, `CREATE TABLE counted (id serial); CREATE TABLE borrower (id int DEFAULT nextval('counted_id_seq'));
 			CREATE TABLE typed (id int); CREATE TABLE wrapper (inner_row typed);

@@ -173,9 +173,7 @@ func (s suite) testRoundTrip(t *testing.T, create func() cleanup.Target) {
 	s.do(t, job, purge, purge)
 	assert.False(t, s.holds(t, job))
 	assert.Equal(t, without, s.describe(t, job.Name))
-	if job.Partition == "" {
-		assert.ErrorIs(t, s.try(t, restore, job), cleanup.ErrGone)
-	}
+	assert.ErrorIs(t, s.try(t, restore, job), cleanup.ErrGone, "that is how a restore tells what a purge has dropped")
 }
 
 func (s suite) testNameTaken(t *testing.T, create func() cleanup.Target) {

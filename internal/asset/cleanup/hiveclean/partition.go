@@ -54,8 +54,11 @@ func (e *Executor) attach(ctx context.Context, job cleanup.Job) error {
 	switch {
 	case !held && !errors.Is(err, cleanup.ErrMissing):
 		return err
-	case held && atHome && version(home.partitions[0]) != version(aside.partitions[0]):
+	case held && atHome && folderKey(locationOf(home.partitions[0])) != folderKey(locationOf(aside.partitions[0])):
 		return cleanup.ErrNameTaken
+	case held && atHome && version(home.partitions[0]) != version(aside.partitions[0]):
+		return cleanup.Refuse("it was added again over its own files, and dropping it could delete them; "+
+			"keep it, drop the external table %s.%s, and restore again", place.Database, place.Name)
 	case held && !atHome && !isTableOf(job, home.table):
 		return cleanup.Refuse("the table that it was a partition of has been dropped")
 	case held && !atHome:

@@ -109,7 +109,9 @@ func (s subject) bytes() *int64 {
 }
 
 func (s subject) isSkewed() bool {
-	skewed := func(sd *hms.StorageDescriptor) bool { return len(lo.FromPtr(lo.FromPtr(sd).SkewedInfo).SkewedColNames) > 0 }
+	skewed := func(sd *hms.StorageDescriptor) bool {
+		return len(lo.FromPtr(lo.FromPtr(sd).SkewedInfo).SkewedColNames) > 0
+	}
 	return skewed(s.table.Sd) || slices.ContainsFunc(s.partitions, func(p *hms.Partition) bool { return skewed(p.Sd) })
 }
 

@@ -1,8 +1,8 @@
 package mysqlclean
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/mysqlsource"
@@ -35,13 +35,19 @@ func (s step) exchangeBack(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if full {
-		refilled, err := s.hasRows(ctx, s.home+" PARTITION ("+mysqlsource.Quote(s.job.Partition)+")")
-		if err != nil {
-			return err
-		} else if refilled {
-			return cleanup.ErrNameTaken
-		}
+	held, err := s.has(ctx, s.place)
+	if err != nil {
+		return err
+	}
+	filled, err := s.hasRows(ctx, s.home+" PARTITION ("+mysqlsource.Quote(s.job.Partition)+")")
+	switch {
+	case err != nil:
+		return err
+	case full && filled:
+		return cleanup.ErrNameTaken
+	case !held && !filled:
+		return cmp.Or(s.removePlace(ctx), cleanup.ErrGone)
+	case full:
 		if err := s.exchange(ctx); err != nil {
 			return err
 		}
@@ -62,9 +68,7 @@ func (s step) exchange(ctx context.Context) error {
 }
 
 func (s step) asideHasRows(ctx context.Context) (bool, error) {
-	if _, err := s.table(ctx, s.place); errors.Is(err, cleanup.ErrMissing) {
-		return false, nil
-	} else if err != nil {
+	if held, err := s.has(ctx, s.place); !held {
 		return false, err
 	}
 	return s.hasRows(ctx, s.aside)

@@ -102,7 +102,7 @@ func (e *Executor) Restore(ctx context.Context, job cleanup.Job) error {
 		case !aside && r.Schema != s.identity.Schema:
 			return cleanup.ErrGone
 		case !aside:
-			return nil
+			return s.removePlace(ctx)
 		}
 		if _, err := s.named(ctx, s.identity.Schema, r.Name); err == nil {
 			return cleanup.ErrNameTaken
@@ -117,7 +117,7 @@ func (e *Executor) Restore(ctx context.Context, job cleanup.Job) error {
 				return err
 			}
 		}
-		return s.run(ctx, "DROP SCHEMA %s", quote(job.Place.String()))
+		return s.removePlace(ctx)
 	})
 }
 
@@ -145,7 +145,7 @@ func (e *Executor) Purge(ctx context.Context, job cleanup.Job) error {
 		case !aside && r.OID != 0:
 			return cleanup.ErrNotAside
 		case !aside:
-			return nil
+			return s.removePlace(ctx)
 		}
 		// Foreign keys may run in a circle, so those of the plan's other tables go first.
 		dependents, err := s.dependents(ctx, r, nil)
@@ -162,7 +162,7 @@ func (e *Executor) Purge(ctx context.Context, job cleanup.Job) error {
 		if err := s.run(ctx, "DROP %s %s", droppable[r.Kind], r.quoted()); err != nil {
 			return err
 		}
-		return s.run(ctx, "DROP SCHEMA %s", quote(job.Place.String()))
+		return s.removePlace(ctx)
 	})
 }
 
@@ -221,6 +221,10 @@ func (s step) makePlace(ctx context.Context, r relation) error {
 	}
 	// A foreign key is checked by name, as its table's owner. Without this, no row that it points at could be deleted.
 	return s.run(ctx, "GRANT USAGE ON SCHEMA %s TO %s", place, quote(r.Owner))
+}
+
+func (s step) removePlace(ctx context.Context) error {
+	return s.run(ctx, "DROP SCHEMA IF EXISTS %s", quote(s.job.Place.String()))
 }
 
 // move takes a table's partitions along, as they could be read by their own names.

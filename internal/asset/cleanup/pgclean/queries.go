@@ -25,6 +25,9 @@ WHERE `
 
 const partitionsCondition = `c.oid IN (SELECT relid FROM pg_partition_tree($1::oid) WHERE level > 0)`
 
+// topCondition finds the partition of the table itself that is, or holds, a given one.
+const topCondition = `i.inhparent = pg_partition_root($1::oid) AND c.oid IN (SELECT relid FROM pg_partition_ancestors($1::oid))`
+
 const bytesQuery = `
 SELECT sum(pg_total_relation_size(relid))::bigint FROM (SELECT relid::oid FROM pg_partition_tree($1::oid) UNION SELECT $1::oid) tree (relid)`
 

@@ -1,16 +1,20 @@
 package pgclean
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
 // droppable has the word that DROP takes for each relkind that can be cleaned up.
@@ -82,14 +86,13 @@ func (s step) partitions(ctx context.Context, r relation) ([]relation, error) {
 // restore of the database changes every oid, and must not make a full place look empty.
 func (s step) aside(ctx context.Context) (relation, bool, error) {
 	r, err := s.relation(ctx, s.identity.OID)
-	if errors.Is(err, cleanup.ErrMissing) {
-		if _, err = s.one(ctx, "n.nspname = $1", s.job.Place.String()); err == nil {
-			return relation{}, false, cleanup.Refuse("what is in the schema %s is not what was moved there; move it back or drop it yourself", s.job.Place)
-		} else if errors.Is(err, cleanup.ErrMissing) {
-			err = nil
-		}
+	if err != nil && !errors.Is(err, cleanup.ErrMissing) || r.Schema == s.job.Place.String() {
+		return r, err == nil, err
 	}
-	return r, r.Schema == s.job.Place.String(), err
+	if _, err := s.one(ctx, "n.nspname = $1", s.job.Place.String()); !errors.Is(err, cleanup.ErrMissing) {
+		return r, false, cmp.Or(err, cleanup.Refuse("what is in the schema %s is not what was moved there; move it back or drop it yourself", s.job.Place))
+	}
+	return r, false, nil
 }
 
 // atHome returns what has the target's name now.
@@ -126,7 +129,33 @@ func (s step) checkMovable(ctx context.Context, r relation) error {
 	if _, err := s.dependents(ctx, r, s.job.With); err != nil {
 		return err
 	}
+	if err := s.checkBound(ctx, r); err != nil {
+		return err
+	}
 	return s.checkUnseenReaders(ctx, r)
+}
+
+// lastValue matches the end of a range, or the last of a list.
+var lastValue = regexp.MustCompile(`(?:'([^']*)'|(\d+))\)$`)
+
+// checkBound is for a partition whose name has been given to later days since it was collected.
+func (s step) checkBound(ctx context.Context, r relation) error {
+	if s.job.Before.IsZero() {
+		return nil
+	}
+	top, err := s.one(ctx, topCondition, r.OID)
+	if err != nil {
+		return err
+	}
+	match := lastValue.FindStringSubmatch(top.Bound)
+	later := func(calendar usage.Calendar) bool {
+		end, dated := calendar.Oldest(func(key string) []string { return lo.Ternary(key == "", nil, []string{match[1] + match[2]}) })
+		return dated && end.After(s.job.Before)
+	}
+	if match == nil || later(usage.Calendar{Date: "key"}) || later(usage.Calendar{Year: "key"}) {
+		return cleanup.Refuse("it holds later days than the catalog knows of (%s); collect the source again", top.Bound)
+	}
+	return nil
 }
 
 // checkUnseenReaders looks for those that neither a query log nor pg_depend shows.

@@ -49,6 +49,8 @@ const messages = defineMessages({
     clear: "When the plan was made, nobody read its items, and they fed nothing outside it.",
     partitions: "When the plan was made, no read reached these partitions. Their tables stay.",
     tasks: "These tasks write nothing else, and will fail. Retire them.",
+    written: "These tables were being written. Whatever still writes them will fail.",
+    writtenOn: (day: string) => `last on ${day}`,
     approve: "Approve",
     approving: (grace: string) =>
       `You approve the items that are yours. Once all are approved they are moved aside, and after ${grace} they are dropped for good.`,
@@ -73,6 +75,8 @@ const messages = defineMessages({
     clear: "创建计划时，这些对象无人读取，在计划之外也没有下游。",
     partitions: "创建计划时，没有读取涉及这些分区。所属的表会保留。",
     tasks: "以下任务没有其他输出，将会失败，请将其下线。",
+    written: "以下表曾有写入，仍在写入的程序将会失败。",
+    writtenOn: (day) => `最近写入：${day}`,
     approve: "批准",
     approving: (grace) => `你将批准由你负责的对象。全部批准后即被隔离，${grace}后永久删除。`,
     cancel: "取消计划",
@@ -105,7 +109,7 @@ function PlanView({ plan }: { plan: Plan }): ReactNode {
   const m = useMessages(messages);
   const w = useMessages(wording);
   const format = useFormat();
-  const { state, obstacles, tasks, purgeAt, endedAt } = plan;
+  const { state, obstacles, purgeAt, endedAt } = plan;
   return (
     <Page
       title={plan.title}
@@ -144,14 +148,30 @@ function PlanView({ plan }: { plan: Plan }): ReactNode {
         </Alert>
       )}
       <Items plan={plan} />
-      <Panel title={m.impact}>
-        <Text>{plan.items.nodes[0]?.partition ? m.partitions : m.clear}</Text>
-        {tasks.length > 0 && <Text>{m.tasks}</Text>}
-        {tasks.map((task) => (
-          <TaskLink key={task.id} task={task} />
-        ))}
-      </Panel>
+      <Impact plan={plan} />
     </Page>
+  );
+}
+
+function Impact({ plan: { items, tasks } }: { plan: Plan }): ReactNode {
+  const m = useMessages(messages);
+  const format = useFormat();
+  const written = items.nodes.flatMap(({ dataset, lastWrittenOn: day }) => (day ? [{ dataset, day }] : []));
+  return (
+    <Panel title={m.impact}>
+      <Text>{items.nodes[0]?.partition ? m.partitions : m.clear}</Text>
+      {tasks.length > 0 && <Text>{m.tasks}</Text>}
+      {tasks.map((task) => (
+        <TaskLink key={task.id} task={task} />
+      ))}
+      {written.length > 0 && <Text>{m.written}</Text>}
+      {written.map(({ dataset, day }) => (
+        <Group key={dataset.id} gap="xs">
+          <DatasetLink dataset={dataset} />
+          <Text c="dimmed">{m.writtenOn(format.day(day))}</Text>
+        </Group>
+      ))}
+    </Panel>
   );
 }
 

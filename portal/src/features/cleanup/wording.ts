@@ -35,6 +35,7 @@ export const wording = defineMessages({
     } satisfies Record<CleanUpState | CleanUpItemState, string>,
     obstacles: {
       READER: "Reader",
+      WRITER: "Writer",
       DOWNSTREAM: "Downstream",
       TASK: "Task",
       KEPT: "Must be kept",
@@ -72,6 +73,7 @@ export const wording = defineMessages({
     },
     obstacles: {
       READER: "有读取",
+      WRITER: "有写入",
       DOWNSTREAM: "有下游",
       TASK: "任务",
       KEPT: "须保留",
