@@ -58,11 +58,7 @@ func readOwnersFile(stdin io.Reader, path string) (string, error) {
 		defer file.Close()
 		stdin = file
 	}
-	decoded, err := csvfile.Decode(stdin)
-	if err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(io.LimitReader(decoded, ownership.MaxFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(csvfile.Decode(stdin), ownership.MaxFileBytes+1))
 	if len(text) > ownership.MaxFileBytes {
 		return "", fmt.Errorf("it has more than the limit of %d MiB", ownership.MaxFileBytes>>20)
 	}

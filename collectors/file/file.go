@@ -2,6 +2,7 @@
 package file
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -64,11 +65,11 @@ type listing struct {
 }
 
 func (l *listing) read(file io.Reader) error {
-	text, err := csvfile.Decode(file)
-	if err != nil {
+	text := bufio.NewReader(csvfile.Decode(file))
+	start, err := text.Peek(text.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	start, _ := text.Peek(text.Buffered()) // What is buffered can be had.
 	switch content := bytes.TrimLeftFunc(start, unicode.IsSpace); {
 	case bytes.HasPrefix(content, []byte("{")), l.extension == ".jsonl", l.extension == ".ndjson", l.extension == ".json":
 		return l.readJSONLines(text)

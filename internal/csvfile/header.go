@@ -1,6 +1,7 @@
 package csvfile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,15 +49,27 @@ func (l Layout[F]) Open(text string) (*File[F], error) {
 				fields[i] = l.fieldOf(heading)
 			}
 			if slices.Contains(fields, l.Required[0]) && slices.Contains(fields, l.Required[1]) {
+				if !isText(line) { // A heading that cannot be read may be one that counts.
+					return nil, fmt.Errorf("line %d: %w", number, ErrNotUTF8)
+				}
 				file := &File[F]{Separator: separator, layout: l, headings: headings, places: map[F]int{}, headerLine: number, body: rest}
 				return file, file.place(fields)
 			}
 		}
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	switch {
+	case first == "":
+		return nil, errors.New("it is empty")
+	case !isText(text):
+		return nil, errors.New("it is not UTF-8 text: save it as CSV, in UTF-8")
+	}
 	return nil, fmt.Errorf("it has no header with both `%s` and `%s`, separated by commas, semicolons, "+
 		"tabs or bars; it starts with %.80q", l.Required[0], l.Required[1], first)
 }
+
+// isText is false for bytes that are not UTF-8, and for what a client has put in their place.
+func isText(text string) bool { return !strings.ContainsAny(text, "\x00\ufffd") }
 
 func (l Layout[F]) fieldOf(heading string) F {
 	folded := Fold(heading)

@@ -122,7 +122,7 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 
 func readEntry(row csvfile.Row[column]) (entry, error) {
 	e := entry{Row: row, name: row.Get(columnName), kind: kinds[csvfile.Fold(row.Get(columnKind))]}
-	switch texts := e.name + row.Get(columnParent) + row.Get(columnDisplayName) + row.Get(columnEmail); {
+	switch texts := e.name + row.Get(columnParent) + row.Get(columnDisplayName) + row.Get(columnEmail) + row.Get(columnKind) + row.Get(columnLeft); {
 	case row.Damage != nil:
 		return e, row.Damage
 	case strings.ContainsRune(texts, unicode.ReplacementChar):

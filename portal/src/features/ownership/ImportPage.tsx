@@ -23,7 +23,6 @@ const messages = defineMessages({
     file: "CSV file",
     columns: "Name and kind are required. Left takes yes, no or a date. A column that is missing keeps what is stored.",
     sample: "name,kind,parent,display name,email,left\nsales,group,,,,\npayments,team,sales,Payments,pay@example.com,",
-    workbook: "This is a workbook: save it as CSV.",
     tooLarge: "The file has more than the limit of 12 MiB.",
     summary: (added: number, changed: number, same: number) => `${added} new, ${changed} changed, ${same} unchanged`,
     ignored: (names: string) => `These columns are not understood, and will be ignored: ${names}`,
@@ -39,7 +38,6 @@ const messages = defineMessages({
     file: "CSV 文件",
     columns: "“名称”和“类型”必填。“离职”可填是、否或日期。文件中没有的列保持原值。",
     sample: "名称,类型,上级,显示名称,邮箱,离职\nsales,事业群,,,,\npayments,团队,sales,支付组,pay@example.com,",
-    workbook: "这是工作簿，请另存为 CSV。",
     tooLarge: "文件超过了 12 MiB 的限制。",
     summary: (added, changed, same) => `新增 ${added} 个，变更 ${changed} 个，不变 ${same} 个`,
     ignored: (names) => `以下列无法识别，将被忽略：${names}`,
@@ -70,7 +68,6 @@ export default function ImportPage(): ReactNode {
   const check = useMutation({
     onMutate: store.reset,
     mutationFn: async (file: File) => {
-      if (/\.(xlsx?|ods|numbers)$/i.test(file.name)) throw new Error(m.workbook);
       if (file.size > maxBytes) throw new Error(m.tooLarge);
       const csv = await textOf(file);
       return { csv, ...(await request(OwnershipImportDocument, { input: { csv, dryRun: true } })).importOwners };
