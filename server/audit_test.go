@@ -199,7 +199,7 @@ func TestStatementsAreSummedAndPagesOfTheLogCostTheSame(t *testing.T) {
 func TestReportFilesKeepNamesAsText(t *testing.T) {
 	t.Parallel()
 	a := newAPI(t)
-	const name = `=cmd|<script>alert(1)</script>`
+	const name = `=cmd|<script>alert(1)</script>;=1`
 	a.must(`mutation ($name: String!, $dataset: ID!, $pii: ID!) {
 		upsertDatasets(input: {source: "shop", platform: "postgres", name: $name}) { __typename }
 		upsertClassification(input: {name: "pii", level: SECRET}) { __typename }
@@ -207,7 +207,7 @@ func TestReportFilesKeepNamesAsText(t *testing.T) {
 		object{"name": name, "dataset": catalog.NewDatasetID(acme, "shop", name), "pii": catalog.NewClassificationID(acme, "pii")})
 	var files struct{ HTML, CSV struct{ Content string } }
 	require.NoError(t, json.Unmarshal(a.must(`{ html: securityReportFile(format: HTML) { content } csv: securityReportFile(format: CSV) { content } }`, nil).Data, &files))
-	assert.Contains(t, files.CSV.Content, "\nSENSITIVE_DATA,,,shop,'"+name+",,SECRET,pii,,1\n")
+	assert.Contains(t, files.CSV.Content, "\nSENSITIVE_DATA,,,shop,\"'"+name+"\",,SECRET,pii,,1\n")
 	assert.Contains(t, files.HTML.Content, "=cmd|&lt;script&gt;")
 	assert.NotRegexp(t, `<script|https?:|ZgotmplZ`, files.HTML.Content)
 }

@@ -6,16 +6,31 @@ import "strings"
 // formulaStarts are the characters with which a spreadsheet starts a formula, or which it skips before one.
 const formulaStarts = "=+-@\t\r"
 
-// StartsFormula reports whether a cell that starts with this byte needs Guard before it.
-func StartsFormula(first byte) bool { return strings.IndexByte(formulaStarts, first) >= 0 }
+// needsQuotes also has the separators of spreadsheets in other locales, which would start a new cell there.
+var needsQuotes = [256]bool{'"': true, ',': true, '\n': true, '\r': true, ';': true, '\t': true}
 
-// Guard makes a spreadsheet take the rest of a cell as text.
-const Guard = '\''
-
-// Text returns a cell that shows as text. It is not for numbers, whose sign it would guard too.
-func Text(cell string) string {
-	if cell != "" && StartsFormula(cell[0]) {
-		return string(Guard) + cell
+// AppendText appends a cell that shows as text, and quotes an empty one. It is not for numbers, whose sign it would guard too.
+func AppendText(dst, text []byte) []byte {
+	quoted := len(text) == 0 || string(text) == `\.` // Alone on a line, that ends a COPY.
+	for _, c := range text {
+		if needsQuotes[c] {
+			quoted = true
+			break
+		}
 	}
-	return cell
+	if quoted {
+		dst = append(dst, '"')
+	}
+	if len(text) > 0 && strings.IndexByte(formulaStarts, text[0]) >= 0 {
+		dst = append(dst, '\'')
+	}
+	if !quoted {
+		return append(dst, text...)
+	}
+	for _, c := range text {
+		if dst = append(dst, c); c == '"' {
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '"')
 }

@@ -2,14 +2,10 @@ package securityreport
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -61,10 +57,15 @@ func (s *Service) File(ctx context.Context, tenant catalog.Tenant, from, to *tim
 
 // writeTable writes one table, whose first column tells its parts apart. Excel needs the mark to take it for UTF-8.
 func writeTable(w io.Writer, r Report) error {
-	rows := [][]string{{"topic", "time", "who", "source", "dataset", "columns", "level", "what", "note", "count"}}
+	table := []byte("\uFEFFtopic,time,who,source,dataset,columns,level,what,note,count\n")
 	add := func(topic Topic, e Entry) {
-		texts := []string{string(topic), stamp(e.At), e.Who, e.Ref.Source, e.Ref.Name, strings.Join(e.Columns, ", "), string(e.Level), e.What, e.Note}
-		rows = append(rows, append(lo.Map(texts, func(cell string, _ int) string { return sheet.Text(cell) }), strconv.FormatInt(e.Count, 10)))
+		for _, text := range []string{string(topic), stamp(e.At), e.Who, e.Ref.Source, e.Ref.Name, strings.Join(e.Columns, ", "), string(e.Level), e.What, e.Note} {
+			if text != "" {
+				table = sheet.AppendText(table, []byte(text))
+			}
+			table = append(table, ',')
+		}
+		table = fmt.Appendln(table, e.Count)
 	}
 	days := r.Days()
 	add("PERIOD", Entry{At: r.From, What: "until", Note: stamp(r.To), Count: int64(len(days))})
@@ -92,8 +93,6 @@ func writeTable(w io.Writer, r Report) error {
 			}
 		}
 	}
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
-	return csv.NewWriter(w).WriteAll(rows)
+	_, err := w.Write(table)
+	return err
 }

@@ -54,9 +54,6 @@ func (s *Service) Export(ctx context.Context, request Request, open func(name st
 	return rows, causeOf(ctx, err)
 }
 
-// needsQuotes also has the separators of spreadsheets in other locales, which would start a new cell there.
-var needsQuotes = [256]bool{'"': true, ',': true, '\n': true, '\r': true, ';': true, '\t': true}
-
 // appendRow writes CSV as PostgreSQL reads it: null is nothing, and empty text is "". Package encoding/csv cannot tell
 // those apart.
 func appendRow(dst []byte, cells [][]byte, numbers []bool) []byte {
@@ -66,35 +63,10 @@ func appendRow(dst []byte, cells [][]byte, numbers []bool) []byte {
 		case numbers[i] && string(cell) != "-Infinity": // Which a spreadsheet takes for a name in a formula.
 			dst = append(dst, cell...)
 		default:
-			dst = appendText(dst, cell)
+			dst = sheet.AppendText(dst, cell)
 		}
 		dst = append(dst, ',')
 	}
 	dst[len(dst)-1] = '\n'
 	return dst
-}
-
-func appendText(dst, text []byte) []byte {
-	quoted := len(text) == 0 || string(text) == `\.` // Alone on a line, that ends a COPY.
-	for _, c := range text {
-		if needsQuotes[c] {
-			quoted = true
-			break
-		}
-	}
-	if quoted {
-		dst = append(dst, '"')
-	}
-	if len(text) > 0 && sheet.StartsFormula(text[0]) {
-		dst = append(dst, sheet.Guard)
-	}
-	if !quoted {
-		return append(dst, text...)
-	}
-	for _, c := range text {
-		if dst = append(dst, c); c == '"' {
-			dst = append(dst, c)
-		}
-	}
-	return append(dst, '"')
 }
