@@ -155,7 +155,7 @@ func (i Item) job(all []Item) Job {
 }
 
 func datasetsOf(items []Item) []catalog.DatasetID {
-	return lo.UniqMap(items, func(i Item, _ int) catalog.DatasetID { return i.DatasetID })
+	return lo.Uniq(lo.Map(items, func(i Item, _ int) catalog.DatasetID { return i.DatasetID }))
 }
 
 // ObstacleKind is a sort of reason not to go on. The schema describes each.

@@ -93,7 +93,7 @@ func (d *draft) reroute(holdings []Holding, assignCollected bool) {
 		assets[way][h.Asset] = h.IsTask
 	}
 
-	for _, way := range lo.UniqMap(d.routes, func(r route, _ int) [2]catalog.OwnerID { return [2]catalog.OwnerID{r.from, r.to} }) {
+	for _, way := range lo.Uniq(lo.Map(d.routes, func(r route, _ int) [2]catalog.OwnerID { return [2]catalog.OwnerID{r.from, r.to} })) {
 		tasks := lo.Count(lo.Values(assets[way]), true)
 		d.preview.Transfers = append(d.preview.Transfers, Transfer{d.tree[way[0]].Name, d.tree[way[1]].Name, len(assets[way]) - tasks, tasks})
 	}

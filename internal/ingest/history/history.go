@@ -73,7 +73,7 @@ func (r Recorder) recordFeed(ctx context.Context, parts []*part) error {
 	if err != nil {
 		return err
 	}
-	for _, named := range lo.UniqMap(parts, func(p *part, _ int) string { return cmp.Or(p.Platform, string(p.dialect)) }) {
+	for _, named := range lo.Uniq(lo.Map(parts, func(p *part, _ int) string { return cmp.Or(p.Platform, string(p.dialect)) })) {
 		platform := catalog.GuessPlatform(source)
 		if named != "" {
 			platform = catalog.NewPlatform(named)
