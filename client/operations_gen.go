@@ -352,7 +352,7 @@ const (
 	AuditKindDenial AuditKind = "DENIAL"
 	// A sign-in through the OpenID Connect provider.
 	AuditKindSignIn AuditKind = "SIGN_IN"
-	// A decision on a request.
+	// A decision on an access request, or the approval of a clean-up.
 	AuditKindApproval AuditKind = "APPROVAL"
 	// Access that was given or taken away in a source.
 	AuditKindGrant AuditKind = "GRANT"
@@ -434,7 +434,8 @@ type AuditRecord struct {
 	Hash string `json:"hash"`
 	// Up to 100 that it concerns. The detail `moreDatasets` counts the others.
 	Datasets []Dataset `json:"datasets"`
-	// By name. Of a mutation's arguments, they are ids, numbers and names, and the length of a list of objects.
+	// By name. Of a mutation's arguments, they are ids, numbers and names, and the length of a list of objects. One such as
+	// `owner.name` repeats `owner`, with the names that its ids had then.
 	Details []AuditDetail `json:"details"`
 }
 
@@ -6591,7 +6592,7 @@ func alerts(
 // The mutation executed by applyReorganisation.
 const applyReorganisation_Operation = `
 mutation applyReorganisation ($id: ID!) {
-	applyReorganisation(input: {id:$id}) {
+	applyReorganisation(input: {reorganisation:$id}) {
 		reorganisation {
 			... Reorganisation
 		}
@@ -7688,7 +7689,7 @@ func decryptValues(
 // The mutation executed by discardReorganisation.
 const discardReorganisation_Operation = `
 mutation discardReorganisation ($id: ID!) {
-	discardReorganisation(input: {id:$id}) {
+	discardReorganisation(input: {reorganisation:$id}) {
 		id
 	}
 }
@@ -9509,7 +9510,7 @@ func submitSql(
 // The mutation executed by undoReorganisation.
 const undoReorganisation_Operation = `
 mutation undoReorganisation ($id: ID!, $partly: Boolean!) {
-	undoReorganisation(input: {id:$id,partly:$partly}) {
+	undoReorganisation(input: {reorganisation:$id,partly:$partly}) {
 		reorganisation {
 			... Reorganisation
 		}

@@ -52528,20 +52528,20 @@ func (ec *executionContext) unmarshalInputReorganisationInput(ctx context.Contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id"}
+	fieldsInOrder := [...]string{"reorganisation"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
 			continue
 		}
 		switch k {
-		case "id":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+		case "reorganisation":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reorganisation"))
 			data, err := ec.unmarshalNID2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ID = data
+			it.Reorganisation = data
 		}
 	}
 	return it, nil
@@ -54324,20 +54324,20 @@ func (ec *executionContext) unmarshalInputUndoReorganisationInput(ctx context.Co
 		asMap["partly"] = false
 	}
 
-	fieldsInOrder := [...]string{"id", "partly"}
+	fieldsInOrder := [...]string{"reorganisation", "partly"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
 			continue
 		}
 		switch k {
-		case "id":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+		case "reorganisation":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reorganisation"))
 			data, err := ec.unmarshalNID2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ID = data
+			it.Reorganisation = data
 		case "partly":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("partly"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)

@@ -57,7 +57,7 @@ func reorgRequest(input model.PlanReorganisationInput) (r reorg.Request, err err
 }
 
 func (m mutation) ApplyReorganisation(ctx context.Context, input model.ReorganisationInput) (*model.ReorganisationPayload, error) {
-	id, err := parseID[catalog.ReorganisationID](input.ID)
+	id, err := parseID[catalog.ReorganisationID](input.Reorganisation)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (m mutation) ApplyReorganisation(ctx context.Context, input model.Reorganis
 }
 
 func (m mutation) UndoReorganisation(ctx context.Context, input model.UndoReorganisationInput) (*model.ReorganisationPayload, error) {
-	id, err := parseID[catalog.ReorganisationID](input.ID)
+	id, err := parseID[catalog.ReorganisationID](input.Reorganisation)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (m mutation) UndoReorganisation(ctx context.Context, input model.UndoReorga
 }
 
 func (m mutation) DiscardReorganisation(ctx context.Context, input model.ReorganisationInput) (*model.RemovedPayload, error) {
-	id, err := parseID[catalog.ReorganisationID](input.ID)
+	id, err := parseID[catalog.ReorganisationID](input.Reorganisation)
 	if err != nil {
 		return nil, err
 	}

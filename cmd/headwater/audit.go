@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/headwater-catalog/headwater/client"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/render"
 )
 
@@ -94,14 +95,21 @@ func recordTable(records []client.AuditRecord) string {
 		if len(record.Datasets) > len(datasets) {
 			datasets = append(datasets, "…")
 		}
-		details := lo.FilterMap(record.Details, func(d client.AuditDetail, _ int) (string, bool) { return d.Name + "=" + d.Value, d.Name != "dataset" })
 		rows = append(rows, []string{
 			strconv.FormatInt(record.Sequence, 10), record.At.Format(time.DateTime), word(record.Kind),
 			lo.CoalesceOrEmpty(record.Actor, record.Address, "("+word(record.Channel)+")"), record.Action, word(record.Outcome),
-			strconv.FormatInt(record.Count, 10), strings.Join(datasets, ", "), lo.Ellipsis(strings.Join(details, " "), 100),
+			strconv.FormatInt(record.Count, 10), strings.Join(datasets, ", "), lo.Ellipsis(summarize(record.Details), 100),
 		})
 	}
 	return render.Table(rows)
+}
+
+// summarize puts details on one line, with names in place of ids. Datasets have a column of their own.
+func summarize(details []client.AuditDetail) string {
+	named := lo.Keyify(lo.Map(details, func(d client.AuditDetail, _ int) string { return d.Name }))
+	return strings.Join(lo.FilterMap(details, func(d client.AuditDetail, _ int) (string, bool) {
+		return strings.TrimSuffix(d.Name, audit.NameSuffix) + "=" + d.Value, d.Name != "dataset" && d.Name != "datasets" && !lo.HasKey(named, d.Name+audit.NameSuffix)
+	}), " ")
 }
 
 func newAuditReportCommand() *cobra.Command {

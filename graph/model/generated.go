@@ -955,7 +955,7 @@ type ReopenEdgeReviewInput struct {
 // Names a reorganisation.
 type ReorganisationInput struct {
 	// As `planReorganisation` gave it.
-	ID string `json:"id"`
+	Reorganisation string `json:"reorganisation"`
 }
 
 // A reorganisation after a change.
@@ -1346,7 +1346,7 @@ type UnassignOwnerInput struct {
 // What `undoReorganisation` takes.
 type UndoReorganisationInput struct {
 	// A reorganisation that was applied.
-	ID string `json:"id"`
+	Reorganisation string `json:"reorganisation"`
 	// Undoes all that no later change conflicts with, and lists the rest in `leftovers`.
 	Partly bool `json:"partly"`
 }

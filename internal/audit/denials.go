@@ -33,7 +33,7 @@ type denied struct {
 func (t *Trail) Deny(ctx context.Context, tenant catalog.Tenant, event Event) {
 	event.Kind, event.Outcome = Denial, Denied
 	event = event.Complete(ctx)
-	if t.denials.count(tenant, event, false) && t.recordPast(ctx, tenant, event) != nil {
+	if t.denials.count(tenant, event, false) && t.recordPast(ctx, tenant, t.named(ctx, tenant, event)) != nil {
 		t.denials.count(tenant, event, true)
 	}
 }

@@ -20,28 +20,37 @@ type Recorder interface {
 type Trail struct {
 	Recorder
 
+	namer   Namer
 	log     *slog.Logger
 	denials denials
 }
 
-// NewTrail returns a trail that writes to recorder.
-func NewTrail(recorder Recorder, log *slog.Logger) *Trail {
-	return &Trail{Recorder: recorder, log: log}
+// Store is what a Trail needs of the record.
+type Store interface {
+	Recorder
+	Namer
+}
+
+// NewTrail returns a trail that writes to store.
+func NewTrail(store Store, log *slog.Logger) *Trail {
+	return &Trail{Recorder: store, namer: store, log: log}
 }
 
 // Do is Attempt for a change that must leave a record even if it succeeds without a transaction.
 func (t *Trail) Do(ctx context.Context, tenant catalog.Tenant, event Event, change func(context.Context) error) error {
 	return t.Attempt(ctx, tenant, event, func(ctx context.Context) error {
-		if err := change(ctx); err != nil || IntentOf(ctx).commits.Load() > 0 {
+		intent := IntentOf(ctx)
+		if err := change(ctx); err != nil || intent.commits.Load() > 0 {
 			return err
 		}
-		return t.recordPast(ctx, tenant, event)
+		return t.recordPast(ctx, tenant, intent.event)
 	})
 }
 
 // Attempt runs a change under an Intent, and records a failure or a panic. Of an error it keeps only the code, as a
 // message may quote the input. A Forbidden one is left to the caller's Deny.
 func (t *Trail) Attempt(ctx context.Context, tenant catalog.Tenant, event Event, change func(context.Context) error) (err error) {
+	event = t.named(ctx, tenant, event)
 	intending := Intend(ctx, tenant, event)
 	intent, returned := IntentOf(intending), false
 	defer func() {

@@ -134,8 +134,26 @@ func (s *Service) UpsertOwner(ctx context.Context, tenant catalog.Tenant, change
 		if err := checkAncestors(ctx, tx, tenant, owner); err != nil {
 			return err
 		}
+		if err := checkKinds(ctx, tx, tenant, owner); err != nil {
+			return err
+		}
 		return tx.SaveOwners(ctx, tenant, []Owner{owner})
 	})
+}
+
+// checkKinds keeps people from having members, who would act for them.
+func checkKinds(ctx context.Context, tx Tx, tenant catalog.Tenant, owner Owner) error {
+	parents, err := tx.Owners(ctx, tenant, []catalog.OwnerID{owner.ParentID})
+	if parent := parents[owner.ParentID]; parent.Kind == Person {
+		return catalog.Conflict("%q is a person, and cannot be a parent: give a team or a group", parent.Name)
+	} else if err != nil || owner.Kind != Person {
+		return err
+	}
+	uses, err := tx.OwnerUses(ctx, tenant, owner.ID)
+	if uses.Children > 0 {
+		return catalog.Conflict("%q cannot be a person, as it is the parent of %s", owner.Name, Count(uses.Children, "owner"))
+	}
+	return err
 }
 
 // Check refuses text that no owner can have.

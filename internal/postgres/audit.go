@@ -30,3 +30,9 @@ func Audit(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, events
 func (db *DB) Record(ctx context.Context, tenant catalog.Tenant, events ...audit.Event) error {
 	return Error(Audit(ctx, db.Queries(), tenant, events...))
 }
+
+// Names implements audit.Namer.
+func (db *DB) Names(ctx context.Context, tenant catalog.Tenant, ids []catalog.EntityID) (map[catalog.EntityID]string, error) {
+	rows, err := db.Queries().AuditNames(ctx, tenant, ids)
+	return lo.Associate(rows, func(row dbsqlc.AuditNamesRow) (catalog.EntityID, string) { return row.ID, row.Name }), Error(err)
+}

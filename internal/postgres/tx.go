@@ -46,8 +46,8 @@ func (db *DB) Transact(ctx context.Context, tenant catalog.Tenant, fn func(pgx.T
 		if err := fn(tx); err != nil || intent == nil {
 			return err
 		}
-		for log, event := range intent.Events(ctx, tenant) {
-			if err := Audit(ctx, dbsqlc.New(tx), log, event); err != nil {
+		for log, events := range intent.Events(ctx, tenant) {
+			if err := Audit(ctx, dbsqlc.New(tx), log, events...); err != nil {
 				return err
 			}
 		}

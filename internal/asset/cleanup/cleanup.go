@@ -131,7 +131,12 @@ func itemsOf(ctx context.Context, facts Facts, plan Plan) ([]Item, error) {
 }
 
 func event(kind audit.Kind, action string, plan Plan, items ...Item) audit.Event {
-	return audit.Event{Kind: kind, Action: action, Datasets: datasetsOf(items)}.With("plan", plan.ID.String())
+	return audit.Event{Kind: kind, Action: action, Datasets: datasetsOf(items), Details: plan.details()}
+}
+
+// details names a plan in the audit log.
+func (p Plan) details() map[string]string {
+	return map[string]string{"plan": p.ID.String(), "plan" + audit.NameSuffix: p.Title}
 }
 
 func now() time.Time { return catalog.Instant(time.Now()) }

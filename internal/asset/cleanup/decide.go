@@ -105,6 +105,7 @@ func (s *Service) Restore(ctx context.Context, tenant catalog.Tenant, id catalog
 func (s *Service) decide(
 	ctx context.Context, tenant catalog.Tenant, id catalog.CleanUpPlanID, done string, from []State, change func(Tx, *Plan) error,
 ) error {
+	ctx, note := audit.Noting(ctx)
 	return s.Store.Write(ctx, tenant, func(tx Tx) error {
 		plan, err := tx.LockPlan(ctx, tenant, id)
 		if err != nil {
@@ -115,6 +116,11 @@ func (s *Service) decide(
 		if err := change(tx, &plan); err != nil {
 			return err
 		}
+		items, err := itemsOf(ctx, tx, plan)
+		if err != nil {
+			return err
+		}
+		*note = audit.Note{Datasets: datasetsOf(items), Details: map[string]string{"state": string(plan.State)}, Whole: true}
 		return tx.SavePlan(ctx, plan)
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -68,6 +69,8 @@ func (s *Service) Propose(ctx context.Context, tenant catalog.Tenant, p Proposal
 			items[i].LastWrittenOn = lo.EmptyableToPtr(v.assessments[item.DatasetID].LastWrite)
 		}
 	}
+	ctx, note := audit.Noting(ctx)
+	*note = audit.Note{Details: plan.details(), Whole: true}
 	return plan.ID, s.Store.Write(ctx, tenant, func(tx Tx) error {
 		for _, id := range datasetsOf(items) {
 			if err := tx.TouchDataset(ctx, tenant, id); err != nil {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/chore"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -83,8 +84,10 @@ func (s *Service) Revive(ctx context.Context) error {
 	for tenant, ids := range revived {
 		for _, id := range ids {
 			err = errors.Join(err, s.Store.Write(ctx, tenant, func(tx Tx) error {
-				_, err := setStage(ctx, tx, tenant, id, governance.Active)
-				return err
+				if _, err := setStage(ctx, tx, tenant, id, governance.Active); err != nil {
+					return err
+				}
+				return tx.Record(ctx, tenant, audit.Event{Kind: audit.Mutation, Action: "reviveDataset", Datasets: []catalog.DatasetID{id}})
 			}))
 		}
 	}

@@ -33,6 +33,6 @@ type Tx interface {
 	Rules(ctx context.Context, tenant catalog.Tenant) ([]Rule, error)
 	// SaveRules replaces all rules, and changes no ownership.
 	SaveRules(ctx context.Context, tenant catalog.Tenant, rules []Rule) error
-	// ApplyRules gives every dataset what the rules now give it, and returns how many that changes the owners of.
-	ApplyRules(ctx context.Context, tenant catalog.Tenant) (int, error)
+	// ApplyRules gives every dataset what the rules now give it, and returns those whose owners that changes.
+	ApplyRules(ctx context.Context, tenant catalog.Tenant) ([]catalog.DatasetID, error)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 )
@@ -94,6 +95,7 @@ var errDryRun = errors.New("dry run")
 
 // SetRule stores a rule and applies it to every dataset. A dry run does the same, and rolls it back.
 func (s *Service) SetRule(ctx context.Context, tenant catalog.Tenant, change RuleChange) (outcome RuleOutcome, err error) {
+	ctx, note := audit.Noting(ctx)
 	err = s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
 		rule, err := checkRule(ctx, tx, tenant, change.Rule)
 		if err != nil {
@@ -119,8 +121,8 @@ func (s *Service) SetRule(ctx context.Context, tenant catalog.Tenant, change Rul
 		case len(rules) >= MaxRules:
 			return catalog.LimitExceeded("there are %d rules already, which is the limit", MaxRules)
 		}
-		outcome = RuleOutcome{Rule: rule, Position: place + 1}
-		if outcome.Changed, err = replaceRules(ctx, tx, tenant, slices.Insert(rules, place, rule)); err == nil && change.DryRun {
+		note.Datasets, err = replaceRules(ctx, tx, tenant, slices.Insert(rules, place, rule))
+		if outcome = (RuleOutcome{Rule: rule, Position: place + 1, Changed: len(note.Datasets)}); err == nil && change.DryRun {
 			return errDryRun
 		}
 		return err
@@ -166,8 +168,9 @@ func checkRule(ctx context.Context, tx Tx, tenant catalog.Tenant, rule Rule) (_ 
 }
 
 // RemoveRule removes a rule and what it gave, which later rules may then give. It returns how many datasets that changes.
-func (s *Service) RemoveRule(ctx context.Context, tenant catalog.Tenant, name string) (changed int, err error) {
-	err = s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
+func (s *Service) RemoveRule(ctx context.Context, tenant catalog.Tenant, name string) (int, error) {
+	ctx, note := audit.Noting(ctx)
+	err := s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
 		rules, err := tx.Rules(ctx, tenant)
 		if err != nil {
 			return err
@@ -176,15 +179,15 @@ func (s *Service) RemoveRule(ctx context.Context, tenant catalog.Tenant, name st
 		if i < 0 {
 			return catalog.NotFound("there is no rule named %.80q", name)
 		}
-		changed, err = replaceRules(ctx, tx, tenant, slices.Delete(rules, i, i+1))
+		note.Datasets, err = replaceRules(ctx, tx, tenant, slices.Delete(rules, i, i+1))
 		return err
 	})
-	return changed, err
+	return len(note.Datasets), err
 }
 
-func replaceRules(ctx context.Context, tx Tx, tenant catalog.Tenant, rules []Rule) (int, error) {
+func replaceRules(ctx context.Context, tx Tx, tenant catalog.Tenant, rules []Rule) ([]catalog.DatasetID, error) {
 	if err := tx.SaveRules(ctx, tenant, rules); err != nil {
-		return 0, err
+		return nil, err
 	}
 	return tx.ApplyRules(ctx, tenant)
 }

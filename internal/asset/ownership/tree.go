@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 )
@@ -67,6 +69,7 @@ func (s *Service) ImportTree(ctx context.Context, tenant catalog.Tenant, text st
 	if err != nil {
 		return result, err
 	}
+	ctx, note := audit.Noting(ctx)
 	err = s.store.Write(ctx, tenant, func(tx Tx) error {
 		if err := tx.LockOwners(ctx, tenant); err != nil {
 			return err
@@ -87,7 +90,7 @@ func (s *Service) ImportTree(ctx context.Context, tenant catalog.Tenant, text st
 				changed = append(changed, after[id])
 			}
 		}
-		if dryRun {
+		if note.Details = result.details(); dryRun {
 			return nil
 		}
 		return tx.SaveOwners(ctx, tenant, changed)
@@ -122,10 +125,10 @@ func (t Tree) graft(tenant catalog.Tenant, e entry) catalog.OwnerID {
 // maxCycleShown is how many owners of a cycle a message names.
 const maxCycleShown = 10
 
-// check finds the unknown parents and the cycles that entries have brought. ids has the id of each entry.
+// check finds the unknown parents, the people with members and the cycles that entries have brought. ids has the id of each entry.
 func (t Tree) check(entries []entry, ids []catalog.OwnerID) error {
 	var found problems
-	lines := map[catalog.OwnerID]int{}
+	lines, members := map[catalog.OwnerID]int{}, map[catalog.OwnerID]int{}
 	for i, e := range entries {
 		lines[ids[i]] = e.Line
 		switch parent, known := t[t[ids[i]].ParentID]; {
@@ -135,6 +138,15 @@ func (t Tree) check(entries []entry, ids []catalog.OwnerID) error {
 		case parent.Kind == governance.Person:
 			found.add(e.Line, "the parent of %.80q is %.80q, who is a person: give a team or a group", e.name, parent.Name)
 		}
+	}
+	for id, member := range t {
+		// A member that the file gives a parent has been reported on its own line.
+		if parent := t[member.ParentID]; parent.Kind == governance.Person && lines[parent.ID] > 0 && (lines[id] == 0 || !entries[0].Has(columnParent)) {
+			members[parent.ID]++
+		}
+	}
+	for id, n := range members {
+		found.add(lines[id], "%.80q cannot be a person, as it is the parent of %s", t[id].Name, governance.Count(n, "owner"))
 	}
 	for _, cycle := range t.Cycles(ids) {
 		// The stored tree has no cycle, so the last of the file's rows in one is what closes it.
@@ -170,6 +182,14 @@ func (i *Import) count(line int, id catalog.OwnerID, before, after Tree) bool {
 		i.Owners = append(i.Owners, row)
 	}
 	return true
+}
+
+// details sums it up for the audit log, which cuts a long list short.
+func (i *Import) details() map[string]string {
+	return lo.OmitByValues(map[string]string{
+		"added": strconv.Itoa(i.Added), "changed": strconv.Itoa(i.Changed),
+		"owners": strings.Join(lo.Map(i.Owners, func(o ImportedOwner, _ int) string { return o.Name }), ", "),
+	}, []string{""})
 }
 
 // cells returns an owner as a file would have it.

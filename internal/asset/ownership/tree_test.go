@@ -57,6 +57,11 @@ func TestImport(t *testing.T) {
 		{header + "x,person,pa", "line 3: the file ends after 3 of the row's 4 cells"},
 		{header + strings.Repeat("x,,,\n", 30), "\nand 10 more"},
 		{header + strings.Repeat("x,team,,\n", ownership.MaxFileRows), "more than the limit of 100000 rows"},
+		{header + "x,\ufffd\ufffd,,\n", "line 3: the line is not UTF-8"},
+		{"name,kind,\ufffd\u03fc\ufffd\nx,team,eng\n", "line 1: the line is not UTF-8"},
+		{"\ufffd\ufffd,\ufffd\ufffd\nx,team\n", "it is not UTF-8 text"},
+		{header + "pay,person,eng,\n", `1 problem:` + "\n" + `line 3: "pay" cannot be a person, as it is the parent of 1 owner`},
+		{"name,kind\npay,person\nzoë,person\n", `line 2: "pay" cannot be a person`},
 		{"name,kind\n", "no rows"},
 		{"name,boss\nx,y\n", "no header with both `name` and `kind`"},
 	} {

@@ -167,9 +167,10 @@ type Tx interface {
 	// UsersActingFor counts the enabled users that are tied to one of some owners.
 	UsersActingFor(ctx context.Context, tenant catalog.Tenant, owners []catalog.OwnerID) (int, error)
 	SaveMoves(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, moves []Move) error
-	// ApplyMoves and UndoMoves come after the change of the rules, which they apply. They have search read each dataset again.
-	ApplyMoves(ctx context.Context, tenant catalog.Tenant, r Reorganisation) error
-	UndoMoves(ctx context.Context, tenant catalog.Tenant, r Reorganisation) error
+	// ApplyMoves and UndoMoves come after the change of the rules, which they apply. They return the datasets, which
+	// they have search read again.
+	ApplyMoves(ctx context.Context, tenant catalog.Tenant, r Reorganisation) ([]catalog.DatasetID, error)
+	UndoMoves(ctx context.Context, tenant catalog.Tenant, r Reorganisation) ([]catalog.DatasetID, error)
 	// KeepOvertakenMoves exempts from UndoMoves those that later changes conflict with, and returns their assets' names.
 	KeepOvertakenMoves(ctx context.Context, tenant catalog.Tenant, r Reorganisation) ([]string, error)
 }

@@ -1,10 +1,15 @@
 package reorg
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -22,6 +27,7 @@ func New(store Store) *Service { return &Service{store: store} }
 // Plan stores the preview of a request, and changes no owner.
 func (s *Service) Plan(ctx context.Context, tenant catalog.Tenant, request Request, author string) (catalog.ReorganisationID, error) {
 	id := catalog.ReorganisationID(catalog.NewDigest(rand.Text()))
+	ctx, note := audit.Noting(ctx)
 	return id, s.store.Write(ctx, tenant, func(tx Tx) error {
 		d, err := newDraft(ctx, tx, tenant, request)
 		if err != nil {
@@ -33,16 +39,16 @@ func (s *Service) Plan(ctx context.Context, tenant catalog.Tenant, request Reque
 		if err := tx.SaveMoves(ctx, tenant, id, d.moves); err != nil {
 			return err
 		}
-		return tx.SaveReorganisation(ctx, tenant, Reorganisation{
-			ID: id, State: Planned, Request: request, Preview: d.preview, Planned: Step{author, tx.Now()},
-		})
+		r := Reorganisation{ID: id, State: Planned, Request: request, Preview: d.preview, Planned: Step{author, tx.Now()}}
+		note.Details = r.details()
+		return tx.SaveReorganisation(ctx, tenant, r)
 	})
 }
 
 // Apply does what a preview shows. If the request would now do anything else, that is a Conflict. Applying it again
 // changes nothing.
 func (s *Service) Apply(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, author string) error {
-	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation) error {
+	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation, note *audit.Note) error {
 		switch r.State {
 		case Applied:
 			return nil
@@ -64,7 +70,7 @@ func (s *Service) Apply(ctx context.Context, tenant catalog.Tenant, id catalog.R
 		if err := tx.SaveRules(ctx, tenant, d.rules); err != nil {
 			return err
 		}
-		if err := tx.ApplyMoves(ctx, tenant, r); err != nil {
+		if note.Datasets, err = tx.ApplyMoves(ctx, tenant, r); err != nil {
 			return err
 		}
 		r.State, r.Applied = Applied, &Step{author, tx.Now()}
@@ -86,7 +92,7 @@ func (p Preview) differsFrom(other Preview) string {
 
 // Discard deletes a preview. A reorganisation that was applied stays on record.
 func (s *Service) Discard(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID) error {
-	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation) error {
+	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation, _ *audit.Note) error {
 		if r.State != Planned {
 			return catalog.Conflict("this reorganisation has been applied, so it stays on record")
 		}
@@ -95,7 +101,8 @@ func (s *Service) Discard(ctx context.Context, tenant catalog.Tenant, id catalog
 }
 
 // edit runs alone, so no asset, owner or rule changes between what it reads and what it writes.
-func (s *Service) edit(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, edit func(Tx, Reorganisation) error) error {
+func (s *Service) edit(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, edit func(Tx, Reorganisation, *audit.Note) error) error {
+	ctx, note := audit.Noting(ctx)
 	return s.store.WriteAlone(ctx, tenant, func(tx Tx) error {
 		found, err := tx.Reorganisations(ctx, tenant, []catalog.ReorganisationID{id})
 		if err != nil {
@@ -105,6 +112,15 @@ func (s *Service) edit(ctx context.Context, tenant catalog.Tenant, id catalog.Re
 		if !exists {
 			return catalog.NotFound("%s does not exist", id)
 		}
-		return edit(tx, r)
+		note.Details = r.details()
+		return edit(tx, r, note)
 	})
+}
+
+// details describes it for the audit log.
+func (r Reorganisation) details() map[string]string {
+	return map[string]string{
+		"reorganisation": r.ID.String(), "ownerships": strconv.Itoa(r.Preview.Moves),
+		"reorganisation" + audit.NameSuffix: fmt.Sprintf("%s %s → %s", r.Request.Kind, strings.Join(r.Preview.Subjects, ", "), cmp.Or(strings.Join(r.Preview.Targets, ", "), "(top)")),
+	}
 }

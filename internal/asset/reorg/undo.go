@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/asset/ownership"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 )
@@ -20,7 +22,7 @@ const maxNamed = 10
 // Undo takes a reorganisation back. Where later changes conflict with that, it is a Conflict that names them; with
 // partly, it leaves those as they are and records them. Undoing it again changes nothing.
 func (s *Service) Undo(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, partly bool, author string) error {
-	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation) (err error) {
+	return s.edit(ctx, tenant, id, func(tx Tx, r Reorganisation, note *audit.Note) (err error) {
 		switch r.State {
 		case Undone:
 			return nil
@@ -39,6 +41,7 @@ func (s *Service) Undo(ctx context.Context, tenant catalog.Tenant, id catalog.Re
 		if len(u.Leftovers) > 0 && !partly {
 			return catalog.Conflict("nothing was undone, as later changes conflict. Take those back first, or undo all but these:\n%s", list(u.Leftovers, "\n"))
 		}
+		note.Datasets, note.Details["leftovers"] = u.datasets, strconv.Itoa(len(u.Leftovers))
 		u.State, u.Undone = Undone, &Step{author, tx.Now()}
 		return tx.SaveReorganisation(ctx, tenant, u.Reorganisation)
 	})
@@ -48,9 +51,10 @@ func (s *Service) Undo(ctx context.Context, tenant catalog.Tenant, id catalog.Re
 type undoing struct {
 	Reorganisation
 
-	tx     Tx
-	tenant catalog.Tenant
-	tree   ownership.Tree
+	tx       Tx
+	tenant   catalog.Tenant
+	tree     ownership.Tree
+	datasets []catalog.DatasetID // Whose owners it has changed.
 }
 
 func (u *undoing) leave(format string, args ...any) {
@@ -135,7 +139,8 @@ func (u *undoing) restoreAssets(ctx context.Context) error {
 	if len(kept) > 0 {
 		u.leave("the owners of %s have changed again: %s", governance.Count(len(kept), "asset"), list(kept, ", "))
 	}
-	return u.tx.UndoMoves(ctx, u.tenant, u.Reorganisation)
+	u.datasets, err = u.tx.UndoMoves(ctx, u.tenant, u.Reorganisation)
+	return err
 }
 
 // removeTeams removes the teams that a split created, unless something has come to depend on them.

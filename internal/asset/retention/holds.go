@@ -36,11 +36,7 @@ func (s *Service) ReleaseHold(ctx context.Context, tenant catalog.Tenant, ids []
 	if err := checkHold(ids, matter); err != nil {
 		return 0, err
 	}
-	released, err := s.store.ReleaseHold(ctx, tenant, ids, matter)
-	if err == nil && released == 0 {
-		return 0, catalog.NotFound("there is no hold for the matter %q to release", matter)
-	}
-	return released, err
+	return s.store.ReleaseHold(ctx, tenant, ids, matter)
 }
 
 func checkHold(ids []catalog.DatasetID, matter string) error {

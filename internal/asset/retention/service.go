@@ -25,7 +25,8 @@ type Store interface {
 	// SaveDecision also sets the dataset's retention, unless the decision has no days.
 	SaveDecision(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID, decision Decision) error
 	PlaceHold(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, hold Hold) error
-	// ReleaseHold takes a matter's hold off these datasets or, given nil, off all. It returns how many it took off.
+	// ReleaseHold takes a matter's hold off these datasets or, given nil, off all. It returns how many it took off, and
+	// is NotFound if there was none.
 	ReleaseHold(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, matter string) (int, error)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -80,6 +81,10 @@ func (s *Service) SetDomain(ctx context.Context, tenant catalog.Tenant, domain e
 	if err := checkDomain(domain); err != nil {
 		return domain, err
 	}
+	ctx, note := audit.Noting(ctx)
+	note.Details = map[string]string{"places": strings.Join(lo.Map(domain.Places, func(p estate.Place, _ int) string {
+		return strings.TrimSpace(catalog.NormalizeSource(p.Source) + " " + lo.FromPtr(p.Database))
+	}), ", ")}
 	return domain, s.store.Edit(ctx, tenant, func(tx PolicyTx) error {
 		others, err := tx.Domains(ctx, tenant)
 		if err != nil {

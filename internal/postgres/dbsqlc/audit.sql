@@ -59,3 +59,14 @@ SELECT o.id FROM names n JOIN names o ON o.tenant = n.tenant AND o.dataset_id = 
 -- AuditRecordsPin keeps partitions from being dropped. It takes no snapshot, so one that follows it sees what it waited for.
 -- name: AuditRecordsPin :exec
 LOCK TABLE ONLY audit_records IN ACCESS SHARE MODE;
+
+-- name: AuditNames :many
+SELECT x.id::entity_id AS id, x.name::text AS name FROM owners x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM users x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM tokens x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM classifications x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM datasets x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM tasks x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.source || '/' || x.name FROM schedules x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM masked_outputs x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.title FROM cleanup_plans x WHERE x.tenant = @tenant::tenant AND x.id = ANY (@ids::entity_id[]);

@@ -204,6 +204,43 @@ func (q *Queries) AuditMonthsDrop(ctx context.Context, moment time.Time) error {
 	return err
 }
 
+const auditNames = `-- name: AuditNames :many
+SELECT x.id::entity_id AS id, x.name::text AS name FROM owners x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM users x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM tokens x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM classifications x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM datasets x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM tasks x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.source || '/' || x.name FROM schedules x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.name FROM masked_outputs x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+UNION ALL SELECT x.id::entity_id, x.title FROM cleanup_plans x WHERE x.tenant = $1::tenant AND x.id = ANY ($2::entity_id[])
+`
+
+type AuditNamesRow struct {
+	ID   catalog.EntityID
+	Name string
+}
+
+func (q *Queries) AuditNames(ctx context.Context, tenant catalog.Tenant, ids []catalog.EntityID) ([]AuditNamesRow, error) {
+	rows, err := q.db.Query(ctx, auditNames, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AuditNamesRow
+	for rows.Next() {
+		var i AuditNamesRow
+		if err := rows.Scan(&i.ID, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const auditRecordsAfter = `-- name: AuditRecordsAfter :many
 SELECT tenant, sequence, recorded_at, at, last_at, count, kind, action, outcome, channel, actor, token, address, datasets, columns, details, key_id, previous, hash FROM audit_records
 WHERE tenant = $1 AND (sequence, recorded_at) > ($2::bigint, $3::timestamptz)

@@ -78,7 +78,7 @@ WITH overtaken AS (
     LEFT JOIN (
         SELECT DISTINCT l.subject_id, l.to_id, l.role FROM reorganisations r
         JOIN reorganisation_moves l ON l.tenant = r.tenant AND l.reorganisation_id = r.id
-        WHERE r.tenant = @tenant::tenant AND r.state = 'APPLIED' AND r.planned_at > @planned_at::timestamptz AND l.absorbed
+        WHERE r.tenant = @tenant::tenant AND r.state = 'APPLIED' AND (r.body #>> '{applied,at}')::timestamptz > @applied_at::timestamptz AND l.absorbed
     ) later ON later.subject_id = m.subject_id AND later.to_id = m.to_id AND later.role = m.role AND NOT m.absorbed
     WHERE m.tenant = @tenant::tenant AND m.reorganisation_id = @id::reorganisation_id AND m.origin <> 'RULE'
         AND (o.subject_id IS NULL OR w.id IS NULL OR later.subject_id IS NOT NULL)
@@ -109,7 +109,7 @@ SELECT o.subject_id FROM ownerships o
 WHERE o.tenant = @tenant::tenant AND o.owner_id = ANY (@owner_ids::owner_id[]) AND o.origin = 'RULE';
 
 -- MovesTouch is DatasetsTouch for the moves' names and some more. It runs alone, and so needs no order of locks.
--- name: MovesTouch :exec
+-- name: MovesTouch :many
 WITH touched AS (
     UPDATE datasets d SET version = d.version + 1
     WHERE d.tenant = @tenant::tenant AND d.id IN (
@@ -120,9 +120,11 @@ WITH touched AS (
             UNION ALL
             SELECT unnest(@names::name_id[])))
     RETURNING d.id
+), marked AS (
+    INSERT INTO outbox (consumer, tenant, entity_id)
+    SELECT c.name, @tenant::tenant, touched.id FROM consumers c, touched WHERE c.follows = 'dataset'
 )
-INSERT INTO outbox (consumer, tenant, entity_id)
-SELECT c.name, @tenant::tenant, touched.id FROM consumers c, touched WHERE c.follows = 'dataset';
+SELECT touched.id FROM touched;
 
 -- name: AssetNamesShow :many
 SELECT d.name FROM datasets d WHERE d.tenant = @tenant::tenant AND d.id = ANY (@ids::entity_id[])

@@ -145,7 +145,7 @@ WITH overtaken AS (
     LEFT JOIN (
         SELECT DISTINCT l.subject_id, l.to_id, l.role FROM reorganisations r
         JOIN reorganisation_moves l ON l.tenant = r.tenant AND l.reorganisation_id = r.id
-        WHERE r.tenant = $1::tenant AND r.state = 'APPLIED' AND r.planned_at > $3::timestamptz AND l.absorbed
+        WHERE r.tenant = $1::tenant AND r.state = 'APPLIED' AND (r.body #>> '{applied,at}')::timestamptz > $3::timestamptz AND l.absorbed
     ) later ON later.subject_id = m.subject_id AND later.to_id = m.to_id AND later.role = m.role AND NOT m.absorbed
     WHERE m.tenant = $1::tenant AND m.reorganisation_id = $2::reorganisation_id AND m.origin <> 'RULE'
         AND (o.subject_id IS NULL OR w.id IS NULL OR later.subject_id IS NOT NULL)
@@ -157,8 +157,8 @@ RETURNING k.asset_id
 
 // MovesKeep marks the moves that cannot be taken back: the new owner has lost the role, the old one has been removed, or
 // a later reorganisation has passed another owner's part to the same ownership.
-func (q *Queries) MovesKeep(ctx context.Context, tenant catalog.Tenant, iD catalog.ReorganisationID, plannedAt time.Time) ([]catalog.EntityID, error) {
-	rows, err := q.db.Query(ctx, movesKeep, tenant, iD, plannedAt)
+func (q *Queries) MovesKeep(ctx context.Context, tenant catalog.Tenant, iD catalog.ReorganisationID, appliedAt time.Time) ([]catalog.EntityID, error) {
+	rows, err := q.db.Query(ctx, movesKeep, tenant, iD, appliedAt)
 	if err != nil {
 		return nil, err
 	}
@@ -252,7 +252,7 @@ func (q *Queries) MovesShowPages(ctx context.Context, tenant catalog.Tenant, ids
 	return items, nil
 }
 
-const movesTouch = `-- name: MovesTouch :exec
+const movesTouch = `-- name: MovesTouch :many
 WITH touched AS (
     UPDATE datasets d SET version = d.version + 1
     WHERE d.tenant = $1::tenant AND d.id IN (
@@ -263,15 +263,32 @@ WITH touched AS (
             UNION ALL
             SELECT unnest($3::name_id[])))
     RETURNING d.id
+), marked AS (
+    INSERT INTO outbox (consumer, tenant, entity_id)
+    SELECT c.name, $1::tenant, touched.id FROM consumers c, touched WHERE c.follows = 'dataset'
 )
-INSERT INTO outbox (consumer, tenant, entity_id)
-SELECT c.name, $1::tenant, touched.id FROM consumers c, touched WHERE c.follows = 'dataset'
+SELECT touched.id FROM touched
 `
 
 // MovesTouch is DatasetsTouch for the moves' names and some more. It runs alone, and so needs no order of locks.
-func (q *Queries) MovesTouch(ctx context.Context, tenant catalog.Tenant, iD catalog.ReorganisationID, names []catalog.NameID) error {
-	_, err := q.db.Exec(ctx, movesTouch, tenant, iD, names)
-	return err
+func (q *Queries) MovesTouch(ctx context.Context, tenant catalog.Tenant, iD catalog.ReorganisationID, names []catalog.NameID) ([]catalog.DatasetID, error) {
+	rows, err := q.db.Query(ctx, movesTouch, tenant, iD, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.DatasetID
+	for rows.Next() {
+		var id catalog.DatasetID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const movesUndo = `-- name: MovesUndo :exec

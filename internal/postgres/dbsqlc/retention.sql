@@ -17,9 +17,10 @@ INSERT INTO legal_holds (tenant, name_id, matter, reason, author, placed_at)
 SELECT @tenant::tenant, unnest(@names::name_id[]), @matter::text, @reason::text, @author::text, now()
 ON CONFLICT DO NOTHING;
 
--- name: LegalHoldsRelease :execrows
+-- name: LegalHoldsRelease :many
 DELETE FROM legal_holds h WHERE h.tenant = @tenant::tenant AND h.matter = @matter AND (@ids::dataset_id[] IS NULL
-    OR h.name_id = ANY (ARRAY(SELECT s.name_id FROM dataset_subjects s WHERE s.tenant = @tenant::tenant AND s.dataset_id = ANY (@ids::dataset_id[]))));
+    OR h.name_id = ANY (ARRAY(SELECT s.name_id FROM dataset_subjects s WHERE s.tenant = @tenant::tenant AND s.dataset_id = ANY (@ids::dataset_id[]))))
+RETURNING h.name_id;
 
 -- name: RetentionDecisionsShow :many
 SELECT dataset_id, choice, advised_days, days, note, author, decided_at FROM dataset_decisions

@@ -37,17 +37,30 @@ func (q *Queries) LegalHoldsPlace(ctx context.Context, arg LegalHoldsPlaceParams
 	return err
 }
 
-const legalHoldsRelease = `-- name: LegalHoldsRelease :execrows
+const legalHoldsRelease = `-- name: LegalHoldsRelease :many
 DELETE FROM legal_holds h WHERE h.tenant = $1::tenant AND h.matter = $2 AND ($3::dataset_id[] IS NULL
     OR h.name_id = ANY (ARRAY(SELECT s.name_id FROM dataset_subjects s WHERE s.tenant = $1::tenant AND s.dataset_id = ANY ($3::dataset_id[]))))
+RETURNING h.name_id
 `
 
-func (q *Queries) LegalHoldsRelease(ctx context.Context, tenant catalog.Tenant, matter string, ids []catalog.DatasetID) (int64, error) {
-	result, err := q.db.Exec(ctx, legalHoldsRelease, tenant, matter, ids)
+func (q *Queries) LegalHoldsRelease(ctx context.Context, tenant catalog.Tenant, matter string, ids []catalog.DatasetID) ([]catalog.NameID, error) {
+	rows, err := q.db.Query(ctx, legalHoldsRelease, tenant, matter, ids)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected(), nil
+	defer rows.Close()
+	var items []catalog.NameID
+	for rows.Next() {
+		var name_id catalog.NameID
+		if err := rows.Scan(&name_id); err != nil {
+			return nil, err
+		}
+		items = append(items, name_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const legalHoldsShow = `-- name: LegalHoldsShow :many

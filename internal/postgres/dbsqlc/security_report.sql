@@ -11,9 +11,11 @@ FROM (
 ) highest
 GROUP BY level;
 
+-- ReportDays and ReportActivity must count the same records. An approval counts if it is a person's, on an access request.
 -- name: ReportDays :many
 SELECT date_trunc('day', at, 'UTC')::timestamptz AS day, kind, sum(count)::bigint AS count
 FROM audit_records WHERE tenant = @tenant AND at >= @period_from AND at < @period_to
+    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 1, 2;
 
 -- name: ReportDatasetNames :many
@@ -72,8 +74,8 @@ SELECT max(last_at)::timestamptz AS at, actor AS who, coalesce(datasets[1], '000
     (CASE WHEN kind = 'DENIAL' THEN coalesce(details ->> 'reason', '') ELSE coalesce(details ->> 'account', '') END)::text AS note,
     sum(count)::bigint AS count, count(*) OVER () AS entries, (sum(sum(count)) OVER ())::bigint AS total
 FROM audit_records
-WHERE tenant = @tenant AND kind = @kind AND outcome <> 'FAILED' AND at >= @period_from AND at < @period_to
-    AND (kind, channel) <> ('APPROVAL', 'SERVER') -- A request that runs out is nobody's decision.
+WHERE tenant = @tenant AND kind = @kind AND at >= @period_from AND at < @period_to
+    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 2, 3, 6, 7
 ORDER BY 8 DESC, 1 DESC, 2, 3, 6, 7 LIMIT @max_rows::bigint;
 

@@ -18,8 +18,8 @@ SELECT max(last_at)::timestamptz AS at, actor AS who, coalesce(datasets[1], '000
     (CASE WHEN kind = 'DENIAL' THEN coalesce(details ->> 'reason', '') ELSE coalesce(details ->> 'account', '') END)::text AS note,
     sum(count)::bigint AS count, count(*) OVER () AS entries, (sum(sum(count)) OVER ())::bigint AS total
 FROM audit_records
-WHERE tenant = $1 AND kind = $2 AND outcome <> 'FAILED' AND at >= $3 AND at < $4
-    AND (kind, channel) <> ('APPROVAL', 'SERVER') -- A request that runs out is nobody's decision.
+WHERE tenant = $1 AND kind = $2 AND at >= $3 AND at < $4
+    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 2, 3, 6, 7
 ORDER BY 8 DESC, 1 DESC, 2, 3, 6, 7 LIMIT $5::bigint
 `
@@ -175,6 +175,7 @@ func (q *Queries) ReportDatasetNames(ctx context.Context, tenant catalog.Tenant,
 const reportDays = `-- name: ReportDays :many
 SELECT date_trunc('day', at, 'UTC')::timestamptz AS day, kind, sum(count)::bigint AS count
 FROM audit_records WHERE tenant = $1 AND at >= $2 AND at < $3
+    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 1, 2
 `
 
@@ -184,6 +185,7 @@ type ReportDaysRow struct {
 	Count int64
 }
 
+// ReportDays and ReportActivity must count the same records. An approval counts if it is a person's, on an access request.
 func (q *Queries) ReportDays(ctx context.Context, tenant catalog.Tenant, periodFrom time.Time, periodTo time.Time) ([]ReportDaysRow, error) {
 	rows, err := q.db.Query(ctx, reportDays, tenant, periodFrom, periodTo)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 
 // Acknowledge implements alert.Store.
 func (s *Store) Acknowledge(ctx context.Context, tenant catalog.Tenant, id catalog.AlertID, signature alert.Signature) (signed alert.Alert, err error) {
-	ctx = audit.Concerning(ctx, func() []catalog.DatasetID { return []catalog.DatasetID{signed.Dataset} })
+	ctx, note := audit.Noting(ctx)
 	err = s.db.WriteUnlocked(ctx, tenant, func(q *dbsqlc.Queries) error {
 		err := q.AlertAcknowledge(ctx, dbsqlc.AlertAcknowledgeParams{Tenant: tenant, ID: id, At: signature.SetAt, Author: signature.Author, Note: signature.Note})
 		if err != nil {
@@ -27,6 +27,7 @@ func (s *Store) Acknowledge(ctx context.Context, tenant catalog.Tenant, id catal
 			return lo.CoalesceOrEmpty(err, catalog.NotFound("there is no alert %s", id))
 		}
 		signed = toAlert(rows[0], 0)
+		note.Datasets, note.Details = []catalog.DatasetID{signed.Dataset}, map[string]string{"account": signed.Account, "kind": string(signed.Kind)}
 		return err
 	})
 	return signed, err

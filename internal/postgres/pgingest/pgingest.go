@@ -28,13 +28,12 @@ func New(db *postgres.DB) *Store { return &Store{db: db} }
 // Write implements ingest.Store.
 func (s *Store) Write(ctx context.Context, tenant catalog.Tenant, alone bool, fn func(ingest.Tx) error) error {
 	write := lo.Ternary(alone, s.db.WriteAlone, s.db.Write)
-	var attempt *tx
-	ctx = audit.Concerning(ctx, func() []catalog.DatasetID {
-		return slices.SortedFunc(slices.Values(attempt.changed), catalog.DatasetID.Compare)
-	})
+	ctx, note := audit.Noting(ctx)
 	return write(ctx, tenant, func(q *dbsqlc.Queries) error {
-		attempt = &tx{q: q, tenant: tenant}
-		return fn(attempt)
+		attempt := &tx{q: q, tenant: tenant}
+		err := fn(attempt)
+		note.Datasets = slices.SortedFunc(slices.Values(attempt.changed), catalog.DatasetID.Compare)
+		return err
 	})
 }
 

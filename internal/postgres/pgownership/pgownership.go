@@ -101,10 +101,10 @@ func (t tx) SaveRules(ctx context.Context, tenant catalog.Tenant, rules []owners
 	return err
 }
 
-func (t tx) ApplyRules(ctx context.Context, tenant catalog.Tenant) (int, error) {
+func (t tx) ApplyRules(ctx context.Context, tenant catalog.Tenant) ([]catalog.DatasetID, error) {
 	rules, err := t.Rules(ctx, tenant)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	return pgrules.ApplyToAll(ctx, t.queries, tenant, rules)
 }

@@ -104,40 +104,40 @@ func (t tx) SaveMoves(ctx context.Context, tenant catalog.Tenant, id catalog.Reo
 	return err
 }
 
-func (t tx) ApplyMoves(ctx context.Context, tenant catalog.Tenant, r reorg.Reorganisation) error {
+func (t tx) ApplyMoves(ctx context.Context, tenant catalog.Tenant, r reorg.Reorganisation) ([]catalog.DatasetID, error) {
 	if err := t.queries.MovesApply(ctx, tenant, r.ID); err != nil {
-		return err
+		return nil, err
 	}
 	return t.followMoves(ctx, tenant, r.ID, nil)
 }
 
-func (t tx) UndoMoves(ctx context.Context, tenant catalog.Tenant, r reorg.Reorganisation) error {
+func (t tx) UndoMoves(ctx context.Context, tenant catalog.Tenant, r reorg.Reorganisation) ([]catalog.DatasetID, error) {
 	if err := t.queries.MovesUndo(ctx, tenant, r.ID); err != nil {
-		return err
+		return nil, err
 	}
 	// The rules that it changed have since reached datasets that it knew nothing of.
 	return t.followMoves(ctx, tenant, r.ID, lo.Map(r.Preview.Rules, func(edit reorg.RuleEdit, _ int) catalog.OwnerID { return edit.Rule.OwnerID }))
 }
 
-// followMoves applies the rules to what has moved and to what they give to some owners, and touches all that changed.
-func (t tx) followMoves(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, owners []catalog.OwnerID) error {
+// followMoves applies the rules to what has moved and to what they give to some owners, and touches and returns all that changed.
+func (t tx) followMoves(ctx context.Context, tenant catalog.Tenant, id catalog.ReorganisationID, owners []catalog.OwnerID) ([]catalog.DatasetID, error) {
 	subjects, err := t.queries.MovesRuledSubjects(ctx, tenant, id, owners)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	rules, err := t.Rules(ctx, tenant)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	changed, err := pgrules.Apply(ctx, t.queries, tenant, rules, catalog.ConvertIDs[catalog.NameID](subjects))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	return t.queries.MovesTouch(ctx, tenant, id, changed)
 }
 
 func (t tx) KeepOvertakenMoves(ctx context.Context, tenant catalog.Tenant, r reorg.Reorganisation) ([]string, error) {
-	assets, err := t.queries.MovesKeep(ctx, tenant, r.ID, r.Planned.At)
+	assets, err := t.queries.MovesKeep(ctx, tenant, r.ID, r.Applied.At)
 	if err != nil || len(assets) == 0 {
 		return nil, err
 	}

@@ -47,23 +47,23 @@ func FollowSources(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant
 	return err
 }
 
-// ApplyToAll applies rules to every dataset. It touches those whose owners change, and returns their number.
-func ApplyToAll(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, rules []ownership.Rule) (total int, err error) {
+// ApplyToAll applies rules to every dataset. It touches those whose owners change, and returns them.
+func ApplyToAll(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, rules []ownership.Rule) (all []catalog.DatasetID, err error) {
 	ids, err := q.RuledDatasetIDs(ctx, tenant)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	for batch := range slices.Chunk(ids, batchSize) {
 		changed, err := Apply(ctx, q, tenant, rules, catalog.ConvertIDs[catalog.NameID](batch))
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		if err := q.DatasetsTouch(ctx, tenant, changed); err != nil {
-			return 0, err
+			return nil, err
 		}
-		total += len(changed)
+		all = append(all, catalog.ConvertIDs[catalog.DatasetID](changed)...)
 	}
-	return total, nil
+	return all, nil
 }
 
 // held is the key of a rule's ownership, and ground the rest of it.

@@ -2,10 +2,12 @@ package pgvalue
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/postgres"
@@ -64,6 +66,10 @@ func (s *Store) Decisions(ctx context.Context, tenant catalog.Tenant, ids []cata
 // SaveDecision implements retention.Store.
 func (s *Store) SaveDecision(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID, d retention.Decision) error {
 	name := catalog.NameID(id)
+	ctx, note := audit.Noting(ctx)
+	if d.AdvisedDays != nil {
+		note.Details = map[string]string{"advisedDays": strconv.Itoa(*d.AdvisedDays)}
+	}
 	return s.write(ctx, tenant, func(t tx) error {
 		// Other changes to its lifecycle take the same lock.
 		if err := t.queries.DatasetsTouch(ctx, tenant, []catalog.NameID{name}); err != nil {
@@ -94,6 +100,8 @@ func (s *Store) Holds(ctx context.Context, tenant catalog.Tenant, ids []catalog.
 
 // PlaceHold implements retention.Store.
 func (s *Store) PlaceHold(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, hold retention.Hold) error {
+	ctx, note := audit.Noting(ctx)
+	note.Whole = true
 	return s.write(ctx, tenant, func(t tx) error {
 		current, err := currentIDs(ctx, t.Reader, tenant, ids...)
 		if err != nil {
@@ -107,7 +115,8 @@ func (s *Store) PlaceHold(ctx context.Context, tenant catalog.Tenant, ids []cata
 
 // ReleaseHold implements retention.Store.
 func (s *Store) ReleaseHold(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, matter string) (int, error) {
-	var released int64
+	var released []catalog.NameID
+	ctx, note := audit.Noting(ctx)
 	err := s.write(ctx, tenant, func(t tx) (err error) {
 		var current []catalog.DatasetID
 		if ids != nil {
@@ -116,9 +125,13 @@ func (s *Store) ReleaseHold(ctx context.Context, tenant catalog.Tenant, ids []ca
 			}
 		}
 		released, err = t.queries.LegalHoldsRelease(ctx, tenant, matter, current)
+		if err == nil && len(released) == 0 {
+			return catalog.NotFound("there is no hold for the matter %q to release", matter)
+		}
+		*note = audit.Note{Datasets: catalog.ConvertIDs[catalog.DatasetID](released), Whole: true}
 		return err
 	})
-	return int(released), err
+	return len(released), err
 }
 
 // days and storedDays convert between none and the zero that stands for it.

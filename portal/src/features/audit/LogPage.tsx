@@ -16,6 +16,7 @@ import { Page } from "@/ui/Page";
 import { OpeningRow, Rows } from "@/ui/Rows";
 import { useAddress } from "@/ui/useAddress";
 
+import { detailOf, summaryOf } from "./details";
 import { PeriodFields, usePeriod } from "./Period";
 import { VerifyDialog } from "./VerifyDialog";
 import { wording } from "./wording";
@@ -36,7 +37,8 @@ const messages = defineMessages({
     action: "Action",
     record: (number: number) => `record ${number}`,
     times: (count: string) => `${count} times`,
-    more: (count: number) => `and ${count} more`,
+    more: (count: string) => `and ${count} more`,
+    dryRun: "Dry run",
     onlyDataset: (name: string) => `Only ${name}`,
     facts: { number: "Number", first: "First", last: "Last", token: "Token", address: "Address", hash: "Hash" },
     none: "No record matches",
@@ -59,6 +61,7 @@ const messages = defineMessages({
     record: (number) => `记录 ${number}`,
     times: (count) => `${count} 次`,
     more: (count) => `另有 ${count} 个`,
+    dryRun: "试运行",
     onlyDataset: (name) => `仅 ${name}`,
     facts: { number: "序号", first: "首次", last: "末次", token: "令牌", address: "来源地址", hash: "哈希" },
     none: "没有符合条件的记录",
@@ -109,7 +112,7 @@ export default function LogPage(): ReactNode {
                 </Button>
               </Empty>
             ) : (
-              <Rows opening columns={[[m.time, 200], [m.actor], [m.kind, 130], [m.action], [w.dataset]]}>
+              <Rows opening columns={[[m.time, 190], [m.actor, "16%"], [m.kind, 110], [m.action], [w.dataset, "22%"]]}>
                 {items.map((record) => (
                   <Line key={record.sequence} record={record} />
                 ))}
@@ -170,6 +173,7 @@ function Line({ record }: { record: AuditLineFragment }): ReactNode {
   const w = useMessages(wording);
   const format = useFormat();
   const { actor, channel, outcome, datasets } = record;
+  const others = datasets.length - 1 + Number(detailOf(record, "moreDatasets") ?? 0);
   return (
     <OpeningRow name={m.record(record.sequence)} details={<Facts record={record} />}>
       <Table.Td>
@@ -194,14 +198,18 @@ function Line({ record }: { record: AuditLineFragment }): ReactNode {
       </Table.Td>
       <Table.Td>
         {record.action} {outcome === "FAILED" && <Badge color="orange">{w.outcome.FAILED}</Badge>}{" "}
+        {detailOf(record, "dryRun") === "true" && <Badge color="gray">{m.dryRun}</Badge>}{" "}
         <Text span size="xs" c="dimmed">
           {record.count > 1 && m.times(format.number(record.count))}
+        </Text>
+        <Text size="xs" c="dimmed" lineClamp={2}>
+          {summaryOf(record)}
         </Text>
       </Table.Td>
       <Table.Td>
         {datasets[0] && <DatasetLink dataset={datasets[0]} />}
         <Text size="xs" c="dimmed">
-          {datasets.length > 1 && m.more(datasets.length - 1)}
+          {others > 0 && m.more(format.number(others))}
         </Text>
       </Table.Td>
     </OpeningRow>

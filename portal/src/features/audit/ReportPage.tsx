@@ -144,7 +144,7 @@ function Section({ section: { topic, entries, entryCount } }: { section: AuditRe
                   </Group>
                 </>
               ),
-              what: words.get(what) ?? what,
+              what: (layout.what !== "classification" && words.get(what)) || what,
               note,
               count: format.number(count),
             };
