@@ -11,7 +11,7 @@ import (
 
 // liveFeed never reads the schema legacy, nor calls that are older than a month.
 var liveFeed = feed{source: LiveSource, dialect: client.SqlDialectPostgres, habits: []habit{
-	{"helpdesk", 90, 0, "SELECT id, subject FROM crm.public.open_tickets ORDER BY opened_at"},
+	{"crm_agent", 90, 0, "SELECT id, subject FROM crm.public.open_tickets ORDER BY opened_at"},
 	{"superset", 12, 30, "SELECT day, SUM(minutes) FROM crm.public.calls WHERE day >= 'DAY' GROUP BY day"},
 }}
 

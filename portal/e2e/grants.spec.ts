@@ -22,8 +22,8 @@ test("the demo's approver grants in a real database, and sees what a revocation 
   await page.goto("/access/grants");
   await press(page, "List now");
   await expect(line(page, "crm_engineer")).toContainText(/id, phone.*Confidential.*Approved/);
-  await press(page, "Details of crm_support · crm.public.contacts");
-  await expect(line(page, "losing it reaches")).toContainText("readers may be missing");
+  await press(page, "Details of crm_support · crm.public.open_tickets");
+  await expect(line(page, "losing it reaches")).toContainText(/Breaks.*crm_agent/);
   await audit(page, "grants");
   await page.getByRole("switch", { name: "Only those that nobody approved" }).click();
   await expect(line(page, "crm_engineer")).toHaveCount(0);

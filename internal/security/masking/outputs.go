@@ -150,6 +150,8 @@ func fullName(o Output, input catalog.Dataset, source catalog.Source) (string, e
 	switch {
 	case err != nil:
 		return "", err
+	case catalog.InQuarantine(name):
+		return "", catalog.Invalid("names that start with %s are kept for clean-up, and no collector lists them", catalog.Quarantine)
 	case source.ID == input.SourceID && source.Platform.Key(name) == source.Platform.Key(input.Name):
 		return "", catalog.Conflict("%q is the dataset itself: choose another name", name)
 	case o.Kind == View && table.Schema != "" && table.Database != own[0]:

@@ -80,6 +80,7 @@ func sparesWhatOthersMade(w *world) {
 		intact(name)
 	}
 	requireCode(w.t, lo.T2(w.tryCreate(masking.Copy, "mine", "mine")).B, catalog.CodeConflict, "the dataset itself")
+	requireCode(w.t, lo.T2(w.tryCreate(masking.Copy, "mine", "headwater_quarantine_1.mine")).B, catalog.CodeInvalid, "kept for clean-up")
 
 	view := w.create(masking.View, "mine", "swapped")
 	requireCode(w.t, lo.T2(w.tryCreate(masking.View, "other", "swapped")).B, catalog.CodeConflict, "another masked view or copy")
