@@ -41,7 +41,8 @@ const messages = defineMessages({
     retried: "This is tried again by itself.",
     stillReads: "The account may still be able to read. This is tried again by itself.",
     retained: "The account could still read some of this afterwards, by a right that no request gave.",
-    suspended: "A clean-up is holding the table. The access comes back if it is restored in time, and ends if it is purged.",
+    suspended:
+      "A clean-up is holding the table. The access comes back if it is restored in time, and ends if it is purged.",
     statements: "Statements to apply",
     run: "The server has no connection for grants to this source. Run these there as its administrator, and then say so.",
     mindEarlier: "They also take away the same privileges if the account had them before.",

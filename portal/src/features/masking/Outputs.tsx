@@ -34,7 +34,14 @@ const messages = defineMessages({
     state: "State",
     made: "Made",
     kinds: { VIEW: "View", COPY: "Copy" },
-    states: { QUEUED: "Queued", RUNNING: "Running", READY: "Ready", MANUAL: "To apply by hand", FAILED: "Failed", QUARANTINED: "In quarantine" },
+    states: {
+      QUEUED: "Queued",
+      RUNNING: "Running",
+      READY: "Ready",
+      MANUAL: "To apply by hand",
+      FAILED: "Failed",
+      QUARANTINED: "In quarantine",
+    },
     outdated: "Out of date",
     differ: (columns: string) => `These would differ now: ${columns}`,
     rows: (count: number) => counted(count, "row"),
@@ -52,7 +59,14 @@ const messages = defineMessages({
     state: "状态",
     made: "生成",
     kinds: { VIEW: "视图", COPY: "副本" },
-    states: { QUEUED: "排队中", RUNNING: "生成中", READY: "就绪", MANUAL: "需手动执行", FAILED: "失败", QUARANTINED: "已隔离" },
+    states: {
+      QUEUED: "排队中",
+      RUNNING: "生成中",
+      READY: "就绪",
+      MANUAL: "需手动执行",
+      FAILED: "失败",
+      QUARANTINED: "已隔离",
+    },
     outdated: "已过时",
     differ: (columns) => `以下字段已有变化：${columns}`,
     rows: (count) => `${count.toLocaleString("zh")} 行`,
@@ -63,7 +77,14 @@ const messages = defineMessages({
   },
 });
 
-const colors = { QUEUED: "gray", RUNNING: "blue", READY: "green", MANUAL: "gray", FAILED: "red", QUARANTINED: "yellow" };
+const colors = {
+  QUEUED: "gray",
+  RUNNING: "blue",
+  READY: "green",
+  MANUAL: "gray",
+  FAILED: "red",
+  QUARANTINED: "yellow",
+};
 
 const isActive = ({ state }: MaskingOutputFragment): boolean => state === "QUEUED" || state === "RUNNING";
 
