@@ -28,6 +28,12 @@ test("a dead chain is proposed, approved, quarantined and restored", async ({ pa
   await expect(status).toContainText("In quarantine");
   await expect(line(page, "survey_daily")).toContainText("headwater_quarantine_");
   await audit(page, "clean-up-plan");
+
+  // Whoever misses a table finds the way back from its page.
+  await page.getByRole("link", { name: "crm.legacy.survey_daily" }).click();
+  await page.getByRole("link", { name: "See its plan" }).click();
+  await expect(page.getByRole("heading", { name: "1 plan with this dataset" })).toBeVisible();
+  await page.getByRole("link", { name: "The old survey" }).click();
   await confirm(page, "Restore");
   await expect(status).toContainText("Restored");
 

@@ -15,6 +15,8 @@ test("the demo shows what is waste, and why a staging table matters", async ({ p
   await page.goto("/overview");
   await expect(page.getByRole("img", { name: "The score of the largest datasets" })).toBeVisible();
   await expect(line(page, "Data Platform")).toContainText("GiB");
+  await expect(page.getByRole("img", { name: "Size and cost by day" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "Freed by clean-ups" })).toBeVisible();
   await audit(page, "overview");
 
   await page.getByRole("link", { name: "Unused", exact: true }).click();

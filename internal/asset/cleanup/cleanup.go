@@ -110,6 +110,7 @@ type Tx interface {
 	WakeAccess(context.Context, catalog.Tenant, []catalog.DatasetID) ([]catalog.DatasetID, error)
 	// ForgetMasking forgets that a dataset was a masked view or copy, if it was one.
 	ForgetMasking(context.Context, catalog.Tenant, catalog.DatasetID) error
+	RequestValuation(context.Context, catalog.Tenant) error
 	Record(context.Context, catalog.Tenant, audit.Event) error
 }
 

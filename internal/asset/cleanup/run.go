@@ -286,6 +286,11 @@ func (r *run) transit(ctx context.Context, tx Tx, plan *Plan, state State, why o
 	if _, err := tx.WakeAccess(ctx, plan.Tenant, datasetsOf(wholeTables(r.items))); err != nil {
 		return err
 	}
+	if state == Quarantined || state == Held || state.isEnd() {
+		if err := tx.RequestValuation(ctx, plan.Tenant); err != nil {
+			return err
+		}
+	}
 	step := event(audit.Mutation, "advanceCleanUp", *plan, r.items...).With("state", string(state))
 	if len(why) > 0 {
 		step = step.With("obstacle", string(why[0].Kind))

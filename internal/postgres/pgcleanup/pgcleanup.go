@@ -132,6 +132,10 @@ func (t tx) ForgetMasking(ctx context.Context, tenant catalog.Tenant, dataset ca
 	return pgmasking.Forget(ctx, t.queries, tenant, dataset)
 }
 
+func (t tx) RequestValuation(ctx context.Context, tenant catalog.Tenant) error {
+	return t.queries.ValuationRequest(ctx, tenant)
+}
+
 func (t tx) Record(ctx context.Context, tenant catalog.Tenant, event audit.Event) error {
 	return postgres.Audit(ctx, t.queries, tenant, event)
 }

@@ -9,6 +9,7 @@ export const paths = {
   impact: (id: string, column?: string): string => withQuery(`${paths.dataset(id)}/impact`, { column }),
   labels: (id: string): string => `${paths.dataset(id)}/labels`,
   value: (id: string): string => `${paths.dataset(id)}/value`,
+  cleanUps: (dataset: string): string => withQuery("/clean-up/plans", { dataset }),
   owner: (id: string): string => `/owners/${encodeURIComponent(id)}`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   account: "/account",

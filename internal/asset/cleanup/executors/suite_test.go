@@ -1,13 +1,13 @@
 package executors_test
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/url"
+	"regexp"
 	"sync"
 	"testing"
 
@@ -325,10 +325,7 @@ func (s suite) interrupt(t *testing.T, op operation, job cleanup.Job, answers in
 	require.NoError(t, err)
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	r := &relay{listener: listener, to: address.Host, left: answers}
-	if s.engine == connection.Hive {
-		r.free = []byte("get_") // A metastore is slow, and one that is cut off at a read is as its last change left it.
-	}
+	r := &relay{listener: listener, to: address.Host, idle: idleRequest[s.engine], left: answers}
 	go r.serve()
 	defer listener.Close()
 
@@ -342,11 +339,18 @@ func (s suite) interrupt(t *testing.T, op operation, job cleanup.Job, answers in
 	return r.isCut()
 }
 
+// idleRequest matches requests that change nothing. A source that is cut off at one is as the request before left it.
+var idleRequest = map[connection.Engine]*regexp.Regexp{
+	connection.Postgres: regexp.MustCompile(`^P`),                  // Parse.
+	connection.MySQL:    regexp.MustCompile(`(?s)^.{4}[\x16\x19]`), // Preparing a statement, and closing it.
+	connection.Hive:     regexp.MustCompile(`(?s)^.{8}get_`),
+}
+
 // relay passes connections on until so many answers have gone through, and then ends them all.
 type relay struct {
 	listener net.Listener
 	to       string
-	free     []byte // A request that starts with this, after its header, is not counted.
+	idle     *regexp.Regexp // Matches the requests that are not counted.
 
 	mu    sync.Mutex
 	left  int
@@ -389,8 +393,7 @@ func (r *relay) admit(request bool, data []byte) bool {
 	if !request && r.asked {
 		r.left--
 	}
-	const header = 8
-	r.asked = request && (r.free == nil || !bytes.HasPrefix(data[min(header, len(data)):], r.free))
+	r.asked = request && !r.idle.Match(data)
 	return r.left >= 0
 }
 

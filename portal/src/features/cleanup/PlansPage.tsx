@@ -19,6 +19,7 @@ import { wording } from "./wording";
 const messages = defineMessages({
   en: {
     count: (count: number) => counted(count, "plan"),
+    ofDataset: " with this dataset",
     plan: "Plan",
     proposed: "Proposed",
     purge: "Purge",
@@ -28,6 +29,7 @@ const messages = defineMessages({
   },
   zh: {
     count: (count) => `${count.toLocaleString("zh")} 个计划`,
+    ofDataset: "包含该数据集",
     plan: "计划",
     proposed: "创建",
     purge: "清除时间",
@@ -44,7 +46,10 @@ export default function PlansPage(): ReactNode {
   const w = useMessages(wording);
   const [address, setAddress] = useAddress();
   const chosen = states.filter((state) => state === address.get("state"));
-  const pages = usePages(CleanUpPlansDocument, { states: chosen }, (data) => data.cleanUpPlans, { keepPrevious: true });
+  const dataset = address.get("dataset");
+  const pages = usePages(CleanUpPlansDocument, { states: chosen, dataset }, (data) => data.cleanUpPlans, {
+    keepPrevious: true,
+  });
   const filter = (
     <NativeSelect
       aria-label={w.state}
@@ -58,7 +63,12 @@ export default function PlansPage(): ReactNode {
     <ListPage tab="plans">
       <Loaded query={pages}>
         {({ first, items }) => (
-          <Panel title={m.count(first.cleanUpPlans.totalCount)} actions={filter} busy={pages.isPlaceholderData} flush>
+          <Panel
+            title={m.count(first.cleanUpPlans.totalCount) + (dataset ? m.ofDataset : "")}
+            actions={filter}
+            busy={pages.isPlaceholderData}
+            flush
+          >
             {items.length === 0 ? (
               <Empty icon={ClipboardList} title={m.none} hint={m.noneHint}>
                 <Button component={Link} to={candidatesPath} variant="default">

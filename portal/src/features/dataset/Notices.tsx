@@ -16,6 +16,7 @@ const messages = defineMessages({
     QUARANTINED: "A clean-up has set this dataset aside. Its data can still be restored.",
     PURGED: "A clean-up has deleted this dataset's data.",
     impact: "See what depends on it",
+    plan: "See its plan",
   },
   zh: {
     REMOVED: "该数据集已从数据源中删除，这里显示的是它最后的已知状态。",
@@ -24,13 +25,15 @@ const messages = defineMessages({
     QUARANTINED: "该数据集已被清理任务隔离，数据仍可恢复。",
     PURGED: "该数据集的数据已被清理任务删除。",
     impact: "查看哪些内容依赖它",
+    plan: "查看清理计划",
   },
 });
 
 /** Explains whatever makes a dataset other than present and in use. */
 export function Notices({ dataset: { id, presence, lifecycle } }: { dataset: DatasetBriefFragment }): ReactNode {
   const m = useMessages(messages);
-  return [presence, lifecycle.stage]
+  const cleared = lifecycle.stage === "QUARANTINED" || lifecycle.stage === "PURGED";
+  return (cleared ? [lifecycle.stage] : [presence, lifecycle.stage])
     .filter((state) => state !== "PRESENT" && state !== "ACTIVE")
     .map((state) => (
       <Alert
@@ -41,8 +44,14 @@ export function Notices({ dataset: { id, presence, lifecycle } }: { dataset: Dat
         icon={state === "REFERENCED" ? <Info /> : <TriangleAlert />}
       >
         {m[state]}{" "}
-        <Anchor component={Link} to={paths.impact(id)} inherit c="inherit" underline="always">
-          {m.impact}
+        <Anchor
+          component={Link}
+          to={cleared ? paths.cleanUps(id) : paths.impact(id)}
+          inherit
+          c="inherit"
+          underline="always"
+        >
+          {cleared ? m.plan : m.impact}
         </Anchor>
       </Alert>
     ));

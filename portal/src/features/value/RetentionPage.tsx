@@ -90,7 +90,7 @@ export default function RetentionPage(): ReactNode {
                 ) : (
                   <Rows
                     opening
-                    columns={[[w.dataset], [m.kept, 200], [m.advice, 160], [m.frees, 110], [w.actions, 210]]}
+                    columns={[[w.dataset], [m.kept, 200], [m.advice, 160], [m.frees, 110], [w.actions, 240]]}
                   >
                     {items.map((dataset) => {
                       const { retentionAdvice: advice, lifecycle } = dataset;

@@ -20,7 +20,7 @@ const messages = defineMessages({
     own: "Own score",
     notSet: "Not set",
     never: "None",
-    noSay: "No say",
+    noSay: "Not counted",
     ofDomain: (domain: string) => ` (domain ${domain})`,
     inherits: (score: number) => `It gets ${score} from what it feeds:`,
     piped: (count: number) =>

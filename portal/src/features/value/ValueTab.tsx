@@ -50,7 +50,7 @@ export default function ValueTab({ dataset: { id } }: DatasetTabProps): ReactNod
         if (!dataset) return null;
         const { value, retentionAdvice: advice, lifecycle } = dataset;
         return (
-          <Stack>
+          <Stack p="lg">
             {value && (
               <Figures>
                 <Figure label={w.score} note={value.band && t.valueBand[value.band]}>

@@ -14,8 +14,9 @@ export function useAmounts(): { bytes: Amount; money: Amount } {
     bytes: (count) => (count === null ? "–" : format.bytes(count)),
     money: (amount) => {
       if (amount === null || !currency) return "–";
-      const digits = amount > 0 && amount < 1 ? { maximumSignificantDigits: 2 } : {};
-      return amount.toLocaleString(locale, { style: "currency", currency, ...digits });
+      const money = new Intl.NumberFormat(locale, { style: "currency", currency });
+      const least = 10 ** -(money.resolvedOptions().maximumFractionDigits ?? 0);
+      return amount > 0 && amount < least ? `< ${money.format(least)}` : money.format(amount);
     },
   };
 }
