@@ -20,29 +20,51 @@ func Flag(cell string) (flag, ok bool) {
 
 var (
 	dateLayouts = []string{
-		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2006年1月2日", "2.1.2006", "2/1/2006", "1/2/2006", "2-1-2006", "1-2-2006",
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2006年1月2日", "2.1.2006",
 		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006",
 	}
-	clockLayouts = []string{"", " 15:04", " 15:04:05", "T15:04:05", "T15:04:05Z07:00", " 15:04:05Z07:00", " 3:04 PM", " 3:04:05 PM"}
+	dayFirstLayouts   = []string{"2/1/2006", "2-1-2006"}
+	monthFirstLayouts = []string{"1/2/2006", "1-2-2006"}
+	clockLayouts      = []string{"", " 15:04", " 15:04:05", "T15:04:05", "T15:04:05Z07:00", " 15:04:05Z07:00", " 3:04 PM", " 3:04:05 PM"}
 )
 
-// Time reads a date, which may have a time of day. Without a zone it is in UTC. A date such as 01/02/2026, which
-// can be read in two ways, is an error.
-func Time(cell string) (time.Time, error) {
-	var found time.Time
-	for _, date := range dateLayouts {
+// Dates reads the dates of one column, where a 31/03/2026 settles what its 01/02/2026 means.
+type Dates struct{ dayFirst, monthFirst bool }
+
+// Learn takes note of a cell. Call it for all of the column before Time.
+func (d *Dates) Learn(cell string) {
+	if strings.ContainsAny(cell, "/-") {
+		byDay, byMonth := parse(cell, dayFirstLayouts), parse(cell, monthFirstLayouts)
+		d.dayFirst, d.monthFirst = d.dayFirst || byMonth.IsZero() && !byDay.IsZero(), d.monthFirst || byDay.IsZero() && !byMonth.IsZero()
+	}
+}
+
+// Time reads a date, which may have a time of day. Without a zone it is in UTC. One that the column leaves open to two
+// readings is an error.
+func (d *Dates) Time(cell string) (time.Time, error) {
+	if found := parse(cell, dateLayouts); !found.IsZero() {
+		return found, nil
+	}
+	switch byDay, byMonth := parse(cell, dayFirstLayouts), parse(cell, monthFirstLayouts); {
+	case byDay.IsZero() && byMonth.IsZero():
+		return time.Time{}, fmt.Errorf("%.40q is not a date such as 2026-03-31", cell)
+	case byDay.IsZero(), d.monthFirst && !d.dayFirst:
+		return byMonth, nil
+	case byMonth.IsZero(), byDay.Equal(byMonth), d.dayFirst && !d.monthFirst:
+		return byDay, nil
+	default:
+		return time.Time{}, fmt.Errorf("%.40q may be either day: write %s or %s", cell, byDay.Format(time.DateOnly), byMonth.Format(time.DateOnly))
+	}
+}
+
+// parse returns the zero time if no layout fits.
+func parse(cell string, layouts []string) time.Time {
+	for _, date := range layouts {
 		for _, clock := range clockLayouts {
-			switch read, err := time.Parse(date+clock, cell); {
-			case err != nil:
-			case found.IsZero():
-				found = read.UTC().Truncate(time.Second)
-			case !found.Equal(read.Truncate(time.Second)):
-				return time.Time{}, fmt.Errorf("%.40q may be either day: write %s or %s", cell, found.Format(time.DateOnly), read.Format(time.DateOnly))
+			if read, err := time.Parse(date+clock, cell); err == nil {
+				return read.UTC().Truncate(time.Second)
 			}
 		}
 	}
-	if found.IsZero() {
-		return found, fmt.Errorf("%.40q is not a date such as 2026-03-31", cell)
-	}
-	return found, nil
+	return time.Time{}
 }

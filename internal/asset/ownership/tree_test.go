@@ -33,10 +33,17 @@ func TestImport(t *testing.T) {
 		"a spreadsheet's": "\ufeffOur people;;\r\n\r\nName;Type;Parent;Full Name;Left on\r\nZOË; Person ;PAY;Roe, Zoë;31.03.2026\r\n;;;;\r\npay;TEAM;eng;;no\r\neng;Business group;;;",
 		"in Chinese":      "名称\t类型\t上级\t离职日期\nzoë\t个人\tpay\t2026年3月31日\npay\tｔｅａｍ\teng\t否\neng\t事业群\n",
 		"American":        "name,kind,left\nzoë,person,3/31/2026 12:00 AM\npay,team,\neng,group,FALSE\n",
+		"from a Mac":      "name,kind\nzoe\u0308,person\npay,team\neng,group\n",
 		"a plain yes":     "name,kind,has left\nzoë,person,yes\npay,team,\neng,group,\n",
 		"fewer columns":   "kind,name\nperson,zoë\nteam,pay\ngroup,eng\n",
 	} {
 		t.Run(name, func(t *testing.T) { unchanged(t, text) })
+	}
+
+	for other, want := range map[string]string{"31/03/2026": "2026-02-01", "3/31/2026": "2026-01-02"} {
+		dry, err := service.ImportTree(t.Context(), "t", "name,kind,left\nx,person,01/02/2026\ny,person,"+other+"\n", true)
+		require.NoError(t, err)
+		assert.Contains(t, dry.Owners[0].Differences, ownership.Difference{Field: "left", After: want})
 	}
 
 	const header = "name,kind,parent,left\nfine,team,eng,\n"
@@ -51,6 +58,7 @@ func TestImport(t *testing.T) {
 		{header + "FINE,team,pay,\n", `line 3: line 2 already has "FINE"`},
 		{header + "x,squad,,\n,team,,\n", "line 3: the kind of \"x\" must be group, team or person, not \"squad\"\nline 4: an owner's name is empty"},
 		{header + "x,person,,01/02/2026\n", `"01/02/2026" may be either day: write 2026-02-01 or 2026-01-02`},
+		{header + "x,person,,01/02/2026\ny,person,,31/03/2026\nz,person,,03/31/2026\n", "1 problem:\nline 3: "},
 		{header + "x,person,,soon\n", `line 3: ` + "`left`" + ` must be yes, no or a date`},
 		{header + "Ren\ufffd,person,,\n", "line 3: the line is not UTF-8"},
 		{header + "\"x,person,,\ny,team,,\n", "line 3: a quoted cell is not closed"},

@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/csvfile"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -94,9 +96,13 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 	if len(text) > MaxFileBytes {
 		return nil, nil, catalog.LimitExceeded("the file has more than the limit of %d MiB", MaxFileBytes>>20)
 	}
-	file, err := layout.Open(text)
+	file, err := layout.Open(norm.NFC.String(text)) // An accent typed in another way must not make a second owner.
 	if err != nil {
 		return nil, nil, catalog.Invalid("the file cannot be read: %v", err)
+	}
+	var dates csvfile.Dates
+	for row := range file.Rows() {
+		dates.Learn(row.Get(columnLeft))
 	}
 	var found problems
 	lines := map[string]int{}
@@ -104,7 +110,7 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 		if len(entries)+len(found) == MaxFileRows {
 			return nil, nil, catalog.LimitExceeded("the file has more than the limit of %d rows", MaxFileRows)
 		}
-		e, err := readEntry(row)
+		e, err := readEntry(row, dates)
 		switch first := lines[strings.ToLower(e.name)]; {
 		case err != nil:
 			found.add(row.Line, "%v", err)
@@ -120,7 +126,7 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 	return entries, file.Ignored, found.err()
 }
 
-func readEntry(row csvfile.Row[column]) (entry, error) {
+func readEntry(row csvfile.Row[column], dates csvfile.Dates) (entry, error) {
 	e := entry{Row: row, name: row.Get(columnName), kind: kinds[csvfile.Fold(row.Get(columnKind))]}
 	switch texts := e.name + row.Get(columnParent) + row.Get(columnDisplayName) + row.Get(columnEmail) + row.Get(columnKind) + row.Get(columnLeft); {
 	case row.Damage != nil:
@@ -142,7 +148,7 @@ func readEntry(row csvfile.Row[column]) (entry, error) {
 	if e.hasLeft, isFlag = csvfile.Flag(row.Get(columnLeft)); isFlag {
 		return e, nil
 	}
-	leftAt, err := csvfile.Time(row.Get(columnLeft))
+	leftAt, err := dates.Time(row.Get(columnLeft))
 	if err != nil {
 		return e, fmt.Errorf("`left` must be yes, no or a date, but %w", err)
 	}
