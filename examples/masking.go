@@ -66,6 +66,10 @@ func maskLiveSource(ctx context.Context, c *client.Client) error {
 	if err != nil {
 		return err
 	}
+	// The security report then has a preview to list.
+	if err := c.Do(ctx, `query ($id: ID!) { preview(dataset: $id) { __typename } }`, fields{"id": contacts.Id}, nil); err != nil {
+		return err
+	}
 	made, err := c.CreateMaskedCopy(ctx, contacts, "contacts_for_tests", client.CopyOptions{})
 	if err == nil && made.Error != "" {
 		err = errors.New(made.Error)

@@ -53,6 +53,7 @@ func TestRecordsNameOwnersAndDatasets(t *testing.T) {
 	expect("applyReorganisation", object{"reorganisation": reorganisation}, "applyReorganisation 10: ownerships=10; reorganisation.name=MERGE shop → bi")
 	expect("undoReorganisation", object{"reorganisation": reorganisation}, "undoReorganisation 10: leftovers=0; ownerships=10; reorganisation.name=MERGE shop → bi")
 	expect("removeOwnershipRule", object{"name": "ones"}, "removeOwnershipRule 10: name=ones")
+	expect("upsertOwner", object{"name": "shop", "kind": "TEAM", "leftAt": nil}, "upsertOwner 0: kind=TEAM; leftAt=null; name=shop")
 	expect("removeOwner", object{"owner": shop}, "removeOwner 0: owner.name=shop")
 
 	expect("setValueSettings", object{"pipelineAccounts": []string{"etl"}}, "setValueSettings 0: pipelineAccounts=etl")

@@ -105,6 +105,6 @@ func (d accessDemo) file(ctx context.Context, r demoRequest) error {
 func (d accessDemo) as(ctx context.Context, name string) (context.Context, error) {
 	found, err := d.Reads.Identity.User(ctx, auth.DemoTenant, catalog.NewUserID(auth.DemoTenant, name))
 	user := lo.FromPtrOr(found, auth.BuiltInAdmin(auth.DemoTenant).User)
-	ctx = audit.WithActor(ctx, audit.Actor{Name: user.Name})
+	ctx = audit.WithActor(ctx, audit.Actor{Channel: audit.API, Name: user.Name})
 	return auth.WithPrincipal(ctx, auth.Principal{Tenant: user.Tenant, Name: user.Name, Permissions: user.Permissions(), User: user}), err
 }

@@ -41,6 +41,9 @@ func Event(ctx context.Context, schema *ast.Schema) audit.Event {
 	return d.event
 }
 
+// null stands for a field that was given as null, which is how one is cleared.
+type null struct{}
+
 type description struct {
 	schema *ast.Schema
 	event  audit.Event
@@ -53,7 +56,7 @@ func (d *description) add(path, name string, typ *ast.Type, value any) {
 		items = []any{value}
 	}
 	switch {
-	case value == nil:
+	case value == nil, value == "":
 	case definition.Kind != ast.InputObject:
 		d.addScalars(path, name, definition, items)
 	case typ.Elem != nil:
@@ -61,7 +64,11 @@ func (d *description) add(path, name string, typ *ast.Type, value any) {
 	default:
 		fields, _ := value.(map[string]any)
 		for _, field := range definition.Fields {
-			d.add(strings.TrimPrefix(path+"."+field.Name, "input."), field.Name, field.Type, fields[field.Name])
+			inner, given := fields[field.Name]
+			if given && inner == nil && d.schema.Types[field.Type.Name()].Kind != ast.InputObject {
+				inner = null{}
+			}
+			d.add(strings.TrimPrefix(path+"."+field.Name, "input."), field.Name, field.Type, inner)
 		}
 	}
 }
@@ -75,6 +82,8 @@ func (d *description) addScalars(path, name string, definition *ast.Definition, 
 		text := fmt.Sprint(item)
 		var dataset catalog.DatasetID
 		switch {
+		case item == (null{}):
+			text = "null"
 		case definition.Name == "ID" && !wellFormed.MatchString(text):
 			text = "?"
 		case definition.Name == "ID" && dataset.UnmarshalText([]byte(text)) == nil:

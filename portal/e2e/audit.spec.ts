@@ -37,6 +37,10 @@ test("an alert leads to its reads, and can be settled for good", async ({ page }
 });
 
 test("the log is searched by its address, and verified", async ({ page }) => {
+  await page.goto("/audit?q=HAND_OVER");
+  await expect(line(page, "applyReorganisation")).toContainText("web_analyst → marketing");
+  await expect(line(page, "applyReorganisation")).toContainText("lake.channel_daily");
+
   await page.goto("/audit?kind=DENIAL&q=built-in");
   await expect(line(page, "updateUser").first()).toContainText("admin");
   await page.getByLabel("Who").fill("nobody at all");
@@ -53,6 +57,8 @@ test("the log is searched by its address, and verified", async ({ page }) => {
 
 test("the report shows copies, and is saved as a file", async ({ page }) => {
   await page.goto("/security-report");
+  await press(page, /^\d+ Decisions on requests$/);
+  await expect(line(page, "shop.payments").filter({ hasText: "Rejected" })).toBeVisible();
   await press(page, /^\d+ Copies$/);
   await expect(line(page, "dim.customer").filter({ hasText: "shop.customers.email" })).toBeVisible();
   await audit(page, "security-report");

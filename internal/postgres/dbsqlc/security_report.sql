@@ -15,7 +15,7 @@ GROUP BY level;
 -- name: ReportDays :many
 SELECT date_trunc('day', at, 'UTC')::timestamptz AS day, kind, sum(count)::bigint AS count
 FROM audit_records WHERE tenant = @tenant AND at >= @period_from AND at < @period_to
-    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
+    AND outcome <> 'FAILED' AND details ->> 'dryRun' IS DISTINCT FROM 'true' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 1, 2;
 
 -- name: ReportDatasetNames :many

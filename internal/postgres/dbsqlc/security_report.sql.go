@@ -175,7 +175,7 @@ func (q *Queries) ReportDatasetNames(ctx context.Context, tenant catalog.Tenant,
 const reportDays = `-- name: ReportDays :many
 SELECT date_trunc('day', at, 'UTC')::timestamptz AS day, kind, sum(count)::bigint AS count
 FROM audit_records WHERE tenant = $1 AND at >= $2 AND at < $3
-    AND outcome <> 'FAILED' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
+    AND outcome <> 'FAILED' AND details ->> 'dryRun' IS DISTINCT FROM 'true' AND (kind <> 'APPROVAL' OR channel <> 'SERVER' AND details ? 'request')
 GROUP BY 1, 2
 `
 

@@ -30,7 +30,7 @@ const messages = defineMessages({
     reads: "Reads",
     readCount: (count: number) => counted(count, "read"),
     usual: (count: string) => `usually at most ${count} a day`,
-    last: "last",
+    last: "the latest",
     perhaps: (columns: string) => `Perhaps ${columns}`,
     acknowledge: "Acknowledge",
     note: "What you found",

@@ -43,14 +43,14 @@ export function LevelChart({ levels }: Pick<AuditReportFragment, "levels">): Rea
       <Table>
         <Table.Thead style={{ whiteSpace: "nowrap" }}>
           <Table.Tr>
-            <Table.Th>{m.level}</Table.Th>
+            <Table.Th miw={150}>{m.level}</Table.Th>
             <Table.Th ta="end">{m.datasets}</Table.Th>
             {parts.map((part) => (
               <Table.Th key={part} ta="end">
                 <span className={classes.swatch} data-part={part} /> {m[part]}
               </Table.Th>
             ))}
-            <Table.Td w="35%" />
+            <Table.Td w="25%" />
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>

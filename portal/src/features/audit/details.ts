@@ -1,7 +1,7 @@
 import type { AuditLineFragment } from "@/api/generated";
 
-/** Those that a line shows in another place. */
-const shownApart = ["dataset", "datasets", "moreDatasets", "moreColumns", "dryRun"];
+/** Those that a line shows in another place, or leaves to the opened record. */
+const shownApart = ["dataset", "datasets", "moreDatasets", "moreColumns", "dryRun", "place", "request", "alert"];
 
 export function detailOf(record: AuditLineFragment, name: string): string | undefined {
   return record.details.find((detail) => detail.name === name)?.value;

@@ -1,4 +1,4 @@
-import { Table, Text, TextInput } from "@mantine/core";
+import { Group, Table, Text, TextInput } from "@mantine/core";
 import { History as HistoryIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
@@ -56,13 +56,16 @@ export function History(of: { asset: string } | { owner: string }): ReactNode {
   const at = endOf(day);
   const pages = usePages(OwnershipHistoryDocument, { ...of, at }, (data) => data.ownershipHistory);
   const picker = (
-    <TextInput
-      type="date"
-      aria-label={m.on}
-      title={m.on}
-      defaultValue={day}
-      onChange={(event) => setParams({ on: event.currentTarget.value }, { replace: true })}
-    />
+    <Group component="label" gap="xs">
+      <Text size="sm" c="dimmed">
+        {m.on}
+      </Text>
+      <TextInput
+        type="date"
+        defaultValue={day}
+        onChange={(event) => setParams({ on: event.currentTarget.value }, { replace: true })}
+      />
+    </Group>
   );
   return (
     <Panel title={m.title} actions={picker} flush>
