@@ -54,7 +54,9 @@ func TestMaskedRowsLeaveByEveryWay(t *testing.T) {
 	s.setMaskingPolicy("identity", "method: ENCRYPT")
 	s.settle()
 	table := func(name string) string { return shop.name + ".public." + name }
-	id := func(name string) string { return s.text(fmt.Sprintf(`{ dataset(name: %q) { id } }`, table(name)), "dataset.id") }
+	id := func(name string) string {
+		return s.text(fmt.Sprintf(`{ dataset(name: %q) { id } }`, table(name)), "dataset.id")
+	}
 
 	first := s.previewRows(id("users"))[0]
 	require.Regexp(t, `^1 138\*{4}0001 [0-9a-f]{32} enc\.1\.[\w-]+$`, strings.Join(first, " "))

@@ -59,7 +59,9 @@ func (s server) wideGrants(ctx context.Context, databases []string) (grants []gr
 	var pattern string
 	err = s.each(ctx, "SELECT User, Host, Db FROM mysql.db WHERE Select_priv = 'Y'", nil, []any{&grantee.Name, &grantee.Host, &pattern}, func() {
 		fits := like(pattern)
-		covered := lo.Filter(databases, func(name string, _ int) bool { return lo.Ternary(partial == "ON", name == pattern, fits.MatchString(name)) })
+		covered := lo.Filter(databases, func(name string, _ int) bool {
+			return lo.Ternary(partial == "ON", name == pattern, fits.MatchString(name))
+		})
 		grants = append(grants, grant.Grant{Grantee: grantee, Scope: grant.OnDatabase, Database: pattern, Databases: covered})
 	})
 	return grants, err

@@ -118,7 +118,7 @@ func (s session) Held(ctx context.Context) (held []grant.Holding, err error) {
 }
 
 func (s session) Grant(ctx context.Context, privileges []grant.Privilege) error {
-	err := s.run(ctx, grant.GrantSQL(connection.MySQL, s.account, privileges))
+	err := s.run(ctx, grant.SQLToGrant(connection.MySQL, s.account, privileges))
 	if refusedWith(err, errBadColumn, errNoSuchTable) {
 		return fmt.Errorf("%w: %w", grant.ErrGone, err)
 	}
@@ -127,7 +127,7 @@ func (s session) Grant(ctx context.Context, privileges []grant.Privilege) error 
 
 // Revoke of a table takes its columns with it, and that of a column takes the whole table's privilege.
 func (s session) Revoke(ctx context.Context, privileges []grant.Privilege) error {
-	return s.run(ctx, grant.RevokeSQL(connection.MySQL, s.account, privileges))
+	return s.run(ctx, grant.SQLToRevoke(connection.MySQL, s.account, privileges))
 }
 
 func (s session) run(ctx context.Context, statements []string) error {

@@ -75,7 +75,7 @@ func (s session) Held(ctx context.Context) ([]grant.Holding, error) {
 }
 
 func (s session) Grant(ctx context.Context, privileges []grant.Privilege) error {
-	return s.change(ctx, func() error { return s.run(ctx, grant.GrantSQL(connection.Postgres, s.account, privileges), "") })
+	return s.change(ctx, func() error { return s.run(ctx, grant.SQLToGrant(connection.Postgres, s.account, privileges), "") })
 }
 
 // Revoke puts back the columns that a table's revocation takes with it, so that no reader finds them missing.
@@ -85,7 +85,7 @@ func (s session) Revoke(ctx context.Context, privileges []grant.Privilege) error
 		if err != nil {
 			return err
 		}
-		if err := s.run(ctx, grant.RevokeSQL(connection.Postgres, s.account, privileges), ""); err != nil {
+		if err := s.run(ctx, grant.SQLToRevoke(connection.Postgres, s.account, privileges), ""); err != nil {
 			return err
 		}
 		after, err := s.Held(ctx)
@@ -97,7 +97,7 @@ func (s session) Revoke(ctx context.Context, privileges []grant.Privilege) error
 			if h.Column == "" || h.Schema != privileges[0].Schema || h.Table != privileges[0].Table || lo.HasKey(revoked, h.Privilege) {
 				continue
 			}
-			again := grant.GrantSQL(connection.Postgres, s.account, []grant.Privilege{h.Privilege})
+			again := grant.SQLToGrant(connection.Postgres, s.account, []grant.Privilege{h.Privilege})
 			if err := s.run(ctx, again, lo.Ternary(h.Foreign, " WITH GRANT OPTION", "")); err != nil {
 				return err
 			}

@@ -185,7 +185,7 @@ func refusesMadeTokens(t *testing.T, w *world) {
 	w.approve(w.olga, id)
 }
 
-func refusesSecondStep(t *testing.T, w *world) {
+func refusesSecondStep(_ *testing.T, w *world) {
 	w.label("", governance.Confidential)
 	ada := w.person("ada", auth.Admin, w.team)
 	id := w.approve(ada, w.ask(w.ann)).ID

@@ -22,7 +22,7 @@ func (s *Service) Statements(ctx context.Context, tenant catalog.Tenant, request
 	open, err := s.store.SeatRequests(ctx, tenant, lo.UniqMap(requests, func(r Request, _ int) catalog.Digest { return r.Seat() })...)
 	return lo.SliceToMap(requests, func(r Request) (catalog.AccessRequestID, []string) {
 		if r.State == Approved {
-			return r.ID, grant.GrantSQL(r.Target.Engine, r.Account, r.Target.Privileges())
+			return r.ID, grant.SQLToGrant(r.Target.Engine, r.Account, r.Target.Privileges())
 		}
 		return r.ID, lo.CoalesceSliceOrEmpty(r.Target.Withdrawal(r.Account, r.overlapping(open)))
 	}), err

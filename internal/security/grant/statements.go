@@ -56,16 +56,16 @@ func (t Target) Withdrawal(account Account, others []Target) []string {
 	if len(lost) == 0 {
 		return nil
 	}
-	return slices.Concat(RevokeSQL(t.Engine, account, lost), GrantSQL(t.Engine, account, kept))
+	return slices.Concat(SQLToRevoke(t.Engine, account, lost), SQLToGrant(t.Engine, account, kept))
 }
 
-// GrantSQL returns the statements that give privileges on one table and its schema.
-func GrantSQL(engine connection.Engine, account Account, privileges []Privilege) []string {
+// SQLToGrant returns the statements that give privileges on one table and its schema.
+func SQLToGrant(engine connection.Engine, account Account, privileges []Privilege) []string {
 	return statements(engine, "GRANT ", " TO ", account, privileges)
 }
 
-// RevokeSQL returns the statements that take privileges on one table and its schema.
-func RevokeSQL(engine connection.Engine, account Account, privileges []Privilege) []string {
+// SQLToRevoke returns the statements that take privileges on one table and its schema.
+func SQLToRevoke(engine connection.Engine, account Account, privileges []Privilege) []string {
 	// Revoking a table takes its columns too, and MySQL refuses to revoke what is gone.
 	all := lo.Keyify(privileges)
 	privileges = lo.Reject(privileges, func(p Privilege, _ int) bool { return p.Column != "" && lo.HasKey(all, p.whole()) })

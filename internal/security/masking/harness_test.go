@@ -167,9 +167,9 @@ func (w *world) must(err error) {
 	require.NoError(w.t, err)
 }
 
-func (w *world) exec(statements string, args ...any) {
+func (w *world) exec(statements string) {
 	w.t.Helper()
-	w.must(lo.T2(w.admin.ExecContext(w.ctx, statements, args...)).B)
+	w.must(lo.T2(w.admin.ExecContext(w.ctx, statements)).B)
 }
 
 func (w *world) id(table string) catalog.DatasetID {

@@ -248,7 +248,7 @@ func (s *Service) drop(ctx context.Context, o Output) error {
 	session, err := s.open(ctx, o.Tenant, o.Source, connection.Write, target.Database)
 	switch {
 	case err != nil && o.Made == nil:
-		return nil //nolint:nilerr // A source that cannot be reached may be why it was never made.
+		return nil // A source that cannot be reached may be why it was never made.
 	case err != nil:
 		return err
 	}

@@ -17,14 +17,12 @@ import (
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 )
 
-// labelsOf writes each label of a table as "column classification".
-func (w *world) labelsOf(table string) []string {
-	labels, err := w.config.Labels.Labels(w.ctx, w.tenant, []catalog.DatasetID{w.id(table)})
-	w.must(err)
-	return lo.Uniq(lo.Map(labels[w.id(table)], func(l governance.Label, _ int) string { return l.Column + " " + l.Classification.Name }))
-}
-
 func keepsViewsCurrent(w *world) {
+	viewLabels := func() []string {
+		id := w.id("users_masked")
+		labels := lo.Must(w.config.Labels.Labels(w.ctx, w.tenant, []catalog.DatasetID{id}))
+		return lo.UniqMap(labels[id], func(l governance.Label, _ int) string { return l.Column + " " + l.Classification.Name })
+	}
 	w.exec(`CREATE TABLE users (id int, phone text, email text, late text); INSERT INTO users VALUES (7, '13800138000', 'a@example.com', 'x')`)
 	w.table("users", "id", "phone", "email")
 	lo.Must(w.governed.InstallStarterSet(w.ctx, w.tenant))
@@ -46,25 +44,25 @@ func keepsViewsCurrent(w *world) {
 		Source: w.name, Dialect: strings.ToUpper(w.name), Database: w.prefix[:len(w.prefix)-1], Task: "view", SQL: view.Made.SQL,
 	}))
 	w.settle()
-	assert.Empty(w.t, w.labelsOf("users_masked"), "neither inherited nor detected by name")
+	assert.Empty(w.t, viewLabels(), "neither inherited nor detected by name")
 
 	w.hide("users", "id", lastFour)
 	w.policy("phone", inTheClear)
 	w.exec("ALTER TABLE users ADD COLUMN added text")
 	w.table("users", "id", "phone", "email", "late", "added")
 	assert.Equal(w.t, []string{"id", "phone", "late", "added"}, w.plan("users").Outdated(view))
-	assert.Equal(w.t, []string{"id id"}, w.labelsOf("users_masked"), "the view still shows that column")
+	assert.Equal(w.t, []string{"id id"}, viewLabels(), "the view still shows that column")
 
 	w.must(w.RefreshOutput(w.ctx, w.tenant, view.ID, "steward"))
 	view = w.finish(view.ID)
 	assert.Empty(w.t, w.plan("users").Outdated(view))
 	assert.Equal(w.t, [][]string{{"****", "13800138000", "****", "x", null}}, w.query(reader, "SELECT * FROM users_masked"))
-	assert.Equal(w.t, []string{"phone phone"}, w.labelsOf("users_masked"))
+	assert.Equal(w.t, []string{"phone phone"}, viewLabels())
 
 	// Whatever takes the name next is not trusted.
 	w.must(w.RemoveOutput(w.ctx, w.tenant, view.ID))
 	w.table("users_masked", "email")
-	assert.Contains(w.t, w.labelsOf("users_masked"), "email email")
+	assert.Contains(w.t, viewLabels(), "email email")
 }
 
 func sparesWhatOthersMade(w *world) {
