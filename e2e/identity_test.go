@@ -28,7 +28,7 @@ func TestAnOperatorGetsStarted(t *testing.T) {
 	admin.mustCLI("user", "create", "airflow", "--service", "--role", "ingester")
 	made := admin.cli("token", "create", "airflow", "--name", "production", "--scope", "ingest", "--days", "7")
 	airflow := s.as(strings.TrimSpace(made.stdout))
-	assert.JSONEq(t, `{"tenant": "retail", "name": "airflow", "roles": ["INGESTER"], "permissions": ["IDENTIFY", "READ", "REQUEST_ACCESS", "INGEST"]}`,
+	assert.JSONEq(t, `{"tenant": "retail", "name": "airflow", "roles": ["INGESTER"], "permissions": ["IDENTIFY", "READ", "INGEST"]}`,
 		airflow.mustCLI("whoami", "--format", "json"))
 	assert.Contains(t, airflow.cli("tenant", "create", "mine").stderr, "needs the permission OPERATE")
 	assert.Equal(t, 2, admin.cli("user", "create", "x", "--role", "boss").status)
