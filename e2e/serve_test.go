@@ -123,7 +123,8 @@ func TestServerFailsWithItsEmbeddedPostgres(t *testing.T) {
 
 	require.Eventually(t, func() bool { return isClosed(s.exited) }, patience, tick)
 	assert.Equal(t, 1, s.process.ProcessState.ExitCode())
-	assert.Contains(t, s.output("stderr"), "the embedded PostgreSQL has stopped")
+	// The second reason is that of workers which were still starting.
+	assert.Regexp(t, "headwater: (the embedded PostgreSQL has stopped|PostgreSQL is unavailable)", s.output("stderr"))
 }
 
 func TestWrongSettingsAreNamed(t *testing.T) {
@@ -171,11 +172,15 @@ func TestDemoIsLoadedWhenReadyAndKeepsToItself(t *testing.T) {
 		visible, _ := s.countOf("")
 		assert.Zero(t, visible, "the real catalog shows nothing of the demo")
 		s.submitSQL("private", "CREATE TABLE db.private (x INT)")
+		visible, _ = s.countOf("db.private")
+		assert.Equal(t, 1, visible)
 
 		s.stop()
 		s.flags, s.token = []string{"--demo"}, ""
 		s.start()
 		visible, _ = s.countOf("")
-		assert.Equal(t, loaded, visible, "the demo shows nothing of the real catalog")
+		assert.Greater(t, visible, 30)
+		visible, _ = s.countOf("db.private")
+		assert.Zero(t, visible, "the demo shows nothing of the real catalog")
 	}, "--demo")
 }

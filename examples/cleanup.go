@@ -57,26 +57,46 @@ func planCleanUps(ctx context.Context, c *client.Client) error {
 	if cur.change(ctx, "setLifecycle", "SetLifecycleInput", fields{"dataset": calls.Id, "retentionDays": 180}); cur.err != nil {
 		return cur.err
 	}
+	outcomes := map[string]client.CleanUpState{}
 	for _, plan := range []struct {
 		table, title string
 		grace        time.Duration
-		approved     bool
+		outcome      client.CleanUpState
 	}{
-		{"import_scratch", "Left over from the import", time.Second, true},
-		{"chat_queue", "The old chat tool", 30 * day, true},
-		{"campaign_2024", "The 2024 campaign", 14 * day, false},
+		{"import_scratch", "Left over from the import", time.Second, client.CleanUpStatePurged},
+		{"chat_queue", "The old chat tool", 30 * day, client.CleanUpStateQuarantined},
+		{"campaign_2024", "The 2024 campaign", 14 * day, client.CleanUpStateProposed},
 	} {
 		dataset, err := c.Dataset(ctx, LiveSource, "crm.legacy."+plan.table)
 		if err != nil {
 			return err
 		}
 		id, err := c.ProposeCleanUp(ctx, client.ProposeCleanUpInput{Datasets: []string{dataset.Id}, Title: plan.title, GraceSeconds: int(plan.grace.Seconds())})
-		if err == nil && plan.approved {
+		if err == nil && plan.outcome != client.CleanUpStateProposed {
 			err = c.ApproveCleanUp(ctx, id)
 		}
 		if err != nil {
 			return fmt.Errorf("the plan for %s: %w", plan.table, err)
 		}
+		outcomes[id] = plan.outcome
+	}
+	if err := awaitPlans(ctx, c, outcomes); err != nil {
+		return err
 	}
 	return c.Do(ctx, `mutation { refreshValues { stale } }`, nil, nil)
+}
+
+// awaitPlans keeps the demo from changing under its first visitor.
+func awaitPlans(ctx context.Context, c *client.Client, outcomes map[string]client.CleanUpState) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	for ; ; time.Sleep(100 * time.Millisecond) {
+		plans, _, err := c.CleanUpPlans(ctx, nil, len(outcomes))
+		if err != nil {
+			return fmt.Errorf("wait for the clean-ups: %w", err)
+		}
+		if !slices.ContainsFunc(plans, func(plan client.CleanUpPlan) bool { return plan.State != outcomes[plan.Id] }) {
+			return nil
+		}
+	}
 }
