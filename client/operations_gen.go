@@ -5850,8 +5850,8 @@ func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetNodes() []Queu
 
 // ownershipQueueResponse is returned by ownershipQueue on success.
 type ownershipQueueResponse struct {
-	// The assets with one of some gaps, by name. Removed datasets and retired tasks are left out. Given `source`, only its
-	// datasets; given `matching`, only assets whose name holds it in any letter case.
+	// The assets with one of some gaps, by name. Removed datasets are left out, and so are tasks that are retired, or of the
+	// kinds DEFINITION and LOG. Given `source`, only its datasets; given `matching`, only assets whose name holds it in any letter case.
 	OwnershipQueue ownershipQueueOwnershipQueueOwnershipQueueConnection `json:"ownershipQueue"`
 }
 

@@ -158,6 +158,14 @@ func testUndoUnderLaterMerge(t *testing.T, db *postgres.DB) {
 	w.must(w.undo(second, false))
 	w.must(w.undo(first, false))
 	assert.Equal(t, "s.one:a s.one:c", w.held())
+
+	// It is the order of applying that counts, and not that of planning.
+	w.assign("b", "s.one")
+	second = w.plan(w.merge("b", "c"))
+	w.unassign("b", "s.one")
+	first = w.do(w.merge("b", "a"))
+	w.must(w.apply(second))
+	requireConflict(t, w.undo(first, false), "s.one")
 }
 
 func testUndoCycle(t *testing.T, db *postgres.DB) {

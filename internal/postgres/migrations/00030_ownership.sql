@@ -2,6 +2,7 @@
 
 CREATE DOMAIN reorganisation_id AS uuid;
 
+CREATE INDEX owners_by_name ON owners (tenant, name);
 CREATE INDEX owners_by_parent ON owners (tenant, parent_id, name);
 CREATE INDEX owners_by_email ON owners (tenant, lower(email));
 
@@ -60,7 +61,8 @@ SELECT a.tenant, a.id, a.is_task, a.name, a.source_id,
 FROM (
     SELECT d.tenant, d.id::entity_id AS id, false AS is_task, d.name, d.source_id FROM datasets d WHERE NOT d.merged AND d.presence <> 'REMOVED'
     UNION ALL
-    SELECT t.tenant, t.id::entity_id, true, t.name, NULL::source_id FROM tasks t WHERE NOT t.hidden AND t.retired_at IS NULL
+    SELECT t.tenant, t.id::entity_id, true, t.name, NULL::source_id FROM tasks t
+    WHERE NOT t.hidden AND t.retired_at IS NULL AND t.kind IN ('SCRIPT', 'JOB') -- Any other stands for one dataset, which is listed itself.
 ) a
 LEFT JOIN (
     SELECT roles.tenant, roles.id, bool_or(roles.deserted) AS deserted, bool_or(roles.confirmed) AS confirmed
@@ -109,5 +111,5 @@ CREATE TABLE reorganisation_moves (
 DROP VIEW ownership_gaps, ownership_periods;
 DROP FUNCTION keep_past_ownerships CASCADE;
 DROP TABLE reorganisation_moves, reorganisations, past_ownerships, ownership_rules;
-DROP INDEX owners_by_email, owners_by_parent;
+DROP INDEX owners_by_email, owners_by_parent, owners_by_name;
 DROP DOMAIN reorganisation_id;
