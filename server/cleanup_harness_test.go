@@ -157,11 +157,11 @@ func (y yard) state(plan string) string {
 		}
 	}
 	y.decode(y.try(`query ($id: ID!) { cleanUpPlan(id: $id) { state items { nodes { state } } obstacles { kind message } } }`, object{"id": plan}), &data)
-	text := fmt.Sprint(data.CleanUpPlan.State, " ", data.CleanUpPlan.Items.Nodes)
+	parts := []string{data.CleanUpPlan.State, fmt.Sprint(data.CleanUpPlan.Items.Nodes)}
 	for _, o := range data.CleanUpPlan.Obstacles {
-		text += fmt.Sprintf(" %s: %s", o.Kind, o.Message)
+		parts = append(parts, fmt.Sprintf("%s: %s", o.Kind, o.Message))
 	}
-	return strings.NewReplacer("{", "", "}", "").Replace(text)
+	return strings.NewReplacer("{", "", "}", "").Replace(strings.Join(parts, " "))
 }
 
 func (y yard) stage(table string) string {

@@ -224,11 +224,11 @@ func TestCleanUpAndTheSourcesChanges(t *testing.T) {
 
 func TestCleanUpOfPartitions(t *testing.T) {
 	day := func(ago int) string { return time.Now().UTC().AddDate(0, 0, -ago).Format(time.DateOnly) }
-	ddl := "CREATE TABLE events (day date) PARTITION BY RANGE (day);"
+	y := newYard(t, "CREATE TABLE events (day date) PARTITION BY RANGE (day)")
 	for _, ago := range []int{400, 300, 200, 100} {
-		ddl += fmt.Sprintf("CREATE TABLE e%d PARTITION OF events FOR VALUES FROM ('%s') TO ('%s');", ago, day(ago), day(ago-100))
+		y.execute(fmt.Sprintf("CREATE TABLE e%d PARTITION OF events FOR VALUES FROM ('%s') TO ('%s')", ago, day(ago), day(ago-100)))
 	}
-	y := newYard(t, ddl)
+	y.collect()
 	partitions := object{"expiredPartitions": true}
 	keep := func(days int) { y.keep("events", days) }
 	y.log("SELECT 1 FROM events WHERE day >= '" + day(10) + "'")

@@ -20,7 +20,7 @@ const LockTimeout = 2 * time.Second
 //
 // Each change goes by what it finds in the source. So one that was cut off at any point can be repeated, and a
 // Quarantine can be followed by a Restore however far it came. Only Purge destroys rows, and only those in a job's
-// own Place. A [*Refusal] needs a person; any other error may pass.
+// own Place. A [*RefusalError] needs a person; any other error may pass.
 type Executor interface {
 	// Inspect changes nothing. It refuses what could not be moved, put back or dropped without harm to something else.
 	Inspect(ctx context.Context, target Target) (Survey, error)
@@ -75,13 +75,13 @@ func (p Place) Neighbors(name string) bool { return strings.HasPrefix(name, p.pr
 
 func (p Place) prefix() string { return fmt.Sprintf("%s_%x_", catalog.Quarantine, p.Plan[:8]) }
 
-// Refusal says why a source's state forbids a step.
-type Refusal struct{ Reason string }
+// RefusalError says why a source's state forbids a step.
+type RefusalError struct{ Reason string }
 
-func (r *Refusal) Error() string { return r.Reason }
+func (r *RefusalError) Error() string { return r.Reason }
 
-// Refuse returns a [*Refusal]. Its reason calls the target "it".
-func Refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
+// Refuse returns a [*RefusalError]. Its reason calls the target "it".
+func Refuse(format string, args ...any) error { return &RefusalError{fmt.Sprintf(format, args...)} }
 
 // The refusals that all executors share.
 var (
@@ -92,7 +92,7 @@ var (
 	ErrGone      = Refuse("it is neither in the quarantine nor in its old place")
 )
 
-func isRefusal(err error) bool { return errors.As(err, new(*Refusal)) }
+func isRefusal(err error) bool { return errors.As(err, new(*RefusalError)) }
 
 // Mentions returns the test of whether SQL has a name as a word, in any letter case. It is for the code whose
 // dependencies a source does not keep, and errs towards yes.

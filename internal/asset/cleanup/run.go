@@ -146,16 +146,16 @@ func (r *run) putBack(ctx context.Context, i int) (ItemState, error) {
 }
 
 func (r *run) purge(ctx context.Context) error {
-	found, err := r.checkAside(ctx)
-	if err != nil {
+	switch found, err := r.checkAside(ctx); {
+	case err != nil:
 		return err
-	} else if now().Before(*r.plan.PurgeAt) && len(found.without(Waiting, Gap)) == 0 {
+	case now().Before(*r.plan.PurgeAt) && len(found.without(Waiting, Gap)) == 0:
 		return r.save(ctx, func(_ Tx, plan *Plan) error {
 			plan.Obstacles, plan.Failures = lo.Slice(found, 0, maxObstacles), 0
 			plan.watch(now())
 			return nil
 		})
-	} else if len(found) > 0 {
+	case len(found) > 0:
 		return r.yield(ctx, found, Waiting, Gap)
 	}
 

@@ -55,7 +55,7 @@ func (l *Layout) Settle() {
 	const never = Day(math.MaxInt32)
 	// The partitions of day end by end, and those before them by next.
 	day, end, next := never, never, never
-	for i := len(l.Partitions) - 1; i >= 0; i-- {
+	for i := range slices.Backward(l.Partitions) {
 		p := &l.Partitions[i]
 		if p.From != day {
 			day, end, next = p.From, next, p.From+1

@@ -29,8 +29,8 @@ func TestValue(t *testing.T) {
 			w.uses("raw FEEDS, stage FEEDS, loop FEEDS, mart READ")
 			values := w.values("raw mart")
 			mart, raw := values["mart"], values["raw"]
-			assert.EqualValues(w.t, []any{int64(600), int32(3), 85}, []any{mart.Reads, mart.Readers, mart.Score})
-			assert.EqualValues(w.t, []any{int64(0), int64(1), 77, value.BandHigh}, []any{raw.Reads, raw.PipelineReads, raw.Score, raw.Band})
+			assert.Equal(w.t, []any{int64(600), int32(3), 85}, []any{mart.Reads, mart.Readers, mart.Score})
+			assert.Equal(w.t, []any{int64(0), int64(1), 77, value.BandHigh}, []any{raw.Reads, raw.PipelineReads, raw.Score, raw.Band})
 			paths, err := w.store.ValuePaths(w.t.Context(), w.tenant, w.ids("raw"))
 			w.must(err)
 			assert.Equal(w.t, w.ids("stage", "loop", "mart"), paths[w.id("raw")])

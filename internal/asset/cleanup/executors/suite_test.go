@@ -2,7 +2,6 @@ package executors_test
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -117,7 +116,7 @@ func (s suite) refuses(t *testing.T, name, reason string) {
 
 func requireRefusal(t *testing.T, err error, reason string) {
 	t.Helper()
-	require.ErrorAs(t, err, new(*cleanup.Refusal))
+	require.ErrorAs(t, err, new(*cleanup.RefusalError))
 	require.ErrorContains(t, err, reason)
 }
 
@@ -270,7 +269,7 @@ func (s suite) testLocked(t *testing.T, read func(name string) (end func())) {
 	end := read("busy")
 	err := s.try(t, quarantine, job)
 	require.ErrorContains(t, err, "kept it locked")
-	assert.NotErrorAs(t, err, new(*cleanup.Refusal), "it is worth another try")
+	assert.NotErrorAs(t, err, new(*cleanup.RefusalError), "it is worth another try")
 	assert.Contains(t, s.describe(t, "busy"), "old row")
 	end()
 	s.do(t, job, quarantine)
@@ -335,7 +334,7 @@ func (s suite) interrupt(t *testing.T, op operation, job cleanup.Job, answers in
 	if !r.isCut() {
 		require.NoError(t, err)
 	}
-	require.False(t, errors.As(err, new(*cleanup.Refusal)), "a lost connection is no refusal: %v", err)
+	require.NotErrorAs(t, err, new(*cleanup.RefusalError), "a lost connection is no refusal")
 	return r.isCut()
 }
 
