@@ -1,9 +1,7 @@
 package main
 
 import (
-	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/connection"
-	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/mysqlsource/mysqlgrant"
 	"github.com/headwater-catalog/headwater/internal/pgsource/pggrant"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaccess"
@@ -11,13 +9,15 @@ import (
 	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/breakage"
 	"github.com/headwater-catalog/headwater/loaders"
+	"github.com/headwater-catalog/headwater/resolvers"
 )
 
-// wireAccess builds the services of access requests.
-func (s *stores) wireAccess(judge *auth.Service, connections *connection.Service, walks *lineage.Service) loaders.Access {
+// wireAccess adds access requests to the services that they stand on.
+func (s *stores) wireAccess(services *resolvers.Services) {
 	store := pgaccess.New(s.db)
 	drivers := access.Drivers{connection.Postgres: pggrant.Driver{}, connection.MySQL: mysqlgrant.Driver{}}
-	return loaders.Access{
-		Store: store, Requests: access.New(store, judge, connections, drivers), Breakage: breakage.New(store, pgusage.New(s.db), walks),
+	services.Access = access.New(store, services.Auth, services.Connections, drivers)
+	services.Reads.Access = loaders.Access{
+		Store: store, Requests: services.Access, Breakage: breakage.New(store, pgusage.New(s.db), services.Reads.Lineage),
 	}
 }

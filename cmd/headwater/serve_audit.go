@@ -8,9 +8,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/headwater-catalog/headwater/internal/audit"
+	"github.com/headwater-catalog/headwater/internal/audit/alert"
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
+	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/chore"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/resolvers"
 )
 
@@ -68,4 +71,12 @@ func flushDenials(ctx context.Context, trail *audit.Trail, log *slog.Logger) {
 	if err := trail.Flush(ctx); err != nil {
 		log.WarnContext(ctx, "some repeated denials are missing from the audit log", "error", err)
 	}
+}
+
+// wireAudit adds the log, its alerts and its report to the services.
+func (s *stores) wireAudit(services *resolvers.Services, settings *serveSettings, log *slog.Logger) {
+	records := pgaudit.New(s.db)
+	services.Trail, services.Chain = audit.NewTrail(s.db, log), chain.New(records, settings.audit.keys, time.Now)
+	services.Alerts, services.SecurityReports = alert.New(records), securityreport.New(records, s.db)
+	services.Reads.Audit = records
 }

@@ -1,6 +1,8 @@
 package limits
 
 import (
+	"slices"
+
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -136,25 +138,23 @@ func (p pricer) length(field *ast.Field, size int) int {
 
 // fee returns what a field costs in store queries that it shares with no other.
 func fee(field *ast.Field) float64 {
+	is := func(names ...string) bool { return slices.Contains(names, field.Name) }
 	switch owner := field.ObjectDefinition.Name; {
-	case field.Name == "verify", field.Name == "reindex", field.Name == "analyzeSql", field.Name == "cleanUpCandidates", field.Name == "refreshValues":
+	case is("verify", "reindex", "analyzeSql", "cleanUpCandidates", "refreshValues", "verifyAuditLog", "securityReport", "securityReportFile"):
 		return 500_000
-	case field.Name == "preview", field.Name == "createMaskedView", field.Name == "refreshMaskedOutput":
+	case is("preview", "createMaskedView", "refreshMaskedOutput"):
 		return 400_000 // Each connects to a source.
-	case field.Name == "masking", field.Name == "outdatedColumns":
+	case is("masking", "outdatedColumns"):
 		return 1000 // Each looks through all that is upstream.
-	case field.Name == "verifyAuditLog", field.Name == "securityReport", field.Name == "securityReportFile":
-		return 500_000
-	case field.Name == "search", field.Name == "auditRecords", field.Name == "ownershipQueue",
-		field.Name == "datasetsByValue", field.Name == "storage", owner == "Valuation" && field.Name == "totals":
+	case is("search", "auditRecords", "ownershipQueue", "datasetsByValue", "storage"), owner == "Valuation" && is("totals"):
 		return 50_000
-	case field.Name == "impact", field.Name == "accessGrantImpact":
+	case is("impact", "accessGrantImpact"):
 		return 20_000
 	case owner == "Query", owner == "Mutation":
 		return 10_000
-	case field.Name == "lineage", field.Name == "owns":
+	case is("lineage", "owns"):
 		return 2000
-	case field.Name == "neighbors" && field.Arguments.ForName("filter") != nil:
+	case is("neighbors") && field.Arguments.ForName("filter") != nil:
 		return 1000 // It may read every neighbor to find none.
 	default:
 		return 0

@@ -29,6 +29,11 @@ func Intend(ctx context.Context, tenant catalog.Tenant, event Event) context.Con
 	return context.WithValue(ctx, intentKey{}, &Intent{tenant: tenant, event: event})
 }
 
+// WithoutIntent returns a context for writes that only follow from a change, and are not recorded as repeats of it.
+func WithoutIntent(ctx context.Context) context.Context {
+	return context.WithValue(ctx, intentKey{}, nil)
+}
+
 // IntentOf returns the change that ctx is making, or nil.
 func IntentOf(ctx context.Context) *Intent {
 	if intent, ok := ctx.Value(intentKey{}).(*Intent); ok && !intent.ended.Load() {

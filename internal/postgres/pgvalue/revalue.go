@@ -15,6 +15,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/asset/estate"
 	"github.com/headwater-catalog/headwater/internal/asset/value"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
@@ -171,12 +172,9 @@ func (s *Store) PublishBands(ctx context.Context, tenant catalog.Tenant) error {
 	}); err != nil {
 		return err
 	}
-	// The batches get a context of their own, as the audit log would take each for a repeat of the caller's mutation.
-	own, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
+	ctx = audit.WithoutIntent(ctx)
 	for ids := range slices.Chunk(outdated, bandBatch) {
-		if err := s.db.Write(own, tenant, func(q *dbsqlc.Queries) error { return q.ValueBandsPublish(own, tenant, ids) }); err != nil {
+		if err := s.db.Write(ctx, tenant, func(q *dbsqlc.Queries) error { return q.ValueBandsPublish(ctx, tenant, ids) }); err != nil {
 			return err
 		}
 	}
