@@ -14,12 +14,12 @@ import (
 const datasetsTouch = `-- name: DatasetsTouch :exec
 WITH touched AS (
     UPDATE datasets d SET version = d.version + 1
-    WHERE d.tenant = $1::tenant AND d.id IN (
+    WHERE d.tenant = $1::tenant AND d.id = ANY (ARRAY(
         SELECT l.id FROM datasets l
         WHERE l.tenant = $1::tenant AND l.id = ANY (ARRAY(
             SELECT s.dataset_id FROM dataset_subjects s
             WHERE s.tenant = $1::tenant AND s.name_id = ANY ($2::name_id[])))
-        ORDER BY l.id FOR NO KEY UPDATE)
+        ORDER BY l.id FOR NO KEY UPDATE))
     RETURNING d.id
 )
 INSERT INTO outbox (consumer, tenant, entity_id)
@@ -27,6 +27,7 @@ SELECT c.name, $1::tenant, touched.id FROM consumers c, touched WHERE c.follows 
 `
 
 // DatasetsTouch raises the version of each dataset that shows what hangs on one of these names, and marks it.
+// An array is made once. For a tenant that the statistics do not know yet, a join would lock all rows again for each.
 func (q *Queries) DatasetsTouch(ctx context.Context, tenant catalog.Tenant, names []catalog.NameID) error {
 	_, err := q.db.Exec(ctx, datasetsTouch, tenant, names)
 	return err
