@@ -19,10 +19,19 @@ type Step struct {
 	Kind           catalog.ColumnEdgeKind
 }
 
+// SetLabel is what the labeller needs of a Label that a person put where it is.
+type SetLabel struct {
+	Column         string
+	Classification catalog.ClassificationID
+	Author         string
+}
+
 // LabellerTx keeps the labels that follow from rules and lineage. Its reads are those of inherit.Store.
 type LabellerTx interface {
 	// LockLabels makes the tenant's other calls of it wait until the transaction ends.
 	LockLabels(ctx context.Context, tenant catalog.Tenant) error
+	// SetLabels puts the best first, where a column has a classification under several names.
+	SetLabels(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]SetLabel, error)
 	Held(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID]inherit.Labels, error)
 	EdgesInto(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]inherit.Edge, error)
 	EdgesFrom(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]inherit.Edge, error)
@@ -109,7 +118,7 @@ func (l *labeller) Own(ctx context.Context, ids []catalog.DatasetID) (map[catalo
 	if err != nil {
 		return nil, err
 	}
-	labels, err := l.tx.Labels(ctx, l.tenant, ids)
+	labels, err := l.tx.SetLabels(ctx, l.tenant, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -118,8 +127,8 @@ func (l *labeller) Own(ctx context.Context, ids []catalog.DatasetID) (map[catalo
 			delete(own[d.ID], slot)
 		}
 		for _, label := range labels[d.ID] {
-			slot := inherit.Slot{Column: d.Platform.ColumnKey(label.Column), Classification: label.Classification.ID}
-			if label.isSet() && slot.Column != "" && !own[d.ID][slot].Confirmed {
+			slot := inherit.Slot{Column: d.Platform.ColumnKey(label.Column), Classification: label.Classification}
+			if slot.Column != "" && !own[d.ID][slot].Confirmed {
 				own[d.ID][slot] = inherit.Label{Confirmed: true, Author: label.Author}
 			}
 		}

@@ -40,6 +40,14 @@ FROM unnest(@ids::dataset_id[]) AS t (id), LATERAL (
     SELECT e.*, bool_or(e.valid_to IS NOT NULL) OVER () AS any_closed FROM edges e
     WHERE e.tenant = @tenant::tenant AND e.to_id = t.id) e;
 
+-- LabellerSetLabels puts them in the order of LabelsShow.
+-- name: LabellerSetLabels :many
+SELECT s.dataset_id, l.column_key, l.classification_id, l.author
+FROM dataset_subjects s
+JOIN labels l ON l.tenant = s.tenant AND l.name_id = s.name_id
+WHERE s.tenant = @tenant AND s.dataset_id = ANY (@ids::dataset_id[])
+ORDER BY l.origin <> 'MANUAL', l.set_at, l.author;
+
 -- name: HeldLabelsShow :many
 SELECT sqlc.embed(held_labels) FROM unnest(@ids::dataset_id[]) AS wanted (id),
     LATERAL (SELECT * FROM held_labels h WHERE h.tenant = @tenant::tenant AND h.dataset_id = wanted.id OFFSET 0) held_labels;

@@ -303,6 +303,47 @@ func (q *Queries) LabellerMarkSource(ctx context.Context, tenant catalog.Tenant,
 	return err
 }
 
+const labellerSetLabels = `-- name: LabellerSetLabels :many
+SELECT s.dataset_id, l.column_key, l.classification_id, l.author
+FROM dataset_subjects s
+JOIN labels l ON l.tenant = s.tenant AND l.name_id = s.name_id
+WHERE s.tenant = $1 AND s.dataset_id = ANY ($2::dataset_id[])
+ORDER BY l.origin <> 'MANUAL', l.set_at, l.author
+`
+
+type LabellerSetLabelsRow struct {
+	DatasetID        catalog.DatasetID
+	ColumnKey        string
+	ClassificationID catalog.ClassificationID
+	Author           string
+}
+
+// LabellerSetLabels puts them in the order of LabelsShow.
+func (q *Queries) LabellerSetLabels(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]LabellerSetLabelsRow, error) {
+	rows, err := q.db.Query(ctx, labellerSetLabels, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LabellerSetLabelsRow
+	for rows.Next() {
+		var i LabellerSetLabelsRow
+		if err := rows.Scan(
+			&i.DatasetID,
+			&i.ColumnKey,
+			&i.ClassificationID,
+			&i.Author,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const labellerTouch = `-- name: LabellerTouch :exec
 WITH touched AS (
     UPDATE datasets d SET version = d.version + 1 WHERE d.tenant = $1::tenant AND d.id = ANY ($2::dataset_id[]) RETURNING d.id

@@ -27,6 +27,13 @@ func (t tx) LockLabels(ctx context.Context, tenant catalog.Tenant) error {
 	return t.queries.LabellerLock(ctx, tenant)
 }
 
+func (t tx) SetLabels(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]governance.SetLabel, error) {
+	rows, err := t.queries.LabellerSetLabels(ctx, tenant, ids)
+	return lo.GroupByMap(rows, func(row dbsqlc.LabellerSetLabelsRow) (catalog.DatasetID, governance.SetLabel) {
+		return row.DatasetID, governance.SetLabel{Column: row.ColumnKey, Classification: row.ClassificationID, Author: row.Author}
+	}), err
+}
+
 func (t tx) Held(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID]inherit.Labels, error) {
 	rows, err := t.queries.HeldLabelsShow(ctx, ids, tenant)
 	held := map[catalog.DatasetID]inherit.Labels{}
