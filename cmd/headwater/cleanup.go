@@ -42,7 +42,7 @@ func newCandidatesCommand() *cobra.Command {
 				if c.PartitionCount > 0 {
 					names += " (" + render.Count(c.PartitionCount, "partition") + ")"
 				}
-				sources := lo.UniqMap(c.Datasets, func(d client.Dataset, _ int) string { return d.Source.Name })
+				sources := lo.Uniq(lo.Map(c.Datasets, func(d client.Dataset, _ int) string { return d.Source.Name }))
 				return []string{word(c.Kind), freed(c.Bytes), strings.Join(sources, ", "), names}
 			}))
 		})

@@ -77,7 +77,7 @@ func (c Calendar) SpanOf(value func(key string) string) (Span, bool) {
 		return key == "" || err == nil && n == part
 	}
 	switch date := value(c.Date); {
-	case c.Year != "" && !(is(c.Month, int(start.Month())) && is(c.Day, start.Day())):
+	case c.Year != "" && (!is(c.Month, int(start.Month())) || !is(c.Day, start.Day())):
 		return Span{}, false
 	case c.Year != "" && c.Month == "":
 		span.Until = start.AddDate(1, 0, 0)

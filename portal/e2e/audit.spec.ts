@@ -1,12 +1,7 @@
 import { readFile } from "node:fs/promises";
 
-import type { Locator, Page } from "@playwright/test";
-
+import { line, press } from "./support/controls";
 import { audit, expect, test } from "./support/test";
-
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
-const press = (within: Page | Locator, name: string | RegExp): Promise<void> =>
-  within.getByRole("button", { name }).click();
 
 test("an alert leads to its reads, and can be settled for good", async ({ page }) => {
   await page.goto("/alerts");

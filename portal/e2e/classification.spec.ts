@@ -1,15 +1,5 @@
-import type { Locator, Page } from "@playwright/test";
-
+import { line, press, submit } from "./support/controls";
 import { audit, expect, signIn, test } from "./support/test";
-
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
-const press = (within: Page | Locator, name: string): Promise<void> =>
-  within.getByRole("button", { name, exact: true }).click();
-
-async function submit(page: Page, action: string): Promise<void> {
-  await press(page.getByRole("dialog"), action);
-  await expect(page.getByRole("dialog")).toHaveCount(0);
-}
 
 test("the demo shows where a label came from, and what waits for a steward", async ({ page, demo }) => {
   await page.goto(await demo.datasetUrl("dim.customer"));

@@ -1,8 +1,7 @@
-import type { Locator, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 
+import { line } from "./support/controls";
 import { audit, expect, test } from "./support/test";
-
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
 
 async function confirm(page: Page, action: string): Promise<void> {
   await page.getByRole("button", { name: action, exact: true }).click();

@@ -1,10 +1,6 @@
-import type { Locator, Page } from "@playwright/test";
-
+import { line, panel } from "./support/controls";
 import type { Api } from "./support/server";
 import { audit, expect, test } from "./support/test";
-
-const panel = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
 
 const added: string[] = [];
 

@@ -1,16 +1,9 @@
 import type { Locator, Page } from "@playwright/test";
 
+import { line, press, submit } from "./support/controls";
 import { audit, expect, signIn, test } from "./support/test";
 
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
 const state = (page: Page, text: string): Locator => page.getByRole("status").getByText(text, { exact: true });
-const press = (within: Page | Locator, name: string): Promise<void> =>
-  within.getByRole("button", { name, exact: true }).click();
-
-async function submit(page: Page, action: string): Promise<void> {
-  await press(page.getByRole("dialog"), action);
-  await expect(page.getByRole("dialog")).toHaveCount(0);
-}
 
 test("the demo's approver grants in a real database, and sees what a revocation breaks", async ({ page, demo }) => {
   await page.goto("/access/inbox");

@@ -1,18 +1,7 @@
 import { readFile } from "node:fs/promises";
 
-import type { Locator, Page } from "@playwright/test";
-
+import { line, panel, press, submit } from "./support/controls";
 import { audit, expect, test } from "./support/test";
-
-const panel = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
-const line = (within: Page | Locator, text: string): Locator => within.getByRole("row").filter({ hasText: text });
-const press = (within: Page | Locator, name: string): Promise<void> =>
-  within.getByRole("button", { name, exact: true }).click();
-
-async function submit(page: Page, action: string): Promise<void> {
-  await press(page.getByRole("dialog"), action);
-  await expect(page.getByRole("dialog")).toHaveCount(0);
-}
 
 test("a preview is masked, and can be downloaded and decrypted", async ({ page, demo }) => {
   await page.goto(`${await demo.datasetUrl("crm.public.contacts")}/preview`);

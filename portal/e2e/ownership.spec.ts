@@ -1,10 +1,8 @@
-import type { Locator, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 
+import { line, press } from "./support/controls";
 import { audit, expect, signIn, test } from "./support/test";
 
-const line = (page: Page, text: string): Locator => page.getByRole("row").filter({ hasText: text });
-const press = (within: Page | Locator, name: string): Promise<void> =>
-  within.getByRole("button", { name, exact: true }).click();
 const open = (page: Page, name: string): Promise<void> => page.getByRole("tab", { name }).click();
 
 test("the demo shows its teams, what lacks an owner, and the preview of a split", async ({ page, demo }) => {

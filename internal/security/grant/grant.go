@@ -107,7 +107,7 @@ func (g Grant) Names() []string {
 	if g.Everyone {
 		return nil
 	}
-	return lo.UniqMap(append([]Account{g.Grantee}, g.Members...), func(a Account, _ int) string { return a.Name })
+	return lo.Uniq(lo.Map(append([]Account{g.Grantee}, g.Members...), func(a Account, _ int) string { return a.Name }))
 }
 
 // Opens reports whether it lets an account read any part of a target.
