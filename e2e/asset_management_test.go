@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -119,16 +120,15 @@ func TestAssetManagement(t *testing.T) {
 	require.EqualValues(t, "RESTORED", owner.cleanUp("restore", plan.Id).State)
 	assert.Equal(t, before, e.describeOld())
 
-	t.Log("it is quarantined again and purged, as are the expired partitions")
+	t.Log("it is quarantined again by a server that is killed halfway, and purged, as are the expired partitions")
 	e.collect()
 	e.readLog()
 	plans := []client.CleanUp{
 		e.cleanUp(append([]string{"propose", "--grace", "1s"}, chain...)...),
 		e.cleanUp("propose", "--grace", "1s", "--expired-partitions", "shop.public.events"),
 	}
-	for _, plan := range plans {
-		require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plan.Id).State)
-	}
+	require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plans[1].Id).State)
+	e.killHalfway(owner, plans[0].Id, "old.pages")
 	e.readLog()
 	for _, plan := range plans {
 		e.until("the plan has ended", func() bool { plan = e.cleanUp("show", plan.Id); return plan.PurgeAt == nil })
@@ -145,6 +145,23 @@ func TestAssetManagement(t *testing.T) {
 	e.settle()
 	assert.JSONEq(t, `{"search": {"totalCount": 0}}`,
 		string(e.query(`{ search(query: "headwater_quarantine", filter: {presences: [PRESENT, REFERENCED, REMOVED]}) { totalCount } }`, nil, nil).Data))
+}
+
+// killHalfway approves a plan, and kills the server while a lock keeps one of its later tables from moving.
+func (e *estate) killHalfway(approver *server, plan, table string) {
+	e.t.Helper()
+	locker := e.source.connect(e.source.urlOf("etl", "shop") + "&log_statement=none")
+	e.source.run(locker, "BEGIN", "LOCK "+table+" IN ACCESS SHARE MODE")
+	approver.cleanUp("approve", plan, "--wait", "0")
+	e.until("one table is aside, and the next is moving", func() bool {
+		return lo.Every(
+			lo.Map(e.cleanUp("show", plan).Items, func(item client.CleanUpItem, _ int) string { return string(item.State) }),
+			[]string{"QUARANTINED", "MOVING"})
+	})
+	e.signal(syscall.SIGKILL)
+	e.source.run(locker, "ROLLBACK")
+	e.start()
+	e.until("the plan is taken over", func() bool { return e.cleanUp("show", plan).State != "QUARANTINING" })
 }
 
 func (e *estate) collect() {
