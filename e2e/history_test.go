@@ -233,6 +233,21 @@ func TestHistoryOfMySQL(t *testing.T) {
 	s.requireNoSecret()
 }
 
+func TestASlowLogThatEndsInsideItsFirstEntryIsReadLater(t *testing.T) {
+	t.Parallel()
+	const text = "mysqld, Version: 8.4.2 (Source distribution). started with:\nTcp port: 3306  Unix socket: /tmp/mysql.sock\nTime Id Command Argument\n" +
+		"# Time: 2025-03-04T09:34:52.000000Z\n# User@Host: bi[bi] @ localhost []  Id:     9\n# Query_time: 0.1\n" +
+		"use shop;\nSET timestamp=1741080892;\nselect id from orders;\n"
+	s := startHistoryServer(t)
+	s.declare("shop", "MYSQL", "shop", "CREATE TABLE orders (id int)")
+	path, written := filepath.Join(t.TempDir(), "slow.log"), []byte(nil)
+	for line := range strings.Lines(text) {
+		written = append(written, line...)
+		assert.Zero(t, s.ingestLogs("mysql-slow", "shop", writeLog(t, path, written, -time.Hour)).Unreadable, line)
+	}
+	assert.Equal(t, 1, s.ingestLogs("mysql-slow", "shop", writeLog(t, path, written, time.Minute)).Executions)
+}
+
 // The lines are as MariaDB 10.11 writes them after FLUSH LOGS: without a time until the next second.
 func TestHistoryOfMariaDBJustAfterARotation(t *testing.T) {
 	t.Parallel()

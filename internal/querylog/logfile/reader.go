@@ -118,13 +118,15 @@ func (r Reader) identify(in io.ReadSeeker, file querylog.File) (id identity, err
 		return false
 	}
 	s.records(search)
+	begun := false // Whether all that is amiss may be a record whose end has not been written yet.
 	if last, whole := s.last(); id.key == "" && whole {
+		begun = firstFault == nil && (s.at.Line == 1 || s.parser.Starts(last.text, nil))
 		search(last)
 	}
 	switch {
 	case id.key != "":
 		return id, nil
-	case s.torn && file.Age < abandonedAfter && firstFault == nil, file.Age < quietAfter && strange == 1 && s.at.Line == 1:
+	case s.torn && file.Age < abandonedAfter && firstFault == nil, file.Age < quietAfter && begun:
 		return id, nil
 	case s.torn && firstFault == nil:
 		return id, errCutShort
