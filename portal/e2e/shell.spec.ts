@@ -25,6 +25,24 @@ test("a link asks for a token, and then leads where it points", async ({ page, s
   await expect(page.getByRole("dialog", { name: "Sign in to Headwater" })).toBeVisible();
 });
 
+test("a request that is refused only after the sign-in is made again", async ({ page, startServer }) => {
+  const server = await startServer();
+  const [asked, signedIn] = [Promise.withResolvers<undefined>(), Promise.withResolvers<undefined>()];
+  await page.route("**/graphql", async (route) => {
+    if (route.request().postData()?.includes("query TaskList")) {
+      asked.resolve(undefined);
+      await signedIn.promise;
+    }
+    await route.continue();
+  });
+  await page.goto(`${server.url}/tasks`);
+  await asked.promise;
+  await signIn(page, server.token);
+  await expect(page.getByRole("link", { name: /^Account of/ })).toBeVisible();
+  signedIn.resolve(undefined);
+  await expect(page.getByText("There are no tasks yet")).toBeVisible();
+});
+
 test("a page outlives its server and its token", async ({ page, startServer }) => {
   const server = await startServer();
   await server.query(addTable);

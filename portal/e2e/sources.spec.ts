@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -202,6 +202,7 @@ test("failures and problems can be read, and an edit loses no setting", async ({
 
   const log = "2026-01-05 10:00:00.000 UTC [7] ann@erp LOG:  statement: SELECT total FROM invoices\n";
   await writeFile(join(folder, "postgresql.log"), log);
+  await utimes(join(folder, "postgresql.log"), 1, 1); // The last line of a fresh log waits for what may follow.
   await page.goto(`${server.url}/sources/new?source=ledger&kind=logs:postgres`);
   await page.getByRole("textbox", { name: "Path" }).fill(join(folder, "postgresql.log"));
   await page.getByRole("button", { name: "Advanced settings" }).click();

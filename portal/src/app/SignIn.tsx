@@ -61,7 +61,11 @@ export function SignInWhenRefused(): ReactNode {
   );
 }
 
-function readAgain(): void {
+const providerKey = "provider";
+
+async function readAgain(): Promise<void> {
+  // A first request that is still under way would be kept, and then refused.
+  await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== providerKey });
   queryClient.removeQueries({ type: "inactive" }); // The new token may see another catalog.
   void queryClient.invalidateQueries();
 }
@@ -76,14 +80,14 @@ function SignInForm({ expired }: { expired: boolean }): ReactNode {
       if (!/^[!-~]+$/.test(token)) throw new ApiError("UNAUTHENTICATED", "");
       await request(ViewerDocument, {}, { token });
       signIn(token, remember);
-      readAgain();
+      await readAgain();
     },
   });
   const provider = useQuery({
-    queryKey: ["provider"],
+    queryKey: [providerKey],
     queryFn: async () => {
       const answer = await askProvider();
-      if (answer.signedIn) readAgain();
+      if (answer.signedIn) await readAgain();
       return answer;
     },
     staleTime: "static",
