@@ -79,7 +79,8 @@ func measureEstate(ctx context.Context, server string, size, rounds int) (valueT
 	var scans, firsts, dailies, reweighings latencies
 	var marking time.Duration
 	for round := range rounds {
-		b.execute(ctx, `TRUNCATE dataset_values`)
+		// Each round starts without today's reads: a day's first reads change five times as many values as its later ones.
+		b.execute(ctx, `TRUNCATE dataset_values; DELETE FROM usage_days WHERE day = date_trunc('day', now(), 'UTC')`)
 		scans = append(scans, b.time(func() error { return bareScan(ctx, db) }))
 		firsts = append(firsts, b.time(func() error { return b.store.Revalue(ctx, tenant) }))
 		b.execute(ctx, `VACUUM ANALYZE dataset_values`)
@@ -89,9 +90,9 @@ func measureEstate(ctx context.Context, server string, size, rounds int) (valueT
 		}
 
 		b.execute(ctx, fmt.Sprintf(`
-			INSERT INTO usage_days AS u (tenant, name_id, day, feed_id, user_name, reads, writes, uncertain, unbounded, columns, ages)
+			INSERT INTO usage_days (tenant, name_id, day, feed_id, user_name, reads, writes, uncertain, unbounded, columns, ages)
 			SELECT 'default', md5(i::text)::uuid, date_trunc('day', now(), 'UTC'), md5('')::uuid, 'user_1', 1, 0, 0, 0, '{}', '{"7": 1}'
-			FROM generate_series(0, %d, 8) i ON CONFLICT (tenant, name_id, day, feed_id, user_name) DO UPDATE SET reads = u.reads + 1`, size-1))
+			FROM generate_series(0, %d, 8) i`, size-1))
 		dailies = append(dailies, b.time(func() error { return value.New(b.store).Refresh(ctx, tenant) }))
 
 		b.time(func() error {
