@@ -41,11 +41,14 @@ func (db *DB) KeepPlansFresh(ctx context.Context, log *slog.Logger) {
 
 // AnalyzeGrown analyses each table that has doubled in size since its statistics were taken. It leaves a table
 // of up to ten pages alone: the planner assumes that size until it is told otherwise, and plans for less scale badly.
+//
+// Pages show growth at once. Rows, which are counted some seconds late, show what an analysis in the middle of a load
+// missed: it saw the load's pages but not its uncommitted rows, and so took the table for empty at any size.
 func (db *DB) AnalyzeGrown(ctx context.Context) error {
 	rows, _ := db.pool.Query(ctx, `
-		SELECT oid::regclass::text FROM pg_class
+		SELECT oid::regclass::text FROM pg_class, LATERAL (SELECT pg_relation_size(oid) / current_setting('block_size')::bigint AS pages) size
 		WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND pg_has_role(relowner, 'USAGE')
-			AND pg_relation_size(oid) / current_setting('block_size')::bigint > greatest(2 * relpages::bigint, 10)`)
+			AND pages > 10 AND (pages > 2 * relpages::bigint OR pg_stat_get_live_tuples(oid) > greatest(2 * reltuples, 100))`)
 	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -28,6 +29,11 @@ const addDatasets = `
 
 // TestPlansFollowGrowth keeps one connection, and so its plans, while the tables grow from nearly nothing.
 func TestPlansFollowGrowth(t *testing.T) {
+	t.Run("analysed after the load", func(t *testing.T) { testPlansFollowGrowth(t, false) })
+	t.Run("analysed during it too", func(t *testing.T) { testPlansFollowGrowth(t, true) })
+}
+
+func testPlansFollowGrowth(t *testing.T, analyzeUncommitted bool) {
 	ctx, db := t.Context(), pgtest.Open(t, func(config *pgxpool.Config) { config.MaxConns = 1 })
 	exec := func(sql string, args ...any) { require.NoError(t, lo.T2(db.Pool().Exec(ctx, sql, args...)).B) }
 	rowsRead := func() (rows int) {
@@ -52,7 +58,18 @@ func TestPlansFollowGrowth(t *testing.T) {
 	exec(addDatasets, "tiny", 1)
 	exec(`ANALYZE`)
 	costOfOneDataset("tiny")
-	exec(addDatasets, "large", 10_000)
+
+	loader, err := pgx.ConnectConfig(ctx, db.Pool().Config().ConnConfig)
+	require.NoError(t, err)
+	defer loader.Close(ctx)
+	require.NoError(t, pgx.BeginFunc(ctx, loader, func(tx pgx.Tx) error {
+		lo.Must(tx.Exec(ctx, addDatasets, "large", 10_000))
+		if analyzeUncommitted {
+			return db.AnalyzeGrown(ctx)
+		}
+		return nil
+	}))
+	lo.Must(loader.Exec(ctx, `SELECT pg_stat_force_next_flush()`))
 	require.NoError(t, db.AnalyzeGrown(ctx))
 	assert.Less(t, costOfOneDataset("large"), 100)
 	exec(addDatasets, "new", 5000)
