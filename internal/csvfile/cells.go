@@ -33,9 +33,14 @@ type Dates struct{ dayFirst, monthFirst bool }
 
 // Learn takes note of a cell. Call it for all of the column before Time.
 func (d *Dates) Learn(cell string) {
-	if strings.ContainsAny(cell, "/-") {
-		byDay, byMonth := parse(cell, dayFirstLayouts), parse(cell, monthFirstLayouts)
-		d.dayFirst, d.monthFirst = d.dayFirst || byMonth.IsZero() && !byDay.IsZero(), d.monthFirst || byDay.IsZero() && !byMonth.IsZero()
+	if !strings.ContainsAny(cell, "/-") {
+		return
+	}
+	switch byDay, byMonth := !parse(cell, dayFirstLayouts).IsZero(), !parse(cell, monthFirstLayouts).IsZero(); {
+	case byDay && !byMonth:
+		d.dayFirst = true
+	case byMonth && !byDay:
+		d.monthFirst = true
 	}
 }
 

@@ -1,12 +1,11 @@
 import type { Page } from "@playwright/test";
 
-import { line } from "./support/controls";
+import { line, press, submit } from "./support/controls";
 import { audit, expect, test } from "./support/test";
 
 async function confirm(page: Page, action: string): Promise<void> {
-  await page.getByRole("button", { name: action, exact: true }).click();
-  await page.getByRole("dialog").getByRole("button", { name: action, exact: true }).click();
-  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await press(page, action);
+  await submit(page, action);
 }
 
 test("a dead chain is proposed, approved, quarantined and restored", async ({ page }) => {

@@ -93,7 +93,7 @@ func (r *run) mark(ctx context.Context, i int, state ItemState) error {
 			return nil
 		}
 		item.State, item.ChangedAt = state, now()
-		switch stage := item.FormerStage; {
+		switch {
 		case item.Partition != "" && state == Dropped:
 			err = tx.ForgetPartition(ctx, plan.Tenant, item.DatasetID, item.Partition)
 		case item.Partition != "" || state == InPlace || state == Moving || state == Dropping:
@@ -104,7 +104,7 @@ func (r *run) mark(ctx context.Context, i int, state ItemState) error {
 				err = tx.ForgetMasking(ctx, plan.Tenant, item.DatasetID)
 			}
 		default:
-			_, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, stage)
+			_, err = setStage(ctx, tx, plan.Tenant, item.DatasetID, item.FormerStage)
 		}
 		if err != nil {
 			return err
