@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 
+import { press, submit } from "./support/controls";
 import { audit, expect, signIn, test } from "./support/test";
 
 async function takeSecret(page: Page): Promise<string> {
@@ -68,7 +69,7 @@ test("an admin adds a user, who is offered only what it may do", async ({ page, 
   await expect(row).toContainText(/Viewer\s*Auditor\s*finance/);
   await row.getByRole("link", { name: "Tokens" }).click();
   await page.getByRole("button", { name: "Revoke laptop" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await submit(page, "Revoke");
   await expect(page.getByText("No tokens")).toBeVisible();
   await page.getByRole("switch", { name: "Show ended ones" }).click();
   await expect(page.getByRole("row", { name: "laptop" })).toContainText("Revoked");
@@ -80,7 +81,7 @@ test("an admin adds a user, who is offered only what it may do", async ({ page, 
   await takeSecret(page);
   await audit(page, "tenants");
   await page.getByRole("button", { name: "Replace the admin token of retail" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Replace" }).click();
+  await press(page.getByRole("dialog"), "Replace");
   await switchTo(page, await takeSecret(page));
   await page.getByRole("link", { name: "Account of admin" }).click();
   await expect(page.getByText("retail", { exact: true })).toBeVisible();

@@ -17,7 +17,7 @@ test("a dead chain is proposed, approved, quarantined and restored", async ({ pa
 
   await page.getByRole("button", { name: "Propose a plan for crm.legacy.survey_answers" }).click();
   await page.getByLabel("Title").fill("The old survey");
-  await page.getByRole("dialog").getByRole("button", { name: "Propose" }).click();
+  await submit(page, "Propose");
   const status = page.getByRole("main").getByRole("status");
   await expect(status).toContainText("It needs the owners' approval for 3 items.");
   await expect(page.getByRole("region", { name: "Impact" })).toContainText("survey_rollup.sql");

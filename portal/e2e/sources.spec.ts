@@ -6,6 +6,7 @@ import { join } from "node:path";
 
 import type { Locator, Page } from "@playwright/test";
 
+import { submit } from "./support/controls";
 import { audit, test as base, expect, signIn } from "./support/test";
 
 function psql(url: string, sql: string): void {
@@ -121,9 +122,9 @@ test("a PostgreSQL source is added, tried, run, and asked before much is removed
   await expect(page.getByText("SOURCE_SHOP")).toBeVisible();
 
   await choose(page, "Remove");
-  await page.getByRole("dialog").getByRole("button", { name: "Go back" }).click();
+  await submit(page, "Go back");
   await choose(page, "Remove");
-  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+  await submit(page, "Remove");
   await expect(page.getByText("Nothing is collected on a schedule")).toBeVisible();
   await expect(page.getByRole("region", { name: "Sources in the catalog" })).toContainText("shop");
   await page.getByRole("combobox", { name: "Search the catalog" }).fill("orders");
@@ -236,6 +237,6 @@ test("an admin switches a use of a source on and off", async ({ page, startServe
   await audit(page, "connections");
 
   await reading.getByRole("button", { name: "Switch off" }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Switch off" }).click();
+  await submit(page, "Switch off");
   await expect(reading.getByRole("button", { name: "Switch on" })).toBeVisible();
 });
