@@ -7,19 +7,13 @@ import (
 	"github.com/samber/lo"
 )
 
-// AuditRecords returns up to limit records of the audit log, the latest first, and whether there are more.
-func (c *Client) AuditRecords(ctx context.Context, filter AuditFilter, limit int) (records []AuditRecord, more bool, err error) {
-	records = []AuditRecord{}
-	for after := ""; ; {
-		response, err := auditRecords(ctx, c.transport, filter, min(limit-len(records), 500), after)
-		if err != nil {
-			return nil, false, err
-		}
+// AuditRecords lists the records of the audit log, the latest first.
+func (c *Client) AuditRecords(filter AuditFilter) List[AuditRecord] {
+	return List[AuditRecord]{func(ctx context.Context, w window) (batch[AuditRecord], error) {
+		response, err := auditRecords(ctx, c.transport, filter, w.first, w.after, w.count)
 		page := response.AuditRecords
-		if records, after = append(records, page.Nodes...), page.PageInfo.EndCursor; !page.PageInfo.HasNextPage || len(records) >= limit {
-			return records, page.PageInfo.HasNextPage, nil
-		}
-	}
+		return batch[AuditRecord]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // AuditVerification is how the audit log compares with its hash chain.
@@ -47,19 +41,13 @@ func (c *Client) VerifyAuditLog(ctx context.Context, heads []string, report Prog
 	return v, err
 }
 
-// Alerts returns the alerts that are open or, if all is set, every one. The newest is first.
-func (c *Client) Alerts(ctx context.Context, all bool) ([]Alert, error) {
-	found := []Alert{}
-	for after := ""; ; {
-		response, err := alerts(ctx, c.transport, lo.Ternary(all, nil, new(false)), after)
-		if err != nil {
-			return nil, err
-		}
+// Alerts lists the alerts that are open or, if all is set, every one. The newest is first.
+func (c *Client) Alerts(all bool) List[Alert] {
+	return List[Alert]{func(ctx context.Context, w window) (batch[Alert], error) {
+		response, err := alerts(ctx, c.transport, lo.Ternary(all, nil, new(false)), w.first, w.after, w.count)
 		page := response.Alerts
-		if found, after = append(found, page.Nodes...), page.PageInfo.EndCursor; !page.PageInfo.HasNextPage {
-			return found, nil
-		}
-	}
+		return batch[Alert]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // AcknowledgeAlert notes that the caller has looked at an alert.

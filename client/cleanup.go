@@ -2,22 +2,22 @@ package client
 
 import "context"
 
-// CleanUpCandidates returns up to limit of the largest candidates, and how many there are.
-func (c *Client) CleanUpCandidates(ctx context.Context, limit int) ([]CleanUpCandidate, int, error) {
-	response, err := cleanUpCandidates(ctx, c.transport, limit)
-	if err != nil {
-		return nil, 0, err
-	}
-	return response.CleanUpCandidates.Nodes, response.CleanUpCandidates.TotalCount, nil
+// CleanUpCandidates lists what nobody uses, the largest first.
+func (c *Client) CleanUpCandidates() List[CleanUpCandidate] {
+	return List[CleanUpCandidate]{func(ctx context.Context, w window) (batch[CleanUpCandidate], error) {
+		response, err := cleanUpCandidates(ctx, c.transport, w.first, w.after, w.count)
+		page := response.CleanUpCandidates
+		return batch[CleanUpCandidate]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
-// CleanUpPlans returns up to limit of the latest plans in some states, or in any, and how many there are.
-func (c *Client) CleanUpPlans(ctx context.Context, states []CleanUpState, limit int) ([]CleanUpPlan, int, error) {
-	response, err := cleanUpPlans(ctx, c.transport, states, limit)
-	if err != nil {
-		return nil, 0, err
-	}
-	return response.CleanUpPlans.Nodes, response.CleanUpPlans.TotalCount, nil
+// CleanUpPlans lists the plans in some states, or in any, the latest first.
+func (c *Client) CleanUpPlans(states ...CleanUpState) List[CleanUpPlan] {
+	return List[CleanUpPlan]{func(ctx context.Context, w window) (batch[CleanUpPlan], error) {
+		response, err := cleanUpPlans(ctx, c.transport, states, w.first, w.after, w.count)
+		page := response.CleanUpPlans
+		return batch[CleanUpPlan]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // CleanUp is a plan with all that it removes, and the tasks that fail without that.
@@ -46,7 +46,7 @@ func (c *Client) ProposeCleanUp(ctx context.Context, input ProposeCleanUpInput) 
 	if err != nil {
 		return "", err
 	}
-	return response.ProposeCleanUp.Plan.Id, nil
+	return response.ProposeCleanUp.Plan.ID, nil
 }
 
 // ApproveCleanUp approves a plan for the datasets that are the caller's.

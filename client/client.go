@@ -1,23 +1,23 @@
 // Package client calls a Headwater server: its GraphQL API and its OpenLineage routes.
 //
-// The methods cover what the command line does, with types that are generated from the schema. [Client.Do] runs any
-// other operation. A failure that the server reports is an [*Error] with a code.
+// The methods cover the everyday reads and all that the command line does, with types that are generated from the
+// schema. A method for a connection returns a [List], which fetches its pages as they are needed. [Client.Do] runs any
+// other operation, and [Paged] makes a List of any other connection.
+//
+// A failure that the server reports is an [*Error], which [errors.Is] matches with [ErrNotFound] and its like. A request
+// that fails for a passing reason is sent again where that is safe: see [Retry].
 package client
 
 //go:generate go tool genqlient
+//go:generate go run ./internal/gonames operations_gen.go
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/Khan/genqlient/graphql"
 )
@@ -27,7 +27,8 @@ type Options struct {
 	Token string
 	// HTTPClient is http.DefaultClient by default. Requests have no time limit but their context's.
 	HTTPClient *http.Client
-	// OnNotice, if set, is called with each remark that the server makes about an answer.
+	Retry      Retry
+	// OnNotice, if set, is called with each remark that the server makes about an answer. See also [WithNotices].
 	OnNotice func(Notice)
 }
 
@@ -35,6 +36,14 @@ type Options struct {
 type Notice struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+}
+
+type noticesKey struct{}
+
+// WithNotices returns a context whose requests also give their notices to hear. It tells callers that share a client
+// which answer a notice is about.
+func WithNotices(ctx context.Context, hear func(Notice)) context.Context {
+	return context.WithValue(ctx, noticesKey{}, hear)
 }
 
 // Client is safe for concurrent use.
@@ -48,103 +57,15 @@ func New(address string, options Options) (*Client, error) {
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/graphql")
 	options.HTTPClient = cmp.Or(options.HTTPClient, http.DefaultClient)
+	options.Token = strings.TrimSpace(options.Token) // One that was read from a file ends with a line break.
+	if options.Retry, err = options.Retry.withDefaults(); err != nil {
+		return nil, err
+	}
 	return &Client{transport{base, options}}, nil
 }
 
-// Do runs a GraphQL operation and decodes its data into result. Variables and result may be nil.
+// Do runs a GraphQL operation and decodes its data into result. Variables and result may be nil. If only some fields
+// failed, result has the others beside the error.
 func (c *Client) Do(ctx context.Context, operation string, variables map[string]any, result any) error {
 	return c.transport.MakeRequest(ctx, &graphql.Request{Query: operation, Variables: variables}, &graphql.Response{Data: result})
-}
-
-// transport keeps genqlient's interface out of the public API.
-type transport struct {
-	base *url.URL
-	Options
-}
-
-func (t transport) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(request); err != nil {
-		return err
-	}
-	var answer struct {
-		Data       json.RawMessage `json:"data"`
-		Errors     []wireError     `json:"errors"`
-		Extensions struct {
-			Notices []Notice `json:"notices"`
-		} `json:"extensions"`
-	}
-	data, err := t.post(ctx, "graphql", body.Bytes())
-	if err != nil {
-		return err
-	}
-	if json.Unmarshal(data, &answer) != nil || answer.Data == nil && len(answer.Errors) == 0 {
-		return t.stranger()
-	}
-	if t.OnNotice != nil {
-		for _, notice := range answer.Extensions.Notices {
-			t.OnNotice(notice)
-		}
-	}
-	if len(answer.Errors) > 0 {
-		return answer.Errors[0].typed()
-	}
-	if response.Data == nil {
-		return nil
-	}
-	return json.Unmarshal(answer.Data, response.Data)
-}
-
-func (t transport) stranger() error {
-	return fmt.Errorf("%s did not answer as a Headwater server does", t.base.Redacted())
-}
-
-// attempts is how often a request is sent to a server that pushes back with 503 or 429.
-const attempts = 4
-
-// post returns the body of a successful answer, which is nil for 204.
-func (t transport) post(ctx context.Context, route string, body []byte) ([]byte, error) {
-	for attempt := 1; ; attempt++ {
-		got, err := t.send(ctx, route, body)
-		switch {
-		case err != nil || got.status == http.StatusNoContent:
-			return nil, err
-		case got.status == http.StatusOK:
-			return got.body, nil
-		case got.status != http.StatusServiceUnavailable && got.status != http.StatusTooManyRequests || attempt == attempts:
-			return nil, statusError(got.status, got.body)
-		}
-		seconds, _ := strconv.Atoi(got.retryAfter)
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(time.Duration(min(max(seconds, 1), 10)) * time.Second):
-		}
-	}
-}
-
-type reply struct {
-	status     int
-	retryAfter string
-	body       []byte
-}
-
-func (t transport) send(ctx context.Context, route string, body []byte) (reply, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.base.JoinPath(route).String(), bytes.NewReader(body))
-	if err != nil {
-		return reply{}, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if t.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+t.Token)
-	}
-	response, err := t.HTTPClient.Do(request)
-	if err != nil {
-		return reply{}, err
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	return reply{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), body: data}, err
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,7 +22,7 @@ func behind(t *testing.T, proxy http.HandlerFunc) *client.Client {
 	t.Helper()
 	server := httptest.NewServer(proxy)
 	t.Cleanup(server.Close)
-	c, err := client.New(server.URL+"/catalog/graphql/", client.Options{})
+	c, err := client.New(server.URL+"/catalog/graphql/", client.Options{Retry: client.Retry{Attempts: 1}})
 	require.NoError(t, err)
 	return c
 }
@@ -50,19 +49,13 @@ func TestAnotherSiteIsNoSuccess(t *testing.T) {
 	}
 }
 
-func TestPushBackIsRetried(t *testing.T) {
-	var calls atomic.Int32
+func TestAnAddressKeepsItsPrefix(t *testing.T) {
 	c := behind(t, func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "/catalog/api/v1/lineage/batch", r.URL.Path)
-		if calls.Add(1) == 1 {
-			w.WriteHeader(http.StatusServiceUnavailable)
-		} else {
-			w.WriteHeader(http.StatusNoContent)
-		}
+		w.WriteHeader(http.StatusServiceUnavailable)
 	})
 	_, err := c.SendEvents(t.Context(), []json.RawMessage{[]byte("{}")})
-	require.NoError(t, err)
-	assert.EqualValues(t, 2, calls.Load())
+	assert.ErrorIs(t, err, client.ErrUnavailable)
 }
 
 func TestAnAddressNeedsAScheme(t *testing.T) {

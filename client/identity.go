@@ -47,7 +47,7 @@ func (c *Client) CreateToken(ctx context.Context, user, name string, scopes []Pe
 	if holder.User == nil {
 		return NewToken{}, notFound("there is no user named %q", user)
 	}
-	response, err := createToken(ctx, c.transport, holder.User.Id, name, scopes, expiresAt)
+	response, err := createToken(ctx, c.transport, holder.User.ID, name, scopes, expiresAt)
 	if err != nil {
 		return NewToken{}, err
 	}

@@ -12,37 +12,19 @@ import (
 const MaxRequestBytes = 16 << 20
 
 // SubmitSQL records a script as the whole current definition of a task.
-func (c *Client) SubmitSQL(ctx context.Context, script SubmitSqlInput) (Submission, error) {
+func (c *Client) SubmitSQL(ctx context.Context, script SubmitSQLInput) (Submission, error) {
 	// JSON would carry the text on with its bad bytes replaced.
 	number := 0
-	for line := range strings.Lines(script.Sql) {
+	for line := range strings.Lines(script.SQL) {
 		if number++; !utf8.ValidString(line) {
-			return Submission{}, &Error{Code: CodeInvalid, Message: fmt.Sprintf("line %d is not valid UTF-8; save the script as UTF-8", number)}
+			return Submission{}, invalid("line %d is not valid UTF-8; save the script as UTF-8", number)
 		}
 	}
 	response, err := submitSql(ctx, c.transport, script)
 	if err != nil {
 		return Submission{}, err
 	}
-	return response.SubmitSql, nil
-}
-
-// Scripts lists the tasks in use in a namespace whose SQL was submitted.
-func (c *Client) Scripts(ctx context.Context, namespace string) ([]Task, error) {
-	var tasks []Task
-	for page := (pageInfo{HasNextPage: true}); page.HasNextPage; {
-		response, err := scripts(ctx, c.transport, namespace, page.EndCursor)
-		if err != nil {
-			return nil, err
-		}
-		for _, node := range response.Tasks.Nodes {
-			if node.Kind == TaskKindScript {
-				tasks = append(tasks, node.Task)
-			}
-		}
-		page = response.Tasks.PageInfo
-	}
-	return tasks, nil
+	return response.SubmitSQL, nil
 }
 
 // RetireTask closes the edges of the task with this id. Submitting it again revives it.
@@ -63,14 +45,19 @@ func (c *Client) SendEvents(ctx context.Context, events []json.RawMessage) ([]Ev
 	body := []byte{'['}
 	for i, event := range events {
 		if !json.Valid(event) {
-			return nil, &Error{Code: CodeInvalid, Message: fmt.Sprintf("event %d is not valid JSON", i)}
+			return nil, invalid("event %d is not valid JSON", i)
 		}
 		if i > 0 {
 			body = append(body, ',')
 		}
 		body = append(body, event...)
 	}
-	data, err := c.transport.post(ctx, "api/v1/lineage/batch", append(body, ']'))
+	body = append(body, ']')
+	var data []byte
+	err := c.transport.Retry.do(ctx, always, func() (err error) {
+		data, err = c.transport.post(ctx, "api/v1/lineage/batch", body)
+		return err
+	})
 	if data == nil {
 		return nil, err
 	}

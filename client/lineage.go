@@ -19,7 +19,7 @@ type Walk struct {
 
 // Lineage returns the graph around a dataset.
 func (c *Client) Lineage(ctx context.Context, of Dataset, walk Walk) (Lineage, error) {
-	response, err := lineage(ctx, c.transport, of.Id,
+	response, err := lineage(ctx, c.transport, of.ID,
 		cmp.Or(walk.Direction, DirectionBoth), cmp.Or(walk.Depth, 3), cmp.Or(walk.Limit, 500), lo.EmptyableToPtr(walk.AsOf))
 	switch {
 	case err != nil:
@@ -28,6 +28,30 @@ func (c *Client) Lineage(ctx context.Context, of Dataset, walk Walk) (Lineage, e
 		return Lineage{}, noSuchID(of)
 	}
 	return response.Dataset.Lineage, nil
+}
+
+// Neighbors lists the other datasets one statement away, each once. Unlike [Client.Lineage], it has no limit.
+func (c *Client) Neighbors(of Dataset, direction Direction) List[Dataset] {
+	return List[Dataset]{func(ctx context.Context, w window) (batch[Dataset], error) {
+		response, err := listNeighbors(ctx, c.transport, of.ID, cmp.Or(direction, DirectionBoth), w.first, w.after, w.count)
+		if response.Dataset == nil {
+			return batch[Dataset]{}, cmp.Or(err, noSuchID(of))
+		}
+		page := response.Dataset.Neighbors
+		return batch[Dataset]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
+}
+
+// Edges lists the edges that lead into or out of a dataset.
+func (c *Client) Edges(of Dataset, direction Direction) List[Edge] {
+	return List[Edge]{func(ctx context.Context, w window) (batch[Edge], error) {
+		response, err := listEdges(ctx, c.transport, of.ID, cmp.Or(direction, DirectionBoth), w.first, w.after, w.count)
+		if response.Dataset == nil {
+			return batch[Edge]{}, cmp.Or(err, noSuchID(of))
+		}
+		page := response.Dataset.LineageEdges
+		return batch[Edge]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // ColumnLineage is the graph around one column.
@@ -39,7 +63,7 @@ type ColumnLineage struct {
 
 // ColumnLineage returns the graph around one column of a dataset.
 func (c *Client) ColumnLineage(ctx context.Context, of Dataset, column string, walk Walk) (ColumnLineage, error) {
-	response, err := columnLineage(ctx, c.transport, of.Id, column,
+	response, err := columnLineage(ctx, c.transport, of.ID, column,
 		cmp.Or(walk.Direction, DirectionBoth), cmp.Or(walk.Depth, 3), cmp.Or(walk.Limit, 2000), lo.EmptyableToPtr(walk.AsOf))
 	switch {
 	case err != nil:
@@ -74,7 +98,7 @@ func (c *Client) Impact(ctx context.Context, of Dataset, change Change) (Impact,
 	all := Impact{Datasets: []ImpactedDataset{}, Tasks: []Task{}}
 	datasets, tasks := pageInfo{HasNextPage: true}, pageInfo{HasNextPage: true}
 	for first := true; datasets.HasNextPage || tasks.HasNextPage; first = false {
-		response, err := impact(ctx, c.transport, of.Id, change.Columns, lo.EmptyableToPtr(change.AsOf), pageSize, first,
+		response, err := impact(ctx, c.transport, of.ID, change.Columns, lo.EmptyableToPtr(change.AsOf), pageSize, first,
 			datasets.HasNextPage, datasets.EndCursor, tasks.HasNextPage, tasks.EndCursor)
 		switch {
 		case err != nil:
@@ -96,4 +120,4 @@ func (c *Client) Impact(ctx context.Context, of Dataset, change Change) (Impact,
 	return all, nil
 }
 
-func noSuchID(dataset Dataset) error { return notFound("no dataset has the id %q", dataset.Id) }
+func noSuchID(dataset Dataset) error { return notFound("no dataset has the id %q", dataset.ID) }

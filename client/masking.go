@@ -17,7 +17,7 @@ var ErrIncomplete = errors.New("the export broke off and is incomplete")
 
 // Preview returns a dataset's first rows, masked for the caller. Without columns, it has all.
 func (c *Client) Preview(ctx context.Context, of Dataset, rows int, columns ...string) (Preview, error) {
-	answer, err := preview(ctx, c.transport, of.Id, columns, rows)
+	answer, err := preview(ctx, c.transport, of.ID, columns, rows)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -39,25 +39,18 @@ func (c *Client) Export(ctx context.Context, of Dataset, options ExportOptions, 
 			query.Set(name, strconv.FormatInt(value, 10))
 		}
 	}
-	address := c.transport.base.JoinPath("api/v1/datasets", url.PathEscape(of.Id), "export")
+	address := c.transport.base.JoinPath("api/v1/datasets", url.PathEscape(of.ID), "export")
 	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return 0, err
-	}
-	if c.transport.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.transport.Token)
-	}
-	response, err := c.transport.HTTPClient.Do(request)
+	var response *http.Response
+	err := c.transport.Retry.do(ctx, always, func() (err error) {
+		response, err = c.transport.open(ctx, http.MethodGet, address, nil) //nolint:bodyclose // It is closed below.
+		return err
+	})
 	if err != nil {
 		return 0, err
 	}
 	defer response.Body.Close()
-	switch {
-	case response.StatusCode != http.StatusOK:
-		body, _ := io.ReadAll(response.Body) // The status says enough without it.
-		return 0, statusError(response.StatusCode, body)
-	case !strings.HasPrefix(response.Header.Get("Content-Type"), "text/csv"):
+	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/csv") {
 		return 0, c.transport.stranger()
 	}
 	if _, err := io.Copy(w, response.Body); err != nil {
@@ -69,24 +62,18 @@ func (c *Client) Export(ctx context.Context, of Dataset, options ExportOptions, 
 	return -1, nil
 }
 
-// MaskedOutputs returns all masked views and copies, by name.
-func (c *Client) MaskedOutputs(ctx context.Context) ([]MaskedOutput, error) {
-	all := []MaskedOutput{}
-	for after := ""; ; {
-		answer, err := maskedOutputs(ctx, c.transport, after)
-		if err != nil {
-			return nil, err
-		}
-		page := answer.MaskedOutputs
-		if all, after = append(all, page.Nodes...), page.PageInfo.EndCursor; !page.PageInfo.HasNextPage {
-			return all, nil
-		}
-	}
+// MaskedOutputs lists the masked views and copies, by name.
+func (c *Client) MaskedOutputs() List[MaskedOutput] {
+	return List[MaskedOutput]{func(ctx context.Context, w window) (batch[MaskedOutput], error) {
+		response, err := maskedOutputs(ctx, c.transport, w.first, w.after, w.count)
+		page := response.MaskedOutputs
+		return batch[MaskedOutput]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // CreateMaskedView makes a masked view of a dataset, or brings it up to date.
 func (c *Client) CreateMaskedView(ctx context.Context, of Dataset, name string) (MaskedOutput, error) {
-	answer, err := createMaskedView(ctx, c.transport, of.Id, name)
+	answer, err := createMaskedView(ctx, c.transport, of.ID, name)
 	if err != nil {
 		return MaskedOutput{}, err
 	}
@@ -101,7 +88,7 @@ type CopyOptions struct {
 
 // CreateMaskedCopy queues a masked copy of a dataset, and waits until it is ready or has failed. It goes on if ctx ends.
 func (c *Client) CreateMaskedCopy(ctx context.Context, of Dataset, name string, options CopyOptions) (MaskedOutput, error) {
-	answer, err := createMaskedCopy(ctx, c.transport, of.Id, name, options.Source, options.HashKeyVersion)
+	answer, err := createMaskedCopy(ctx, c.transport, of.ID, name, options.Source, options.HashKeyVersion)
 	if err != nil {
 		return MaskedOutput{}, err
 	}
@@ -112,11 +99,11 @@ func (c *Client) CreateMaskedCopy(ctx context.Context, of Dataset, name string, 
 			return output, ctx.Err()
 		case <-ticks:
 		}
-		latest, err := maskedOutput(ctx, c.transport, output.Id)
+		latest, err := maskedOutput(ctx, c.transport, output.ID)
 		if err != nil {
 			return output, err
 		}
-		if latest.MaskedOutput.Id == "" {
+		if latest.MaskedOutput.ID == "" {
 			return output, notFound("the copy %q was removed", output.Name)
 		}
 		output = latest.MaskedOutput
@@ -126,7 +113,7 @@ func (c *Client) CreateMaskedCopy(ctx context.Context, of Dataset, name string, 
 
 // Decrypt returns what is behind up to 1,000 values that were encrypted from one column. The reason is audited.
 func (c *Client) Decrypt(ctx context.Context, of Dataset, column, reason string, values []string) ([]string, error) {
-	answer, err := decryptValues(ctx, c.transport, of.Id, column, values, reason)
+	answer, err := decryptValues(ctx, c.transport, of.ID, column, values, reason)
 	if err != nil {
 		return nil, err
 	}

@@ -27,24 +27,6 @@ type AccessInput struct {
 	Writes int64 `json:"writes"`
 }
 
-// GetAt returns AccessInput.At, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetAt() time.Time { return v.At }
-
-// GetDataset returns AccessInput.Dataset, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetDataset() string { return v.Dataset }
-
-// GetUser returns AccessInput.User, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetUser() string { return v.User }
-
-// GetColumns returns AccessInput.Columns, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetColumns() []string { return v.Columns }
-
-// GetReads returns AccessInput.Reads, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetReads() int64 { return v.Reads }
-
-// GetWrites returns AccessInput.Writes, and is useful for accessing the field via an interface.
-func (v *AccessInput) GetWrites() int64 { return v.Writes }
-
 // Advice includes the requested fields of the GraphQL type RetentionAdvice.
 // The GraphQL type's documentation follows.
 //
@@ -66,34 +48,13 @@ type Advice struct {
 	FurthestRead *Reach `json:"furthestRead"`
 }
 
-// GetVerdict returns Advice.Verdict, and is useful for accessing the field via an interface.
-func (v *Advice) GetVerdict() RetentionVerdict { return v.Verdict }
-
-// GetDoubts returns Advice.Doubts, and is useful for accessing the field via an interface.
-func (v *Advice) GetDoubts() []Doubt { return v.Doubts }
-
-// GetDays returns Advice.Days, and is useful for accessing the field via an interface.
-func (v *Advice) GetDays() *int { return v.Days }
-
-// GetCutsReads returns Advice.CutsReads, and is useful for accessing the field via an interface.
-func (v *Advice) GetCutsReads() bool { return v.CutsReads }
-
-// GetFreeableBytes returns Advice.FreeableBytes, and is useful for accessing the field via an interface.
-func (v *Advice) GetFreeableBytes() int64 { return v.FreeableBytes }
-
-// GetExpiredPartitions returns Advice.ExpiredPartitions, and is useful for accessing the field via an interface.
-func (v *Advice) GetExpiredPartitions() int { return v.ExpiredPartitions }
-
-// GetFurthestRead returns Advice.FurthestRead, and is useful for accessing the field via an interface.
-func (v *Advice) GetFurthestRead() *Reach { return v.FurthestRead }
-
 // Alert includes the requested fields of the GraphQL type Alert.
 // The GraphQL type's documentation follows.
 //
 // One account's reads of sensitive data in one dataset, which somebody should look at.
 type Alert struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// Why it was raised.
 	Kind AlertKind `json:"kind"`
 	// Who read it, as the source's log names it. Null if that does not say.
@@ -120,45 +81,6 @@ type Alert struct {
 	Acknowledgement *AlertAcknowledgement `json:"acknowledgement"`
 }
 
-// GetId returns Alert.Id, and is useful for accessing the field via an interface.
-func (v *Alert) GetId() string { return v.Id }
-
-// GetKind returns Alert.Kind, and is useful for accessing the field via an interface.
-func (v *Alert) GetKind() AlertKind { return v.Kind }
-
-// GetAccount returns Alert.Account, and is useful for accessing the field via an interface.
-func (v *Alert) GetAccount() string { return v.Account }
-
-// GetLevel returns Alert.Level, and is useful for accessing the field via an interface.
-func (v *Alert) GetLevel() SecurityLevel { return v.Level }
-
-// GetColumns returns Alert.Columns, and is useful for accessing the field via an interface.
-func (v *Alert) GetColumns() []string { return v.Columns }
-
-// GetCertain returns Alert.Certain, and is useful for accessing the field via an interface.
-func (v *Alert) GetCertain() bool { return v.Certain }
-
-// GetReads returns Alert.Reads, and is useful for accessing the field via an interface.
-func (v *Alert) GetReads() int64 { return v.Reads }
-
-// GetFirstAt returns Alert.FirstAt, and is useful for accessing the field via an interface.
-func (v *Alert) GetFirstAt() time.Time { return v.FirstAt }
-
-// GetLastAt returns Alert.LastAt, and is useful for accessing the field via an interface.
-func (v *Alert) GetLastAt() time.Time { return v.LastAt }
-
-// GetRaisedAt returns Alert.RaisedAt, and is useful for accessing the field via an interface.
-func (v *Alert) GetRaisedAt() time.Time { return v.RaisedAt }
-
-// GetUsualReads returns Alert.UsualReads, and is useful for accessing the field via an interface.
-func (v *Alert) GetUsualReads() *int64 { return v.UsualReads }
-
-// GetDataset returns Alert.Dataset, and is useful for accessing the field via an interface.
-func (v *Alert) GetDataset() Dataset { return v.Dataset }
-
-// GetAcknowledgement returns Alert.Acknowledgement, and is useful for accessing the field via an interface.
-func (v *Alert) GetAcknowledgement() *AlertAcknowledgement { return v.Acknowledgement }
-
 // AlertAcknowledgement includes the requested fields of the GraphQL type AlertAcknowledgement.
 // The GraphQL type's documentation follows.
 //
@@ -171,15 +93,6 @@ type AlertAcknowledgement struct {
 	// When.
 	SetAt time.Time `json:"setAt"`
 }
-
-// GetAuthor returns AlertAcknowledgement.Author, and is useful for accessing the field via an interface.
-func (v *AlertAcknowledgement) GetAuthor() string { return v.Author }
-
-// GetNote returns AlertAcknowledgement.Note, and is useful for accessing the field via an interface.
-func (v *AlertAcknowledgement) GetNote() string { return v.Note }
-
-// GetSetAt returns AlertAcknowledgement.SetAt, and is useful for accessing the field via an interface.
-func (v *AlertAcknowledgement) GetSetAt() time.Time { return v.SetAt }
 
 // A reason for an alert. Sensitive data is what has the level CONFIDENTIAL or a higher one.
 type AlertKind string
@@ -194,6 +107,17 @@ const (
 var AllAlertKind = []AlertKind{
 	AlertKindUnapprovedRead,
 	AlertKindUnusualVolume,
+}
+
+// Alias includes the requested fields of the GraphQL type DatasetAlias.
+// The GraphQL type's documentation follows.
+//
+// Another name of a dataset.
+type Alias struct {
+	// The name of the source that it is in, such as `s3://lake`.
+	Source string `json:"source"`
+	// The name within that source, such as `warehouse/orders`.
+	Name string `json:"name"`
 }
 
 // A way by which an actor comes.
@@ -231,12 +155,6 @@ type AuditDetail struct {
 	Value string `json:"value"`
 }
 
-// GetName returns AuditDetail.Name, and is useful for accessing the field via an interface.
-func (v *AuditDetail) GetName() string { return v.Name }
-
-// GetValue returns AuditDetail.Value, and is useful for accessing the field via an interface.
-func (v *AuditDetail) GetValue() string { return v.Value }
-
 // AuditFault includes the requested fields of the GraphQL type AuditFault.
 // The GraphQL type's documentation follows.
 //
@@ -249,15 +167,6 @@ type AuditFault struct {
 	// The number of the last.
 	Through int64 `json:"through"`
 }
-
-// GetKind returns AuditFault.Kind, and is useful for accessing the field via an interface.
-func (v *AuditFault) GetKind() AuditFaultKind { return v.Kind }
-
-// GetFrom returns AuditFault.From, and is useful for accessing the field via an interface.
-func (v *AuditFault) GetFrom() int64 { return v.From }
-
-// GetThrough returns AuditFault.Through, and is useful for accessing the field via an interface.
-func (v *AuditFault) GetThrough() int64 { return v.Through }
 
 // A way in which the log is broken.
 type AuditFaultKind string
@@ -317,30 +226,6 @@ type AuditFilter struct {
 	// A part of its actor, action, token, address, columns or details, or a dataset's whole name, in any letter case.
 	Text string `json:"text,omitempty"`
 }
-
-// GetActor returns AuditFilter.Actor, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetActor() string { return v.Actor }
-
-// GetAction returns AuditFilter.Action, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetAction() string { return v.Action }
-
-// GetKinds returns AuditFilter.Kinds, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetKinds() []AuditKind { return v.Kinds }
-
-// GetOutcomes returns AuditFilter.Outcomes, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetOutcomes() []AuditOutcome { return v.Outcomes }
-
-// GetDataset returns AuditFilter.Dataset, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetDataset() string { return v.Dataset }
-
-// GetFrom returns AuditFilter.From, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetFrom() *time.Time { return v.From }
-
-// GetTo returns AuditFilter.To, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetTo() *time.Time { return v.To }
-
-// GetText returns AuditFilter.Text, and is useful for accessing the field via an interface.
-func (v *AuditFilter) GetText() string { return v.Text }
 
 // A sort of record.
 type AuditKind string
@@ -439,74 +324,28 @@ type AuditRecord struct {
 	Details []AuditDetail `json:"details"`
 }
 
-// GetSequence returns AuditRecord.Sequence, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetSequence() int64 { return v.Sequence }
-
-// GetAt returns AuditRecord.At, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetAt() time.Time { return v.At }
-
-// GetLastAt returns AuditRecord.LastAt, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetLastAt() time.Time { return v.LastAt }
-
-// GetCount returns AuditRecord.Count, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetCount() int64 { return v.Count }
-
-// GetRecordedAt returns AuditRecord.RecordedAt, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetRecordedAt() time.Time { return v.RecordedAt }
-
-// GetKind returns AuditRecord.Kind, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetKind() AuditKind { return v.Kind }
-
-// GetAction returns AuditRecord.Action, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetAction() string { return v.Action }
-
-// GetOutcome returns AuditRecord.Outcome, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetOutcome() AuditOutcome { return v.Outcome }
-
-// GetChannel returns AuditRecord.Channel, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetChannel() AuditChannel { return v.Channel }
-
-// GetActor returns AuditRecord.Actor, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetActor() string { return v.Actor }
-
-// GetToken returns AuditRecord.Token, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetToken() string { return v.Token }
-
-// GetAddress returns AuditRecord.Address, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetAddress() string { return v.Address }
-
-// GetColumns returns AuditRecord.Columns, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetColumns() []string { return v.Columns }
-
-// GetHash returns AuditRecord.Hash, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetHash() string { return v.Hash }
-
-// GetDatasets returns AuditRecord.Datasets, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetDatasets() []Dataset { return v.Datasets }
-
-// GetDetails returns AuditRecord.Details, and is useful for accessing the field via an interface.
-func (v *AuditRecord) GetDetails() []AuditDetail { return v.Details }
-
 // CarryingEdge includes the requested fields of the GraphQL type LineageEdge.
 // The GraphQL type's documentation follows.
 //
 // One statement moving data from one dataset to another. Two statements between the same pair are two edges.
 type CarryingEdge struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The dataset that is written.
 	To Dataset `json:"to"`
 	// Null for a manual edge.
 	Statement *Statement `json:"statement"`
 }
 
-// GetId returns CarryingEdge.Id, and is useful for accessing the field via an interface.
-func (v *CarryingEdge) GetId() string { return v.Id }
-
-// GetTo returns CarryingEdge.To, and is useful for accessing the field via an interface.
-func (v *CarryingEdge) GetTo() Dataset { return v.To }
-
-// GetStatement returns CarryingEdge.Statement, and is useful for accessing the field via an interface.
-func (v *CarryingEdge) GetStatement() *Statement { return v.Statement }
+// Classification includes the requested fields of the GraphQL type Classification.
+// The GraphQL type's documentation follows.
+//
+// A category of data, such as `email` or `national_id`, and the level that it demands.
+type Classification struct {
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// The level of whatever it labels.
+	Level SecurityLevel `json:"level"`
+}
 
 // CleanUpCandidate includes the GraphQL fields of CleanUpCandidate requested by the fragment CleanUpCandidate.
 // The GraphQL type's documentation follows.
@@ -522,18 +361,6 @@ type CleanUpCandidate struct {
 	// Its size as collected, if that is known. Only a plan asks the source what a drop frees.
 	Bytes *int64 `json:"bytes"`
 }
-
-// GetKind returns CleanUpCandidate.Kind, and is useful for accessing the field via an interface.
-func (v *CleanUpCandidate) GetKind() CleanUpCandidateKind { return v.Kind }
-
-// GetDatasets returns CleanUpCandidate.Datasets, and is useful for accessing the field via an interface.
-func (v *CleanUpCandidate) GetDatasets() []Dataset { return v.Datasets }
-
-// GetPartitionCount returns CleanUpCandidate.PartitionCount, and is useful for accessing the field via an interface.
-func (v *CleanUpCandidate) GetPartitionCount() int { return v.PartitionCount }
-
-// GetBytes returns CleanUpCandidate.Bytes, and is useful for accessing the field via an interface.
-func (v *CleanUpCandidate) GetBytes() *int64 { return v.Bytes }
 
 // Why something can go.
 type CleanUpCandidateKind string
@@ -576,30 +403,6 @@ type CleanUpItem struct {
 	Place string `json:"place"`
 }
 
-// GetDataset returns CleanUpItem.Dataset, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetDataset() Dataset { return v.Dataset }
-
-// GetPartition returns CleanUpItem.Partition, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetPartition() string { return v.Partition }
-
-// GetState returns CleanUpItem.State, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetState() CleanUpItemState { return v.State }
-
-// GetBytes returns CleanUpItem.Bytes, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetBytes() *int64 { return v.Bytes }
-
-// GetLastWrittenOn returns CleanUpItem.LastWrittenOn, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetLastWrittenOn() *time.Time { return v.LastWrittenOn }
-
-// GetNote returns CleanUpItem.Note, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetNote() string { return v.Note }
-
-// GetApprovedBy returns CleanUpItem.ApprovedBy, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetApprovedBy() string { return v.ApprovedBy }
-
-// GetPlace returns CleanUpItem.Place, and is useful for accessing the field via an interface.
-func (v *CleanUpItem) GetPlace() string { return v.Place }
-
 // Where one item of a plan is.
 type CleanUpItemState string
 
@@ -641,12 +444,6 @@ type CleanUpObstacle struct {
 	Message string `json:"message"`
 }
 
-// GetKind returns CleanUpObstacle.Kind, and is useful for accessing the field via an interface.
-func (v *CleanUpObstacle) GetKind() CleanUpObstacleKind { return v.Kind }
-
-// GetMessage returns CleanUpObstacle.Message, and is useful for accessing the field via an interface.
-func (v *CleanUpObstacle) GetMessage() string { return v.Message }
-
 // A sort of reason not to go on.
 type CleanUpObstacleKind string
 
@@ -686,7 +483,7 @@ var AllCleanUpObstacleKind = []CleanUpObstacleKind{
 // The removal of some tables and views, or of some partitions. They go aside together, and come back together.
 type CleanUpPlan struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// What it is called.
 	Title string `json:"title"`
 	// Where it stands.
@@ -706,36 +503,6 @@ type CleanUpPlan struct {
 	// Why it waits, is held or was stopped; up to 20.
 	Obstacles []CleanUpObstacle `json:"obstacles"`
 }
-
-// GetId returns CleanUpPlan.Id, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetId() string { return v.Id }
-
-// GetTitle returns CleanUpPlan.Title, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetTitle() string { return v.Title }
-
-// GetState returns CleanUpPlan.State, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetState() CleanUpState { return v.State }
-
-// GetBytes returns CleanUpPlan.Bytes, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetBytes() int64 { return v.Bytes }
-
-// GetUnapproved returns CleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetUnapproved() int { return v.Unapproved }
-
-// GetGraceSeconds returns CleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetGraceSeconds() int { return v.GraceSeconds }
-
-// GetProposedBy returns CleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetProposedBy() string { return v.ProposedBy }
-
-// GetProposedAt returns CleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetProposedAt() time.Time { return v.ProposedAt }
-
-// GetPurgeAt returns CleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetPurgeAt() *time.Time { return v.PurgeAt }
-
-// GetObstacles returns CleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
-func (v *CleanUpPlan) GetObstacles() []CleanUpObstacle { return v.Obstacles }
 
 // Where a plan stands.
 type CleanUpState string
@@ -784,21 +551,58 @@ var AllCleanUpState = []CleanUpState{
 //
 // One column of a dataset.
 type Column struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// As the schema spells it, or else as a statement does.
 	Name string `json:"name"`
 	// The dataset that has it.
 	Dataset Dataset `json:"dataset"`
 }
 
-// GetId returns Column.Id, and is useful for accessing the field via an interface.
-func (v *Column) GetId() string { return v.Id }
+// The ways in which a column can change. A new name shows as one column REMOVED and one ADDED.
+type ColumnChangeKind string
 
-// GetName returns Column.Name, and is useful for accessing the field via an interface.
-func (v *Column) GetName() string { return v.Name }
+const (
+	// It is new.
+	ColumnChangeKindAdded ColumnChangeKind = "ADDED"
+	// It is gone.
+	ColumnChangeKindRemoved ColumnChangeKind = "REMOVED"
+	// It has another type.
+	ColumnChangeKindRetyped ColumnChangeKind = "RETYPED"
+	// It changed places with others. Shifting because others were added, removed or moved does not count.
+	ColumnChangeKindMoved ColumnChangeKind = "MOVED"
+	// It has another description.
+	ColumnChangeKindRedescribed ColumnChangeKind = "REDESCRIBED"
+	// Its letter case changed, on a platform that ignores it.
+	ColumnChangeKindRespelled ColumnChangeKind = "RESPELLED"
+)
 
-// GetDataset returns Column.Dataset, and is useful for accessing the field via an interface.
-func (v *Column) GetDataset() Dataset { return v.Dataset }
+var AllColumnChangeKind = []ColumnChangeKind{
+	ColumnChangeKindAdded,
+	ColumnChangeKindRemoved,
+	ColumnChangeKindRetyped,
+	ColumnChangeKindMoved,
+	ColumnChangeKindRedescribed,
+	ColumnChangeKindRespelled,
+}
+
+// ColumnDetails includes the requested fields of the GraphQL type Column.
+// The GraphQL type's documentation follows.
+//
+// One column of a dataset.
+type ColumnDetails struct {
+	// As the schema spells it, or else as a statement does.
+	Name string `json:"name"`
+	// As the source spells it. Null for a column that only lineage names.
+	Type string `json:"type"`
+	// The one that a person set, or else the one that was collected.
+	Description string `json:"description"`
+	// Whether the dataset is known to be partitioned by it.
+	PartitionKey bool `json:"partitionKey"`
+	// The highest level among `labels`. Null when there is none.
+	SecurityLevel SecurityLevel `json:"securityLevel"`
+	// Labels on this column alone.
+	Labels []Label `json:"labels"`
+}
 
 // ColumnEdge includes the requested fields of the GraphQL type ColumnEdge.
 // The GraphQL type's documentation follows.
@@ -816,21 +620,6 @@ type ColumnEdge struct {
 	// The edge between the two datasets that this is part of.
 	Edge CarryingEdge `json:"edge"`
 }
-
-// GetFrom returns ColumnEdge.From, and is useful for accessing the field via an interface.
-func (v *ColumnEdge) GetFrom() Column { return v.From }
-
-// GetTo returns ColumnEdge.To, and is useful for accessing the field via an interface.
-func (v *ColumnEdge) GetTo() *Column { return v.To }
-
-// GetKind returns ColumnEdge.Kind, and is useful for accessing the field via an interface.
-func (v *ColumnEdge) GetKind() ColumnEdgeKind { return v.Kind }
-
-// GetCarriesValues returns ColumnEdge.CarriesValues, and is useful for accessing the field via an interface.
-func (v *ColumnEdge) GetCarriesValues() bool { return v.CarriesValues }
-
-// GetEdge returns ColumnEdge.Edge, and is useful for accessing the field via an interface.
-func (v *ColumnEdge) GetEdge() CarryingEdge { return v.Edge }
 
 // OpenLineage's transformation subtypes.
 type ColumnEdgeKind string
@@ -868,6 +657,18 @@ var AllColumnEdgeKind = []ColumnEdgeKind{
 	ColumnEdgeKindSort,
 }
 
+// A column as its source describes it.
+type ColumnInput struct {
+	// As the source spells it. A nested field follows its parent as `parent.child`, and is no column to `SELECT *`.
+	Name string `json:"name"`
+	// As the source spells it.
+	Type string `json:"type,omitempty"`
+	// The source's own.
+	Description string `json:"description,omitempty"`
+	// Whether the dataset is partitioned by it. List the key where `SELECT *` has it, which in Hive is last.
+	PartitionKey bool `json:"partitionKey,omitempty"`
+}
+
 // Copy includes the requested fields of the GraphQL type Copy.
 // The GraphQL type's documentation follows.
 //
@@ -880,15 +681,6 @@ type Copy struct {
 	// Accepted changes that have yet to reach it.
 	PendingChanges int `json:"pendingChanges"`
 }
-
-// GetName returns Copy.Name, and is useful for accessing the field via an interface.
-func (v *Copy) GetName() string { return v.Name }
-
-// GetState returns Copy.State, and is useful for accessing the field via an interface.
-func (v *Copy) GetState() CopyState { return v.State }
-
-// GetPendingChanges returns Copy.PendingChanges, and is useful for accessing the field via an interface.
-func (v *Copy) GetPendingChanges() int { return v.PendingChanges }
 
 // Whether a copy can be relied on. PostgreSQL answers in place of one that is not READY.
 type CopyState string
@@ -913,7 +705,7 @@ var AllCopyState = []CopyState{
 
 // A dataset, with enough to show it.
 type Dataset struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The system that holds it.
 	Source Source `json:"source"`
 	// Qualified within the source, as OpenLineage names it: `dw.orders` in Hive, `shop.public.orders` in PostgreSQL.
@@ -924,20 +716,147 @@ type Dataset struct {
 	Presence Presence `json:"presence"`
 }
 
-// GetId returns Dataset.Id, and is useful for accessing the field via an interface.
-func (v *Dataset) GetId() string { return v.Id }
+// DatasetDetails includes the GraphQL fields of Dataset requested by the fragment DatasetDetails.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type DatasetDetails struct {
+	Dataset `json:"-"`
+	// The one that a person set, or else the one that was collected.
+	Description string `json:"description"`
+	// Those that were collected and those that people added, sorted.
+	Tags []string `json:"tags"`
+	// The highest level among the labels of the dataset and its columns. Null when there is none.
+	SecurityLevel SecurityLevel `json:"securityLevel"`
+	// The URL of its files, without credentials.
+	Location string `json:"location"`
+	// At the last pass. It may be the source's estimate. Null if the source does not say.
+	RowCount *int64 `json:"rowCount"`
+	// The space that it took at the last pass, as the source counts it. Null if the source does not say.
+	ByteCount *int64 `json:"byteCount"`
+	// Its other names, such as its storage path. Other spellings of its own name, and its source's aliases, are left out.
+	Aliases []Alias `json:"aliases"`
+	// ACTIVE, with no retention, until someone sets it.
+	Lifecycle DatasetLifecycle `json:"lifecycle"`
+	// Its own, and those of the datasets that were renamed to it.
+	Owners []Ownership `json:"owners"`
+	// Labels on the dataset itself. Each column has its own.
+	Labels []Label `json:"labels"`
+	// Its primary, unique and foreign keys, as collected.
+	Keys []Key `json:"keys"`
+	// In the schema's order. While the schema is unknown, those that current lineage names, by name.
+	Columns []ColumnDetails `json:"columns"`
+}
 
-// GetSource returns Dataset.Source, and is useful for accessing the field via an interface.
-func (v *Dataset) GetSource() Source { return v.Source }
+func (v *DatasetDetails) UnmarshalJSON(b []byte) error {
 
-// GetName returns Dataset.Name, and is useful for accessing the field via an interface.
-func (v *Dataset) GetName() string { return v.Name }
+	if string(b) == "null" {
+		return nil
+	}
 
-// GetKind returns Dataset.Kind, and is useful for accessing the field via an interface.
-func (v *Dataset) GetKind() DatasetKind { return v.Kind }
+	var firstPass struct {
+		*DatasetDetails
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.DatasetDetails = v
 
-// GetPresence returns Dataset.Presence, and is useful for accessing the field via an interface.
-func (v *Dataset) GetPresence() Presence { return v.Presence }
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Dataset)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalDatasetDetails struct {
+	Description string `json:"description"`
+
+	Tags []string `json:"tags"`
+
+	SecurityLevel SecurityLevel `json:"securityLevel"`
+
+	Location string `json:"location"`
+
+	RowCount *int64 `json:"rowCount"`
+
+	ByteCount *int64 `json:"byteCount"`
+
+	Aliases []Alias `json:"aliases"`
+
+	Lifecycle DatasetLifecycle `json:"lifecycle"`
+
+	Owners []Ownership `json:"owners"`
+
+	Labels []Label `json:"labels"`
+
+	Keys []Key `json:"keys"`
+
+	Columns []ColumnDetails `json:"columns"`
+
+	ID string `json:"id"`
+
+	Source Source `json:"source"`
+
+	Name string `json:"name"`
+
+	Kind DatasetKind `json:"kind"`
+
+	Presence Presence `json:"presence"`
+}
+
+func (v *DatasetDetails) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *DatasetDetails) __premarshalJSON() (*__premarshalDatasetDetails, error) {
+	var retval __premarshalDatasetDetails
+
+	retval.Description = v.Description
+	retval.Tags = v.Tags
+	retval.SecurityLevel = v.SecurityLevel
+	retval.Location = v.Location
+	retval.RowCount = v.RowCount
+	retval.ByteCount = v.ByteCount
+	retval.Aliases = v.Aliases
+	retval.Lifecycle = v.Lifecycle
+	retval.Owners = v.Owners
+	retval.Labels = v.Labels
+	retval.Keys = v.Keys
+	retval.Columns = v.Columns
+	retval.ID = v.Dataset.ID
+	retval.Source = v.Dataset.Source
+	retval.Name = v.Dataset.Name
+	retval.Kind = v.Dataset.Kind
+	retval.Presence = v.Dataset.Presence
+	return &retval, nil
+}
+
+// A dataset as its source describes it.
+type DatasetInput struct {
+	// The source's name, or an alias of it.
+	Source string `json:"source"`
+	// Needed when the source is new.
+	Platform string `json:"platform,omitempty"`
+	// Qualified within the source.
+	Name string `json:"name"`
+	// By default, the usual kind on the platform.
+	Kind DatasetKind `json:"kind,omitempty"`
+	// The source's own. One that a person set with `setDescription` is shown instead.
+	Description string `json:"description,omitempty"`
+	// All the source's own. Those that people added are kept.
+	Tags []string `json:"tags,omitempty"`
+	// The whole schema, in order. Null keeps the stored one, as leaving it out does.
+	Columns []ColumnInput `json:"columns,omitempty"`
+}
 
 // What a dataset is.
 type DatasetKind string
@@ -969,6 +888,17 @@ var AllDatasetKind = []DatasetKind{
 	DatasetKindOther,
 }
 
+// DatasetLifecycle includes the requested fields of the GraphQL type Lifecycle.
+// The GraphQL type's documentation follows.
+//
+// Where a dataset is in its life.
+type DatasetLifecycle struct {
+	// ACTIVE until someone sets it.
+	Stage LifecycleStage `json:"stage"`
+	// How long its data is to be kept. Null when nobody has said.
+	RetentionDays *int `json:"retentionDays"`
+}
+
 // Whether anybody needs a dataset. The first that applies is given.
 type DatasetUse string
 
@@ -993,7 +923,7 @@ var AllDatasetUse = []DatasetUse{
 	DatasetUseUnused,
 }
 
-// Diagnostic includes the requested fields of the GraphQL type Diagnostic.
+// Diagnostic includes the GraphQL fields of Diagnostic requested by the fragment Diagnostic.
 // The GraphQL type's documentation follows.
 //
 // Something that the analysis could not settle, and where in the script it is.
@@ -1012,40 +942,16 @@ type Diagnostic struct {
 	Column int `json:"column"`
 }
 
-// GetSeverity returns Diagnostic.Severity, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetSeverity() Severity { return v.Severity }
-
-// GetCode returns Diagnostic.Code, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetCode() string { return v.Code }
-
-// GetMessage returns Diagnostic.Message, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetMessage() string { return v.Message }
-
-// GetHint returns Diagnostic.Hint, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetHint() string { return v.Hint }
-
-// GetLine returns Diagnostic.Line, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetLine() int { return v.Line }
-
-// GetColumn returns Diagnostic.Column, and is useful for accessing the field via an interface.
-func (v *Diagnostic) GetColumn() int { return v.Column }
-
 // Difference includes the requested fields of the GraphQL type Difference.
 // The GraphQL type's documentation follows.
 //
 // One entity on which a copy and the record disagree.
 type Difference struct {
 	// Of a dataset or a statement.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// How they disagree.
 	Fault Fault `json:"fault"`
 }
-
-// GetId returns Difference.Id, and is useful for accessing the field via an interface.
-func (v *Difference) GetId() string { return v.Id }
-
-// GetFault returns Difference.Fault, and is useful for accessing the field via an interface.
-func (v *Difference) GetFault() Fault { return v.Fault }
 
 // Which way to follow edges.
 type Direction string
@@ -1100,7 +1006,7 @@ var AllDoubt = []Doubt{
 //
 // One statement moving data from one dataset to another. Two statements between the same pair are two edges.
 type Edge struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The dataset that is read.
 	From Endpoint `json:"from"`
 	// The dataset that is written.
@@ -1113,24 +1019,6 @@ type Edge struct {
 	// Null for a manual edge.
 	Statement *Statement `json:"statement"`
 }
-
-// GetId returns Edge.Id, and is useful for accessing the field via an interface.
-func (v *Edge) GetId() string { return v.Id }
-
-// GetFrom returns Edge.From, and is useful for accessing the field via an interface.
-func (v *Edge) GetFrom() Endpoint { return v.From }
-
-// GetTo returns Edge.To, and is useful for accessing the field via an interface.
-func (v *Edge) GetTo() Endpoint { return v.To }
-
-// GetOrigin returns Edge.Origin, and is useful for accessing the field via an interface.
-func (v *Edge) GetOrigin() EdgeOrigin { return v.Origin }
-
-// GetColumnsComplete returns Edge.ColumnsComplete, and is useful for accessing the field via an interface.
-func (v *Edge) GetColumnsComplete() bool { return v.ColumnsComplete }
-
-// GetStatement returns Edge.Statement, and is useful for accessing the field via an interface.
-func (v *Edge) GetStatement() *Statement { return v.Statement }
 
 // How an edge became known.
 type EdgeOrigin string
@@ -1173,16 +1061,10 @@ var AllEffect = []Effect{
 //
 // A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
 type Endpoint struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// Qualified within the source, as OpenLineage names it: `dw.orders` in Hive, `shop.public.orders` in PostgreSQL.
 	Name string `json:"name"`
 }
-
-// GetId returns Endpoint.Id, and is useful for accessing the field via an interface.
-func (v *Endpoint) GetId() string { return v.Id }
-
-// GetName returns Endpoint.Name, and is useful for accessing the field via an interface.
-func (v *Endpoint) GetName() string { return v.Name }
 
 // SQL that ran without an error, a job that has `inputs` and `outputs` instead, or only the start or the end of a connection.
 type ExecutionInput struct {
@@ -1199,7 +1081,7 @@ type ExecutionInput struct {
 	// The connection ends here.
 	Closes bool `json:"closes,omitempty"`
 	// One statement or several. Its literals and comments are not stored.
-	Sql string `json:"sql,omitempty"`
+	SQL string `json:"sql,omitempty"`
 	// The values of `$1`, `$2` and so on. They are not stored.
 	Parameters []string `json:"parameters,omitempty"`
 	// What a job read. Each feeds every output.
@@ -1209,39 +1091,6 @@ type ExecutionInput struct {
 	// How often it ran, if more than once.
 	Count int64 `json:"count,omitempty"`
 }
-
-// GetAt returns ExecutionInput.At, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetAt() time.Time { return v.At }
-
-// GetUser returns ExecutionInput.User, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetUser() string { return v.User }
-
-// GetDatabase returns ExecutionInput.Database, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetDatabase() string { return v.Database }
-
-// GetConnection returns ExecutionInput.Connection, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetConnection() string { return v.Connection }
-
-// GetOpens returns ExecutionInput.Opens, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetOpens() bool { return v.Opens }
-
-// GetCloses returns ExecutionInput.Closes, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetCloses() bool { return v.Closes }
-
-// GetSql returns ExecutionInput.Sql, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetSql() string { return v.Sql }
-
-// GetParameters returns ExecutionInput.Parameters, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetParameters() []string { return v.Parameters }
-
-// GetInputs returns ExecutionInput.Inputs, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetInputs() []OperandInput { return v.Inputs }
-
-// GetOutputs returns ExecutionInput.Outputs, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetOutputs() []OperandInput { return v.Outputs }
-
-// GetCount returns ExecutionInput.Count, and is useful for accessing the field via an interface.
-func (v *ExecutionInput) GetCount() int64 { return v.Count }
 
 // A way in which a copy differs from the record.
 type Fault string
@@ -1276,27 +1125,6 @@ type FoundDataset struct {
 	Tags []string `json:"tags"`
 }
 
-// GetDescription returns FoundDataset.Description, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetDescription() string { return v.Description }
-
-// GetTags returns FoundDataset.Tags, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetTags() []string { return v.Tags }
-
-// GetId returns FoundDataset.Id, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetId() string { return v.Dataset.Id }
-
-// GetSource returns FoundDataset.Source, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetSource() Source { return v.Dataset.Source }
-
-// GetName returns FoundDataset.Name, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetName() string { return v.Dataset.Name }
-
-// GetKind returns FoundDataset.Kind, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetKind() DatasetKind { return v.Dataset.Kind }
-
-// GetPresence returns FoundDataset.Presence, and is useful for accessing the field via an interface.
-func (v *FoundDataset) GetPresence() Presence { return v.Dataset.Presence }
-
 func (v *FoundDataset) UnmarshalJSON(b []byte) error {
 
 	if string(b) == "null" {
@@ -1327,7 +1155,7 @@ type __premarshalFoundDataset struct {
 
 	Tags []string `json:"tags"`
 
-	Id string `json:"id"`
+	ID string `json:"id"`
 
 	Source Source `json:"source"`
 
@@ -1351,7 +1179,7 @@ func (v *FoundDataset) __premarshalJSON() (*__premarshalFoundDataset, error) {
 
 	retval.Description = v.Description
 	retval.Tags = v.Tags
-	retval.Id = v.Dataset.Id
+	retval.ID = v.Dataset.ID
 	retval.Source = v.Dataset.Source
 	retval.Name = v.Dataset.Name
 	retval.Kind = v.Dataset.Kind
@@ -1372,15 +1200,6 @@ type Gap struct {
 	Statement *Statement `json:"statement"`
 }
 
-// GetCode returns Gap.Code, and is useful for accessing the field via an interface.
-func (v *Gap) GetCode() string { return v.Code }
-
-// GetMessage returns Gap.Message, and is useful for accessing the field via an interface.
-func (v *Gap) GetMessage() string { return v.Message }
-
-// GetStatement returns Gap.Statement, and is useful for accessing the field via an interface.
-func (v *Gap) GetStatement() *Statement { return v.Statement }
-
 // An owner whose assets pass to another.
 type HandOverInput struct {
 	// Who leaves.
@@ -1391,47 +1210,15 @@ type HandOverInput struct {
 	Stays bool `json:"stays"`
 }
 
-// GetFrom returns HandOverInput.From, and is useful for accessing the field via an interface.
-func (v *HandOverInput) GetFrom() string { return v.From }
-
-// GetTo returns HandOverInput.To, and is useful for accessing the field via an interface.
-func (v *HandOverInput) GetTo() string { return v.To }
-
-// GetStays returns HandOverInput.Stays, and is useful for accessing the field via an interface.
-func (v *HandOverInput) GetStays() bool { return v.Stays }
-
-// Hit includes the requested fields of the GraphQL type SearchEdge.
-// The GraphQL type's documentation follows.
-//
-// A dataset that a search found, on a page.
-type Hit struct {
-	// The item.
-	Dataset FoundDataset `json:"dataset"`
-	// What matched, best first. Empty when browsing.
-	Matches []Match `json:"matches"`
-}
-
-// GetDataset returns Hit.Dataset, and is useful for accessing the field via an interface.
-func (v *Hit) GetDataset() FoundDataset { return v.Dataset }
-
-// GetMatches returns Hit.Matches, and is useful for accessing the field via an interface.
-func (v *Hit) GetMatches() []Match { return v.Matches }
-
 // Hop includes the requested fields of the GraphQL type LineageEdge.
 // The GraphQL type's documentation follows.
 //
 // One statement moving data from one dataset to another. Two statements between the same pair are two edges.
 type Hop struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The dataset that is read.
 	From Endpoint `json:"from"`
 }
-
-// GetId returns Hop.Id, and is useful for accessing the field via an interface.
-func (v *Hop) GetId() string { return v.Id }
-
-// GetFrom returns Hop.From, and is useful for accessing the field via an interface.
-func (v *Hop) GetFrom() Endpoint { return v.From }
 
 // ImpactedColumn includes the requested fields of the GraphQL type Column.
 // The GraphQL type's documentation follows.
@@ -1441,9 +1228,6 @@ type ImpactedColumn struct {
 	// As the schema spells it, or else as a statement does.
 	Name string `json:"name"`
 }
-
-// GetName returns ImpactedColumn.Name, and is useful for accessing the field via an interface.
-func (v *ImpactedColumn) GetName() string { return v.Name }
 
 // ImpactedDataset includes the requested fields of the GraphQL type ImpactedDataset.
 // The GraphQL type's documentation follows.
@@ -1462,21 +1246,6 @@ type ImpactedDataset struct {
 	Path []Hop `json:"path"`
 }
 
-// GetDataset returns ImpactedDataset.Dataset, and is useful for accessing the field via an interface.
-func (v *ImpactedDataset) GetDataset() Dataset { return v.Dataset }
-
-// GetDepth returns ImpactedDataset.Depth, and is useful for accessing the field via an interface.
-func (v *ImpactedDataset) GetDepth() int { return v.Depth }
-
-// GetEffect returns ImpactedDataset.Effect, and is useful for accessing the field via an interface.
-func (v *ImpactedDataset) GetEffect() Effect { return v.Effect }
-
-// GetColumns returns ImpactedDataset.Columns, and is useful for accessing the field via an interface.
-func (v *ImpactedDataset) GetColumns() []ImpactedColumn { return v.Columns }
-
-// GetPath returns ImpactedDataset.Path, and is useful for accessing the field via an interface.
-func (v *ImpactedDataset) GetPath() []Hop { return v.Path }
-
 // ImportedOwner includes the requested fields of the GraphQL type ImportedOwner.
 // The GraphQL type's documentation follows.
 //
@@ -1492,18 +1261,6 @@ type ImportedOwner struct {
 	Differences []OwnerDifference `json:"differences"`
 }
 
-// GetLine returns ImportedOwner.Line, and is useful for accessing the field via an interface.
-func (v *ImportedOwner) GetLine() int { return v.Line }
-
-// GetName returns ImportedOwner.Name, and is useful for accessing the field via an interface.
-func (v *ImportedOwner) GetName() string { return v.Name }
-
-// GetAdded returns ImportedOwner.Added, and is useful for accessing the field via an interface.
-func (v *ImportedOwner) GetAdded() bool { return v.Added }
-
-// GetDifferences returns ImportedOwner.Differences, and is useful for accessing the field via an interface.
-func (v *ImportedOwner) GetDifferences() []OwnerDifference { return v.Differences }
-
 // InheritedValue includes the requested fields of the GraphQL type InheritedValue.
 // The GraphQL type's documentation follows.
 //
@@ -1515,11 +1272,71 @@ type InheritedValue struct {
 	From Dataset `json:"from"`
 }
 
-// GetScore returns InheritedValue.Score, and is useful for accessing the field via an interface.
-func (v *InheritedValue) GetScore() int { return v.Score }
+// Key includes the requested fields of the GraphQL type Key.
+// The GraphQL type's documentation follows.
+//
+// A constraint on some columns of a dataset.
+type Key struct {
+	// What it guarantees.
+	Kind KeyKind `json:"kind"`
+	// As the source names it.
+	Name string `json:"name"`
+	// In the key's order.
+	Columns []string `json:"columns"`
+	// The name, in the same source, of the dataset that a foreign key leads to.
+	ReferencedName string `json:"referencedName"`
+	// The columns of that dataset, in the order of `columns`.
+	ReferencedColumns []string `json:"referencedColumns"`
+}
 
-// GetFrom returns InheritedValue.From, and is useful for accessing the field via an interface.
-func (v *InheritedValue) GetFrom() Dataset { return v.From }
+// What a key guarantees.
+type KeyKind string
+
+const (
+	// Its values identify a row.
+	KeyKindPrimary KeyKind = "PRIMARY"
+	// No two rows have the same values.
+	KeyKindUnique KeyKind = "UNIQUE"
+	// Its values are those of a row in another dataset.
+	KeyKindForeign KeyKind = "FOREIGN"
+)
+
+var AllKeyKind = []KeyKind{
+	KeyKindPrimary,
+	KeyKindUnique,
+	KeyKindForeign,
+}
+
+// Label includes the GraphQL fields of Label requested by the fragment Label.
+// The GraphQL type's documentation follows.
+//
+// A classification as applied to one dataset or column.
+type Label struct {
+	// How the label got there.
+	Origin LabelOrigin `json:"origin"`
+	// False for a detection that no steward has confirmed, and for its copies. It counts all the same.
+	Confirmed bool `json:"confirmed"`
+	// What it is labelled as.
+	Classification Classification `json:"classification"`
+}
+
+// How a label got there.
+type LabelOrigin string
+
+const (
+	// Set by a person.
+	LabelOriginManual LabelOrigin = "MANUAL"
+	// Found in the data or its names.
+	LabelOriginDetected LabelOrigin = "DETECTED"
+	// Carried along column lineage.
+	LabelOriginInherited LabelOrigin = "INHERITED"
+)
+
+var AllLabelOrigin = []LabelOrigin{
+	LabelOriginManual,
+	LabelOriginDetected,
+	LabelOriginInherited,
+}
 
 // Lifecycle includes the requested fields of the GraphQL type Lifecycle.
 // The GraphQL type's documentation follows.
@@ -1529,9 +1346,6 @@ type Lifecycle struct {
 	// How long its data is to be kept. Null when nobody has said.
 	RetentionDays *int `json:"retentionDays"`
 }
-
-// GetRetentionDays returns Lifecycle.RetentionDays, and is useful for accessing the field via an interface.
-func (v *Lifecycle) GetRetentionDays() *int { return v.RetentionDays }
 
 // The stages of a dataset's life, in order.
 type LifecycleStage string
@@ -1567,15 +1381,6 @@ type Lineage struct {
 	Edges []Edge `json:"edges"`
 }
 
-// GetTruncated returns Lineage.Truncated, and is useful for accessing the field via an interface.
-func (v *Lineage) GetTruncated() bool { return v.Truncated }
-
-// GetNodes returns Lineage.Nodes, and is useful for accessing the field via an interface.
-func (v *Lineage) GetNodes() []LineageNode { return v.Nodes }
-
-// GetEdges returns Lineage.Edges, and is useful for accessing the field via an interface.
-func (v *Lineage) GetEdges() []Edge { return v.Edges }
-
 // LineageNode includes the requested fields of the GraphQL type LineageNode.
 // The GraphQL type's documentation follows.
 //
@@ -1589,15 +1394,6 @@ type LineageNode struct {
 	HasMore bool `json:"hasMore"`
 }
 
-// GetDataset returns LineageNode.Dataset, and is useful for accessing the field via an interface.
-func (v *LineageNode) GetDataset() Dataset { return v.Dataset }
-
-// GetDepth returns LineageNode.Depth, and is useful for accessing the field via an interface.
-func (v *LineageNode) GetDepth() int { return v.Depth }
-
-// GetHasMore returns LineageNode.HasMore, and is useful for accessing the field via an interface.
-func (v *LineageNode) GetHasMore() bool { return v.HasMore }
-
 // Mask includes the requested fields of the GraphQL type Mask.
 // The GraphQL type's documentation follows.
 //
@@ -1606,9 +1402,6 @@ type Mask struct {
 	// The method.
 	Method MaskingMethod `json:"method"`
 }
-
-// GetMethod returns Mask.Method, and is useful for accessing the field via an interface.
-func (v *Mask) GetMethod() MaskingMethod { return v.Method }
 
 // MaskedColumn includes the GraphQL fields of MaskedColumn requested by the fragment MaskedColumn.
 // The GraphQL type's documentation follows.
@@ -1623,15 +1416,6 @@ type MaskedColumn struct {
 	Reason MaskingReason `json:"reason"`
 }
 
-// GetName returns MaskedColumn.Name, and is useful for accessing the field via an interface.
-func (v *MaskedColumn) GetName() string { return v.Name }
-
-// GetMask returns MaskedColumn.Mask, and is useful for accessing the field via an interface.
-func (v *MaskedColumn) GetMask() Mask { return v.Mask }
-
-// GetReason returns MaskedColumn.Reason, and is useful for accessing the field via an interface.
-func (v *MaskedColumn) GetReason() MaskingReason { return v.Reason }
-
 // MaskedInput includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -1641,16 +1425,13 @@ type MaskedInput struct {
 	Name string `json:"name"`
 }
 
-// GetName returns MaskedInput.Name, and is useful for accessing the field via an interface.
-func (v *MaskedInput) GetName() string { return v.Name }
-
 // MaskedOutput includes the GraphQL fields of MaskedOutput requested by the fragment MaskedOutput.
 // The GraphQL type's documentation follows.
 //
 // A masked view or copy of a dataset.
 type MaskedOutput struct {
 	// Its id.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// Which of the two it is.
 	Kind MaskedOutputKind `json:"kind"`
 	// Its full name there.
@@ -1660,7 +1441,7 @@ type MaskedOutput struct {
 	// Why the last attempt failed. What an earlier one made is still there.
 	Error string `json:"error"`
 	// The statement that makes a view.
-	Sql string `json:"sql"`
+	SQL string `json:"sql"`
 	// How many rows a copy has.
 	Rows int64 `json:"rows"`
 	// The columns that would be masked otherwise today, or that its input has gained or lost. Refresh it if there are any.
@@ -1670,36 +1451,6 @@ type MaskedOutput struct {
 	// Its columns as they were made.
 	Columns []MaskedColumn `json:"columns"`
 }
-
-// GetId returns MaskedOutput.Id, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetId() string { return v.Id }
-
-// GetKind returns MaskedOutput.Kind, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetKind() MaskedOutputKind { return v.Kind }
-
-// GetName returns MaskedOutput.Name, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetName() string { return v.Name }
-
-// GetState returns MaskedOutput.State, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetState() MaskedOutputState { return v.State }
-
-// GetError returns MaskedOutput.Error, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetError() string { return v.Error }
-
-// GetSql returns MaskedOutput.Sql, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetSql() string { return v.Sql }
-
-// GetRows returns MaskedOutput.Rows, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetRows() int64 { return v.Rows }
-
-// GetOutdatedColumns returns MaskedOutput.OutdatedColumns, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetOutdatedColumns() []string { return v.OutdatedColumns }
-
-// GetInput returns MaskedOutput.Input, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetInput() MaskedInput { return v.Input }
-
-// GetColumns returns MaskedOutput.Columns, and is useful for accessing the field via an interface.
-func (v *MaskedOutput) GetColumns() []MaskedColumn { return v.Columns }
 
 // What a masked output is.
 type MaskedOutputKind string
@@ -1809,28 +1560,6 @@ var AllMaskingReason = []MaskingReason{
 	MaskingReasonNeedsKey,
 }
 
-// Match includes the requested fields of the GraphQL type SearchMatch.
-// The GraphQL type's documentation follows.
-//
-// A part of a dataset in which a search found its words.
-type Match struct {
-	// Which part.
-	Field MatchField `json:"field"`
-	// The name, alias, column name or tag, or an excerpt of the description.
-	Text string `json:"text"`
-	// The column's name, for COLUMN and COLUMN_DESCRIPTION.
-	Column string `json:"column"`
-}
-
-// GetField returns Match.Field, and is useful for accessing the field via an interface.
-func (v *Match) GetField() MatchField { return v.Field }
-
-// GetText returns Match.Text, and is useful for accessing the field via an interface.
-func (v *Match) GetText() string { return v.Text }
-
-// GetColumn returns Match.Column, and is useful for accessing the field via an interface.
-func (v *Match) GetColumn() string { return v.Column }
-
 // The parts of a dataset that a search looks in.
 type MatchField string
 
@@ -1866,12 +1595,6 @@ type MergeInput struct {
 	Into string `json:"into"`
 }
 
-// GetTeams returns MergeInput.Teams, and is useful for accessing the field via an interface.
-func (v *MergeInput) GetTeams() []string { return v.Teams }
-
-// GetInto returns MergeInput.Into, and is useful for accessing the field via an interface.
-func (v *MergeInput) GetInto() string { return v.Into }
-
 // Owners that get another parent. They keep their assets.
 type MoveInput struct {
 	// Up to 1,000 people, teams or groups.
@@ -1879,12 +1602,6 @@ type MoveInput struct {
 	// Leave out for the top of the tree.
 	Parent string `json:"parent,omitempty"`
 }
-
-// GetOwners returns MoveInput.Owners, and is useful for accessing the field via an interface.
-func (v *MoveInput) GetOwners() []string { return v.Owners }
-
-// GetParent returns MoveInput.Parent, and is useful for accessing the field via an interface.
-func (v *MoveInput) GetParent() string { return v.Parent }
 
 // NewToken includes the requested fields of the GraphQL type NewTokenPayload.
 // The GraphQL type's documentation follows.
@@ -1896,12 +1613,6 @@ type NewToken struct {
 	// What will be known of it.
 	Token Token `json:"token"`
 }
-
-// GetSecret returns NewToken.Secret, and is useful for accessing the field via an interface.
-func (v *NewToken) GetSecret() string { return v.Secret }
-
-// GetToken returns NewToken.Token, and is useful for accessing the field via an interface.
-func (v *NewToken) GetToken() Token { return v.Token }
 
 // A dataset that a job read or wrote.
 type OperandInput struct {
@@ -1915,18 +1626,6 @@ type OperandInput struct {
 	Least []PartitionValueInput `json:"least,omitempty"`
 }
 
-// GetSource returns OperandInput.Source, and is useful for accessing the field via an interface.
-func (v *OperandInput) GetSource() string { return v.Source }
-
-// GetName returns OperandInput.Name, and is useful for accessing the field via an interface.
-func (v *OperandInput) GetName() string { return v.Name }
-
-// GetColumns returns OperandInput.Columns, and is useful for accessing the field via an interface.
-func (v *OperandInput) GetColumns() []string { return v.Columns }
-
-// GetLeast returns OperandInput.Least, and is useful for accessing the field via an interface.
-func (v *OperandInput) GetLeast() []PartitionValueInput { return v.Least }
-
 // OwnedDatasets includes the requested fields of the GraphQL type DatasetConnection.
 // The GraphQL type's documentation follows.
 //
@@ -1935,9 +1634,6 @@ type OwnedDatasets struct {
 	// Of all pages together.
 	TotalCount int `json:"totalCount"`
 }
-
-// GetTotalCount returns OwnedDatasets.TotalCount, and is useful for accessing the field via an interface.
-func (v *OwnedDatasets) GetTotalCount() int { return v.TotalCount }
 
 // Owner includes the GraphQL fields of Owner requested by the fragment Owner.
 // The GraphQL type's documentation follows.
@@ -1953,18 +1649,6 @@ type Owner struct {
 	// Where to reach them.
 	Email string `json:"email"`
 }
-
-// GetName returns Owner.Name, and is useful for accessing the field via an interface.
-func (v *Owner) GetName() string { return v.Name }
-
-// GetDisplayName returns Owner.DisplayName, and is useful for accessing the field via an interface.
-func (v *Owner) GetDisplayName() string { return v.DisplayName }
-
-// GetKind returns Owner.Kind, and is useful for accessing the field via an interface.
-func (v *Owner) GetKind() OwnerKind { return v.Kind }
-
-// GetEmail returns Owner.Email, and is useful for accessing the field via an interface.
-func (v *Owner) GetEmail() string { return v.Email }
 
 // OwnerChange includes the requested fields of the GraphQL type OwnerChange.
 // The GraphQL type's documentation follows.
@@ -1983,21 +1667,6 @@ type OwnerChange struct {
 	ParentAfter string `json:"parentAfter"`
 }
 
-// GetName returns OwnerChange.Name, and is useful for accessing the field via an interface.
-func (v *OwnerChange) GetName() string { return v.Name }
-
-// GetCreated returns OwnerChange.Created, and is useful for accessing the field via an interface.
-func (v *OwnerChange) GetCreated() bool { return v.Created }
-
-// GetLeaves returns OwnerChange.Leaves, and is useful for accessing the field via an interface.
-func (v *OwnerChange) GetLeaves() bool { return v.Leaves }
-
-// GetParentBefore returns OwnerChange.ParentBefore, and is useful for accessing the field via an interface.
-func (v *OwnerChange) GetParentBefore() string { return v.ParentBefore }
-
-// GetParentAfter returns OwnerChange.ParentAfter, and is useful for accessing the field via an interface.
-func (v *OwnerChange) GetParentAfter() string { return v.ParentAfter }
-
 // OwnerDifference includes the requested fields of the GraphQL type OwnerDifference.
 // The GraphQL type's documentation follows.
 //
@@ -2010,15 +1679,6 @@ type OwnerDifference struct {
 	// What the row makes of it.
 	After string `json:"after"`
 }
-
-// GetField returns OwnerDifference.Field, and is useful for accessing the field via an interface.
-func (v *OwnerDifference) GetField() string { return v.Field }
-
-// GetBefore returns OwnerDifference.Before, and is useful for accessing the field via an interface.
-func (v *OwnerDifference) GetBefore() string { return v.Before }
-
-// GetAfter returns OwnerDifference.After, and is useful for accessing the field via an interface.
-func (v *OwnerDifference) GetAfter() string { return v.After }
 
 // OwnerEvidence includes the requested fields of the GraphQL type OwnerEvidence.
 // The GraphQL type's documentation follows.
@@ -2034,18 +1694,6 @@ type OwnerEvidence struct {
 	// The task that writes the dataset.
 	Task *Task `json:"task"`
 }
-
-// GetKind returns OwnerEvidence.Kind, and is useful for accessing the field via an interface.
-func (v *OwnerEvidence) GetKind() OwnerEvidenceKind { return v.Kind }
-
-// GetAccount returns OwnerEvidence.Account, and is useful for accessing the field via an interface.
-func (v *OwnerEvidence) GetAccount() string { return v.Account }
-
-// GetCount returns OwnerEvidence.Count, and is useful for accessing the field via an interface.
-func (v *OwnerEvidence) GetCount() int64 { return v.Count }
-
-// GetTask returns OwnerEvidence.Task, and is useful for accessing the field via an interface.
-func (v *OwnerEvidence) GetTask() *Task { return v.Task }
 
 // One way to have to do with a dataset.
 type OwnerEvidenceKind string
@@ -2082,21 +1730,6 @@ type OwnerImport struct {
 	Owners []ImportedOwner `json:"owners"`
 }
 
-// GetAdded returns OwnerImport.Added, and is useful for accessing the field via an interface.
-func (v *OwnerImport) GetAdded() int { return v.Added }
-
-// GetChanged returns OwnerImport.Changed, and is useful for accessing the field via an interface.
-func (v *OwnerImport) GetChanged() int { return v.Changed }
-
-// GetUnchanged returns OwnerImport.Unchanged, and is useful for accessing the field via an interface.
-func (v *OwnerImport) GetUnchanged() int { return v.Unchanged }
-
-// GetIgnoredColumns returns OwnerImport.IgnoredColumns, and is useful for accessing the field via an interface.
-func (v *OwnerImport) GetIgnoredColumns() []string { return v.IgnoredColumns }
-
-// GetOwners returns OwnerImport.Owners, and is useful for accessing the field via an interface.
-func (v *OwnerImport) GetOwners() []ImportedOwner { return v.Owners }
-
 // What an owner is.
 type OwnerKind string
 
@@ -2123,9 +1756,6 @@ type OwnerRef struct {
 	// A handle that doesn't change, such as a login or a team's code.
 	Name string `json:"name"`
 }
-
-// GetName returns OwnerRef.Name, and is useful for accessing the field via an interface.
-func (v *OwnerRef) GetName() string { return v.Name }
 
 // What an owner answers for.
 type OwnerRole string
@@ -2158,14 +1788,16 @@ type OwnerSuggestion struct {
 	Reasons []OwnerEvidence `json:"reasons"`
 }
 
-// GetScore returns OwnerSuggestion.Score, and is useful for accessing the field via an interface.
-func (v *OwnerSuggestion) GetScore() float64 { return v.Score }
-
-// GetOwner returns OwnerSuggestion.Owner, and is useful for accessing the field via an interface.
-func (v *OwnerSuggestion) GetOwner() OwnerRef { return v.Owner }
-
-// GetReasons returns OwnerSuggestion.Reasons, and is useful for accessing the field via an interface.
-func (v *OwnerSuggestion) GetReasons() []OwnerEvidence { return v.Reasons }
+// Ownership includes the GraphQL fields of Ownership requested by the fragment Ownership.
+// The GraphQL type's documentation follows.
+//
+// One owner's part in one dataset or task.
+type Ownership struct {
+	// What they answer for.
+	Role OwnerRole `json:"role"`
+	// Who has the part.
+	Owner Owner `json:"owner"`
+}
 
 // What an asset's owners lack. It has the first of these that is true.
 type OwnershipGap string
@@ -2206,27 +1838,6 @@ type OwnershipMove struct {
 	Kept bool `json:"kept"`
 }
 
-// GetDataset returns OwnershipMove.Dataset, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetDataset() *Dataset { return v.Dataset }
-
-// GetTask returns OwnershipMove.Task, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetTask() *Task { return v.Task }
-
-// GetRole returns OwnershipMove.Role, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetRole() OwnerRole { return v.Role }
-
-// GetOrigin returns OwnershipMove.Origin, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetOrigin() OwnershipOrigin { return v.Origin }
-
-// GetFrom returns OwnershipMove.From, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetFrom() string { return v.From }
-
-// GetTo returns OwnershipMove.To, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetTo() string { return v.To }
-
-// GetKept returns OwnershipMove.Kept, and is useful for accessing the field via an interface.
-func (v *OwnershipMove) GetKept() bool { return v.Kept }
-
 // How an ownership became known.
 type OwnershipOrigin string
 
@@ -2266,27 +1877,6 @@ type OwnershipPeriod struct {
 	Until *time.Time `json:"until"`
 }
 
-// GetDataset returns OwnershipPeriod.Dataset, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetDataset() *Dataset { return v.Dataset }
-
-// GetTask returns OwnershipPeriod.Task, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetTask() *Task { return v.Task }
-
-// GetOwnerName returns OwnershipPeriod.OwnerName, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetOwnerName() string { return v.OwnerName }
-
-// GetRole returns OwnershipPeriod.Role, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetRole() OwnerRole { return v.Role }
-
-// GetOrigin returns OwnershipPeriod.Origin, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetOrigin() OwnershipOrigin { return v.Origin }
-
-// GetFrom returns OwnershipPeriod.From, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetFrom() time.Time { return v.From }
-
-// GetUntil returns OwnershipPeriod.Until, and is useful for accessing the field via an interface.
-func (v *OwnershipPeriod) GetUntil() *time.Time { return v.Until }
-
 // OwnershipRule includes the requested fields of the GraphQL type OwnershipRule.
 // The GraphQL type's documentation follows.
 //
@@ -2314,36 +1904,6 @@ type OwnershipRule struct {
 	Owner OwnerRef `json:"owner"`
 }
 
-// GetPosition returns OwnershipRule.Position, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetPosition() int { return v.Position }
-
-// GetName returns OwnershipRule.Name, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetName() string { return v.Name }
-
-// GetSource returns OwnershipRule.Source, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetSource() string { return v.Source }
-
-// GetDatabase returns OwnershipRule.Database, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetDatabase() string { return v.Database }
-
-// GetPattern returns OwnershipRule.Pattern, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetPattern() string { return v.Pattern }
-
-// GetWithin returns OwnershipRule.Within, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetWithin() []string { return v.Within }
-
-// GetRole returns OwnershipRule.Role, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetRole() OwnerRole { return v.Role }
-
-// GetGivesRights returns OwnershipRule.GivesRights, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetGivesRights() bool { return v.GivesRights }
-
-// GetDatasetCount returns OwnershipRule.DatasetCount, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetDatasetCount() int { return v.DatasetCount }
-
-// GetOwner returns OwnershipRule.Owner, and is useful for accessing the field via an interface.
-func (v *OwnershipRule) GetOwner() OwnerRef { return v.Owner }
-
 // A whole rule. It needs at least one of `source`, `database` and `pattern`.
 type OwnershipRuleInput struct {
 	// Identifies the rule, in any letter case.
@@ -2368,35 +1928,22 @@ type OwnershipRuleInput struct {
 	DryRun bool `json:"dryRun"`
 }
 
-// GetName returns OwnershipRuleInput.Name, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetName() string { return v.Name }
-
-// GetSource returns OwnershipRuleInput.Source, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetSource() string { return v.Source }
-
-// GetDatabase returns OwnershipRuleInput.Database, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetDatabase() string { return v.Database }
-
-// GetPattern returns OwnershipRuleInput.Pattern, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetPattern() string { return v.Pattern }
-
-// GetWithin returns OwnershipRuleInput.Within, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetWithin() []string { return v.Within }
-
-// GetOwner returns OwnershipRuleInput.Owner, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetOwner() string { return v.Owner }
-
-// GetRole returns OwnershipRuleInput.Role, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetRole() OwnerRole { return v.Role }
-
-// GetGivesRights returns OwnershipRuleInput.GivesRights, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetGivesRights() bool { return v.GivesRights }
-
-// GetPosition returns OwnershipRuleInput.Position, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetPosition() int { return v.Position }
-
-// GetDryRun returns OwnershipRuleInput.DryRun, and is useful for accessing the field via an interface.
-func (v *OwnershipRuleInput) GetDryRun() bool { return v.DryRun }
+// Partition includes the requested fields of the GraphQL type Partition.
+// The GraphQL type's documentation follows.
+//
+// One part of a dataset.
+type Partition struct {
+	// As the source has it, such as `dt=2025-01-01/hr=3`.
+	Name string `json:"name"`
+	// One for each partition key, where the source has them.
+	Values []string `json:"values"`
+	// The URL of its files, without credentials.
+	Location string `json:"location"`
+	// It may be the source's estimate.
+	RowCount *int64 `json:"rowCount"`
+	// As the source counts them.
+	ByteCount *int64 `json:"byteCount"`
+}
 
 // A value of a partition key.
 type PartitionValueInput struct {
@@ -2406,12 +1953,6 @@ type PartitionValueInput struct {
 	Value string `json:"value"`
 }
 
-// GetKey returns PartitionValueInput.Key, and is useful for accessing the field via an interface.
-func (v *PartitionValueInput) GetKey() string { return v.Key }
-
-// GetValue returns PartitionValueInput.Value, and is useful for accessing the field via an interface.
-func (v *PartitionValueInput) GetValue() string { return v.Value }
-
 // A span of time.
 type PeriodInput struct {
 	// Its start.
@@ -2419,12 +1960,6 @@ type PeriodInput struct {
 	// Its end.
 	To time.Time `json:"to"`
 }
-
-// GetFrom returns PeriodInput.From, and is useful for accessing the field via an interface.
-func (v *PeriodInput) GetFrom() time.Time { return v.From }
-
-// GetTo returns PeriodInput.To, and is useful for accessing the field via an interface.
-func (v *PeriodInput) GetTo() time.Time { return v.To }
 
 // A kind of action. Roles give permissions, and a token's scopes narrow them.
 type Permission string
@@ -2490,24 +2025,6 @@ type PlanReorganisationInput struct {
 	Note string `json:"note"`
 }
 
-// GetMove returns PlanReorganisationInput.Move, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetMove() *MoveInput { return v.Move }
-
-// GetMerge returns PlanReorganisationInput.Merge, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetMerge() *MergeInput { return v.Merge }
-
-// GetSplit returns PlanReorganisationInput.Split, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetSplit() *SplitInput { return v.Split }
-
-// GetHandOver returns PlanReorganisationInput.HandOver, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetHandOver() *HandOverInput { return v.HandOver }
-
-// GetAssignCollected returns PlanReorganisationInput.AssignCollected, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetAssignCollected() *bool { return v.AssignCollected }
-
-// GetNote returns PlanReorganisationInput.Note, and is useful for accessing the field via an interface.
-func (v *PlanReorganisationInput) GetNote() string { return v.Note }
-
 // Advances one of a feed's positions, which mean something only to its reader.
 type PositionMoveInput struct {
 	// Which position, such as that in one file.
@@ -2517,15 +2034,6 @@ type PositionMoveInput struct {
 	// Where it will be. Up to 1 MiB.
 	To string `json:"to"`
 }
-
-// GetKey returns PositionMoveInput.Key, and is useful for accessing the field via an interface.
-func (v *PositionMoveInput) GetKey() string { return v.Key }
-
-// GetFrom returns PositionMoveInput.From, and is useful for accessing the field via an interface.
-func (v *PositionMoveInput) GetFrom() string { return v.From }
-
-// GetTo returns PositionMoveInput.To, and is useful for accessing the field via an interface.
-func (v *PositionMoveInput) GetTo() string { return v.To }
 
 // Whether a dataset exists in its source.
 type Presence string
@@ -2558,15 +2066,6 @@ type Preview struct {
 	Truncated bool `json:"truncated"`
 }
 
-// GetColumns returns Preview.Columns, and is useful for accessing the field via an interface.
-func (v *Preview) GetColumns() []MaskedColumn { return v.Columns }
-
-// GetRows returns Preview.Rows, and is useful for accessing the field via an interface.
-func (v *Preview) GetRows() [][]*string { return v.Rows }
-
-// GetTruncated returns Preview.Truncated, and is useful for accessing the field via an interface.
-func (v *Preview) GetTruncated() bool { return v.Truncated }
-
 // What to remove.
 type ProposeCleanUpInput struct {
 	// Up to 200 tables and views, with all that they feed.
@@ -2578,18 +2077,6 @@ type ProposeCleanUpInput struct {
 	// By default it is made from the datasets' names.
 	Title string `json:"title"`
 }
-
-// GetDatasets returns ProposeCleanUpInput.Datasets, and is useful for accessing the field via an interface.
-func (v *ProposeCleanUpInput) GetDatasets() []string { return v.Datasets }
-
-// GetExpiredPartitions returns ProposeCleanUpInput.ExpiredPartitions, and is useful for accessing the field via an interface.
-func (v *ProposeCleanUpInput) GetExpiredPartitions() bool { return v.ExpiredPartitions }
-
-// GetGraceSeconds returns ProposeCleanUpInput.GraceSeconds, and is useful for accessing the field via an interface.
-func (v *ProposeCleanUpInput) GetGraceSeconds() int { return v.GraceSeconds }
-
-// GetTitle returns ProposeCleanUpInput.Title, and is useful for accessing the field via an interface.
-func (v *ProposeCleanUpInput) GetTitle() string { return v.Title }
 
 // QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
 // The GraphQL type's documentation follows.
@@ -2604,15 +2091,6 @@ type QueueItem struct {
 	Dataset *QueuedDataset `json:"dataset"`
 }
 
-// GetGap returns QueueItem.Gap, and is useful for accessing the field via an interface.
-func (v *QueueItem) GetGap() OwnershipGap { return v.Gap }
-
-// GetTask returns QueueItem.Task, and is useful for accessing the field via an interface.
-func (v *QueueItem) GetTask() *Task { return v.Task }
-
-// GetDataset returns QueueItem.Dataset, and is useful for accessing the field via an interface.
-func (v *QueueItem) GetDataset() *QueuedDataset { return v.Dataset }
-
 // QueuedDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -2622,24 +2100,6 @@ type QueuedDataset struct {
 	// Up to five likely owners, best first, from its tasks and the last 90 days of its usage. Those it has may be among them.
 	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
 }
-
-// GetSuggestedOwners returns QueuedDataset.SuggestedOwners, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetSuggestedOwners() []OwnerSuggestion { return v.SuggestedOwners }
-
-// GetId returns QueuedDataset.Id, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetId() string { return v.Dataset.Id }
-
-// GetSource returns QueuedDataset.Source, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetSource() Source { return v.Dataset.Source }
-
-// GetName returns QueuedDataset.Name, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetName() string { return v.Dataset.Name }
-
-// GetKind returns QueuedDataset.Kind, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
-
-// GetPresence returns QueuedDataset.Presence, and is useful for accessing the field via an interface.
-func (v *QueuedDataset) GetPresence() Presence { return v.Dataset.Presence }
 
 func (v *QueuedDataset) UnmarshalJSON(b []byte) error {
 
@@ -2669,7 +2129,7 @@ func (v *QueuedDataset) UnmarshalJSON(b []byte) error {
 type __premarshalQueuedDataset struct {
 	SuggestedOwners []OwnerSuggestion `json:"suggestedOwners"`
 
-	Id string `json:"id"`
+	ID string `json:"id"`
 
 	Source Source `json:"source"`
 
@@ -2692,7 +2152,7 @@ func (v *QueuedDataset) __premarshalJSON() (*__premarshalQueuedDataset, error) {
 	var retval __premarshalQueuedDataset
 
 	retval.SuggestedOwners = v.SuggestedOwners
-	retval.Id = v.Dataset.Id
+	retval.ID = v.Dataset.ID
 	retval.Source = v.Dataset.Source
 	retval.Name = v.Dataset.Name
 	retval.Kind = v.Dataset.Kind
@@ -2711,12 +2171,6 @@ type Reach struct {
 	Reader string `json:"reader"`
 }
 
-// GetDays returns Reach.Days, and is useful for accessing the field via an interface.
-func (v *Reach) GetDays() int { return v.Days }
-
-// GetReader returns Reach.Reader, and is useful for accessing the field via an interface.
-func (v *Reach) GetReader() string { return v.Reader }
-
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
 type RecordUsageInput struct {
 	// The source that holds the datasets. A new one is created.
@@ -2724,7 +2178,7 @@ type RecordUsageInput struct {
 	// The feed's name within the source. A new one is created.
 	Feed string `json:"feed"`
 	// Needed if an execution has SQL.
-	Dialect SqlDialect `json:"dialect,omitempty"`
+	Dialect SQLDialect `json:"dialect,omitempty"`
 	// That of a new source, if neither its name nor `dialect` tells.
 	Platform string `json:"platform,omitempty"`
 	// That of a connection for which no execution has given one.
@@ -2738,50 +2192,17 @@ type RecordUsageInput struct {
 	// Periods in which the feed saw every read.
 	Covers []PeriodInput `json:"covers,omitempty"`
 	// A batch with an id that the feed has had in the last 30 days is a repeat.
-	Id string `json:"id,omitempty"`
+	ID string `json:"id,omitempty"`
 	// A batch whose positions are all at `to` is a repeat. Otherwise they must all be at `from`, or it is a `CONFLICT`.
 	Moves []PositionMoveInput `json:"moves,omitempty"`
 }
-
-// GetSource returns RecordUsageInput.Source, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetSource() string { return v.Source }
-
-// GetFeed returns RecordUsageInput.Feed, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetFeed() string { return v.Feed }
-
-// GetDialect returns RecordUsageInput.Dialect, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetDialect() SqlDialect { return v.Dialect }
-
-// GetPlatform returns RecordUsageInput.Platform, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetPlatform() string { return v.Platform }
-
-// GetDatabase returns RecordUsageInput.Database, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetDatabase() string { return v.Database }
-
-// GetSearchPath returns RecordUsageInput.SearchPath, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetSearchPath() []string { return v.SearchPath }
-
-// GetExecutions returns RecordUsageInput.Executions, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetExecutions() []ExecutionInput { return v.Executions }
-
-// GetAccesses returns RecordUsageInput.Accesses, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetAccesses() []AccessInput { return v.Accesses }
-
-// GetCovers returns RecordUsageInput.Covers, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetCovers() []PeriodInput { return v.Covers }
-
-// GetId returns RecordUsageInput.Id, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetId() string { return v.Id }
-
-// GetMoves returns RecordUsageInput.Moves, and is useful for accessing the field via an interface.
-func (v *RecordUsageInput) GetMoves() []PositionMoveInput { return v.Moves }
 
 // Reorganisation includes the GraphQL fields of Reorganisation requested by the fragment Reorganisation.
 // The GraphQL type's documentation follows.
 //
 // A change of teams and their assets. It gives owners by name, as they may not exist yet, or any more.
 type Reorganisation struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// What it does.
 	Kind ReorganisationKind `json:"kind"`
 	// How far it has come.
@@ -2809,48 +2230,6 @@ type Reorganisation struct {
 	// How many assets pass from whom to whom.
 	Transfers []Transfer `json:"transfers"`
 }
-
-// GetId returns Reorganisation.Id, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetId() string { return v.Id }
-
-// GetKind returns Reorganisation.Kind, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetKind() ReorganisationKind { return v.Kind }
-
-// GetState returns Reorganisation.State, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetState() ReorganisationState { return v.State }
-
-// GetNote returns Reorganisation.Note, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetNote() string { return v.Note }
-
-// GetSubjects returns Reorganisation.Subjects, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetSubjects() []string { return v.Subjects }
-
-// GetTargets returns Reorganisation.Targets, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetTargets() []string { return v.Targets }
-
-// GetCollectedCount returns Reorganisation.CollectedCount, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetCollectedCount() int { return v.CollectedCount }
-
-// GetAssignsCollected returns Reorganisation.AssignsCollected, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetAssignsCollected() bool { return v.AssignsCollected }
-
-// GetUserCount returns Reorganisation.UserCount, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetUserCount() int { return v.UserCount }
-
-// GetLeftovers returns Reorganisation.Leftovers, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetLeftovers() []string { return v.Leftovers }
-
-// GetPlanned returns Reorganisation.Planned, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetPlanned() ReorganisationStep { return v.Planned }
-
-// GetOwnerChanges returns Reorganisation.OwnerChanges, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetOwnerChanges() []OwnerChange { return v.OwnerChanges }
-
-// GetRuleChanges returns Reorganisation.RuleChanges, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetRuleChanges() []RuleChange { return v.RuleChanges }
-
-// GetTransfers returns Reorganisation.Transfers, and is useful for accessing the field via an interface.
-func (v *Reorganisation) GetTransfers() []Transfer { return v.Transfers }
 
 // What a reorganisation does.
 type ReorganisationKind string
@@ -2901,12 +2280,6 @@ type ReorganisationStep struct {
 	// When its transaction began.
 	At time.Time `json:"at"`
 }
-
-// GetBy returns ReorganisationStep.By, and is useful for accessing the field via an interface.
-func (v *ReorganisationStep) GetBy() string { return v.By }
-
-// GetAt returns ReorganisationStep.At, and is useful for accessing the field via an interface.
-func (v *ReorganisationStep) GetAt() time.Time { return v.At }
 
 // What a person does with a piece of advice.
 type RetentionChoice string
@@ -2988,20 +2361,77 @@ type RuleChange struct {
 	To string `json:"to"`
 }
 
-// GetName returns RuleChange.Name, and is useful for accessing the field via an interface.
-func (v *RuleChange) GetName() string { return v.Name }
+// Run includes the requested fields of the GraphQL type Run.
+// The GraphQL type's documentation follows.
+//
+// One execution of a task, from all its events so far.
+type Run struct {
+	ID string `json:"id"`
+	// The engine's own id: OpenLineage's `runId`.
+	RunID string `json:"runId"`
+	// An event that arrives late never takes a run back from its end.
+	State RunState `json:"state"`
+	// The engine's message, if it sent one.
+	Error string `json:"error"`
+	// Null until its start is reported.
+	StartedAt *time.Time `json:"startedAt"`
+	// Null until its end is reported.
+	EndedAt *time.Time `json:"endedAt"`
+}
 
-// GetCreated returns RuleChange.Created, and is useful for accessing the field via an interface.
-func (v *RuleChange) GetCreated() bool { return v.Created }
+// How far a run has come.
+type RunState string
 
-// GetConditions returns RuleChange.Conditions, and is useful for accessing the field via an interface.
-func (v *RuleChange) GetConditions() []string { return v.Conditions }
+const (
+	// No event so far had a type that tells.
+	RunStateUnknown RunState = "UNKNOWN"
+	// Started, and not ended.
+	RunStateRunning RunState = "RUNNING"
+	// Ended well.
+	RunStateCompleted RunState = "COMPLETED"
+	// Ended with an error.
+	RunStateFailed RunState = "FAILED"
+	// Stopped before its end.
+	RunStateAborted RunState = "ABORTED"
+)
 
-// GetFrom returns RuleChange.From, and is useful for accessing the field via an interface.
-func (v *RuleChange) GetFrom() string { return v.From }
+var AllRunState = []RunState{
+	RunStateUnknown,
+	RunStateRunning,
+	RunStateCompleted,
+	RunStateFailed,
+	RunStateAborted,
+}
 
-// GetTo returns RuleChange.To, and is useful for accessing the field via an interface.
-func (v *RuleChange) GetTo() string { return v.To }
+// SchemaChange includes the requested fields of the GraphQL type ColumnChange.
+// The GraphQL type's documentation follows.
+//
+// One difference between two versions of a schema. A column that changed in two ways has two.
+type SchemaChange struct {
+	// What changed.
+	Kind ColumnChangeKind `json:"kind"`
+	// The column's name.
+	Column string `json:"column"`
+	// The earlier type (REMOVED, RETYPED), description (REDESCRIBED), spelling (RESPELLED) or position from 1 (MOVED).
+	Before string `json:"before"`
+	// The later type (ADDED, RETYPED), description (REDESCRIBED), spelling (RESPELLED) or position from 1 (MOVED).
+	After string `json:"after"`
+}
+
+// SchemaVersion includes the requested fields of the GraphQL type SchemaVersion.
+// The GraphQL type's documentation follows.
+//
+// One of the schemas that a dataset has had.
+type SchemaVersion struct {
+	// From 1.
+	Number int `json:"number"`
+	// When it took effect.
+	Since time.Time `json:"since"`
+	// Who reported it.
+	Witness Witness `json:"witness"`
+	// How it differs from the version before. In the first version, every column is ADDED.
+	Changes []SchemaChange `json:"changes"`
+}
 
 // Values within a field are alternatives. All given fields must match.
 type SearchFilter struct {
@@ -3027,35 +2457,29 @@ type SearchFilter struct {
 	ValueBands []ValueBand `json:"valueBands"`
 }
 
-// GetSources returns SearchFilter.Sources, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetSources() []string { return v.Sources }
+// SearchHit includes the requested fields of the GraphQL type SearchEdge.
+// The GraphQL type's documentation follows.
+//
+// A dataset that a search found, on a page.
+type SearchHit struct {
+	// The item.
+	Dataset FoundDataset `json:"dataset"`
+	// What matched, best first. Empty when browsing.
+	Matches []SearchMatch `json:"matches"`
+}
 
-// GetDatabases returns SearchFilter.Databases, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetDatabases() []string { return v.Databases }
-
-// GetKinds returns SearchFilter.Kinds, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetKinds() []DatasetKind { return v.Kinds }
-
-// GetPresences returns SearchFilter.Presences, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetPresences() []Presence { return v.Presences }
-
-// GetOwners returns SearchFilter.Owners, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetOwners() []string { return v.Owners }
-
-// GetTags returns SearchFilter.Tags, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetTags() []string { return v.Tags }
-
-// GetClassifications returns SearchFilter.Classifications, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetClassifications() []string { return v.Classifications }
-
-// GetSecurityLevels returns SearchFilter.SecurityLevels, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetSecurityLevels() []SecurityLevel { return v.SecurityLevels }
-
-// GetStages returns SearchFilter.Stages, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetStages() []LifecycleStage { return v.Stages }
-
-// GetValueBands returns SearchFilter.ValueBands, and is useful for accessing the field via an interface.
-func (v *SearchFilter) GetValueBands() []ValueBand { return v.ValueBands }
+// SearchMatch includes the requested fields of the GraphQL type SearchMatch.
+// The GraphQL type's documentation follows.
+//
+// A part of a dataset in which a search found its words.
+type SearchMatch struct {
+	// Which part.
+	Field MatchField `json:"field"`
+	// The name, alias, column name or tag, or an excerpt of the description.
+	Text string `json:"text"`
+	// The column's name, for COLUMN and COLUMN_DESCRIPTION.
+	Column string `json:"column"`
+}
 
 // From lowest to highest.
 type SecurityLevel string
@@ -3094,15 +2518,6 @@ type SecurityReportFile struct {
 	Content string `json:"content"`
 }
 
-// GetName returns SecurityReportFile.Name, and is useful for accessing the field via an interface.
-func (v *SecurityReportFile) GetName() string { return v.Name }
-
-// GetMediaType returns SecurityReportFile.MediaType, and is useful for accessing the field via an interface.
-func (v *SecurityReportFile) GetMediaType() string { return v.MediaType }
-
-// GetContent returns SecurityReportFile.Content, and is useful for accessing the field via an interface.
-func (v *SecurityReportFile) GetContent() string { return v.Content }
-
 // A kind of file.
 type SecurityReportFormat string
 
@@ -3110,12 +2525,12 @@ const (
 	// One page with charts, which runs no script and loads nothing. It has up to 1,000 entries on each topic.
 	SecurityReportFormatHtml SecurityReportFormat = "HTML"
 	// One table, with up to 10,000 entries on each topic.
-	SecurityReportFormatCsv SecurityReportFormat = "CSV"
+	SecurityReportFormatCSV SecurityReportFormat = "CSV"
 )
 
 var AllSecurityReportFormat = []SecurityReportFormat{
 	SecurityReportFormatHtml,
-	SecurityReportFormatCsv,
+	SecurityReportFormatCSV,
 }
 
 // How much of a statement was understood.
@@ -3142,8 +2557,19 @@ type Source struct {
 	Name string `json:"name"`
 }
 
-// GetName returns Source.Name, and is useful for accessing the field via an interface.
-func (v *Source) GetName() string { return v.Name }
+// SourceDetails includes the requested fields of the GraphQL type Source.
+// The GraphQL type's documentation follows.
+//
+// One system that holds datasets: a database server, a metastore, a bucket, a BI tool.
+type SourceDetails struct {
+	ID string `json:"id"`
+	// A URL is kept in one spelling: without credentials, and with its default port.
+	Name string `json:"name"`
+	// In lower case, such as `hive` or `postgres`. It decides how names are split and folded.
+	Platform string `json:"platform"`
+	// Other names for this source, such as OpenLineage namespaces and replica hosts.
+	Aliases []string `json:"aliases"`
+}
 
 // A team to divide.
 type SplitInput struct {
@@ -3154,15 +2580,6 @@ type SplitInput struct {
 	// The name of a team for all the rest, into which the split team is then dissolved. Left out, the split team keeps the rest.
 	Rest string `json:"rest"`
 }
-
-// GetTeam returns SplitInput.Team, and is useful for accessing the field via an interface.
-func (v *SplitInput) GetTeam() string { return v.Team }
-
-// GetParts returns SplitInput.Parts, and is useful for accessing the field via an interface.
-func (v *SplitInput) GetParts() []SplitPartInput { return v.Parts }
-
-// GetRest returns SplitInput.Rest, and is useful for accessing the field via an interface.
-func (v *SplitInput) GetRest() string { return v.Rest }
 
 // What one team gets in a split. Its datasets fit all that is given of `source`, `database` and `pattern`, as for a rule.
 type SplitPartInput struct {
@@ -3180,61 +2597,43 @@ type SplitPartInput struct {
 	Members []string `json:"members"`
 }
 
-// GetTeam returns SplitPartInput.Team, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetTeam() string { return v.Team }
-
-// GetSource returns SplitPartInput.Source, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetSource() string { return v.Source }
-
-// GetDatabase returns SplitPartInput.Database, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetDatabase() string { return v.Database }
-
-// GetPattern returns SplitPartInput.Pattern, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetPattern() string { return v.Pattern }
-
-// GetTaskPattern returns SplitPartInput.TaskPattern, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetTaskPattern() string { return v.TaskPattern }
-
-// GetMembers returns SplitPartInput.Members, and is useful for accessing the field via an interface.
-func (v *SplitPartInput) GetMembers() []string { return v.Members }
-
 // A family of SQL. Later versions may add dialects.
-type SqlDialect string
+type SQLDialect string
 
 const (
 	// MySQL, MariaDB and TiDB.
-	SqlDialectMysql SqlDialect = "MYSQL"
+	SQLDialectMysql SQLDialect = "MYSQL"
 	// PostgreSQL.
-	SqlDialectPostgres SqlDialect = "POSTGRES"
+	SQLDialectPostgres SQLDialect = "POSTGRES"
 	// HiveQL.
-	SqlDialectHive SqlDialect = "HIVE"
+	SQLDialectHive SQLDialect = "HIVE"
 	// Spark SQL, and Databricks.
-	SqlDialectSpark SqlDialect = "SPARK"
+	SQLDialectSpark SQLDialect = "SPARK"
 	// Trino, Presto and Athena.
-	SqlDialectTrino SqlDialect = "TRINO"
+	SQLDialectTrino SQLDialect = "TRINO"
 	// Flink SQL.
-	SqlDialectFlink SqlDialect = "FLINK"
+	SQLDialectFlink SQLDialect = "FLINK"
 	// Snowflake.
-	SqlDialectSnowflake SqlDialect = "SNOWFLAKE"
+	SQLDialectSnowflake SQLDialect = "SNOWFLAKE"
 	// GoogleSQL, as BigQuery has it.
-	SqlDialectBigquery SqlDialect = "BIGQUERY"
+	SQLDialectBigquery SQLDialect = "BIGQUERY"
 	// Amazon Redshift.
-	SqlDialectRedshift SqlDialect = "REDSHIFT"
+	SQLDialectRedshift SQLDialect = "REDSHIFT"
 	// DuckDB.
-	SqlDialectDuckdb SqlDialect = "DUCKDB"
+	SQLDialectDuckdb SQLDialect = "DUCKDB"
 )
 
-var AllSqlDialect = []SqlDialect{
-	SqlDialectMysql,
-	SqlDialectPostgres,
-	SqlDialectHive,
-	SqlDialectSpark,
-	SqlDialectTrino,
-	SqlDialectFlink,
-	SqlDialectSnowflake,
-	SqlDialectBigquery,
-	SqlDialectRedshift,
-	SqlDialectDuckdb,
+var AllSQLDialect = []SQLDialect{
+	SQLDialectMysql,
+	SQLDialectPostgres,
+	SQLDialectHive,
+	SQLDialectSpark,
+	SQLDialectTrino,
+	SQLDialectFlink,
+	SQLDialectSnowflake,
+	SQLDialectBigquery,
+	SQLDialectRedshift,
+	SQLDialectDuckdb,
 }
 
 // Statement includes the GraphQL fields of Statement requested by the fragment Statement.
@@ -3242,16 +2641,28 @@ var AllSqlDialect = []SqlDialect{
 //
 // One step of a task. Lineage passes through statements, never through the task as a whole.
 type Statement struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// Null for a statement from a query log that names no task.
 	Task *Task `json:"task"`
 }
 
-// GetId returns Statement.Id, and is useful for accessing the field via an interface.
-func (v *Statement) GetId() string { return v.Id }
-
-// GetTask returns Statement.Task, and is useful for accessing the field via an interface.
-func (v *Statement) GetTask() *Task { return v.Task }
+// StatementDetails includes the requested fields of the GraphQL type Statement.
+// The GraphQL type's documentation follows.
+//
+// One step of a task. Lineage passes through statements, never through the task as a whole.
+type StatementDetails struct {
+	ID string `json:"id"`
+	// Null when an engine reported the step without its text.
+	SQL string `json:"sql"`
+	// Null when it is not known.
+	Dialect SQLDialect `json:"dialect"`
+	// The datasets that it reads, by name.
+	Inputs []Dataset `json:"inputs"`
+	// The datasets that it writes, by name.
+	Outputs []Dataset `json:"outputs"`
+	// Empty when it was understood in full.
+	Diagnostics []Diagnostic `json:"diagnostics"`
+}
 
 // Status includes the requested fields of the GraphQL type Status.
 // The GraphQL type's documentation follows.
@@ -3270,21 +2681,6 @@ type Status struct {
 	Copies []Copy `json:"copies"`
 }
 
-// GetVersion returns Status.Version, and is useful for accessing the field via an interface.
-func (v *Status) GetVersion() string { return v.Version }
-
-// GetGraphStore returns Status.GraphStore, and is useful for accessing the field via an interface.
-func (v *Status) GetGraphStore() string { return v.GraphStore }
-
-// GetSearchStore returns Status.SearchStore, and is useful for accessing the field via an interface.
-func (v *Status) GetSearchStore() string { return v.SearchStore }
-
-// GetPendingChanges returns Status.PendingChanges, and is useful for accessing the field via an interface.
-func (v *Status) GetPendingChanges() int { return v.PendingChanges }
-
-// GetCopies returns Status.Copies, and is useful for accessing the field via an interface.
-func (v *Status) GetCopies() []Copy { return v.Copies }
-
 // Submission includes the requested fields of the GraphQL type SubmitSqlPayload.
 // The GraphQL type's documentation follows.
 //
@@ -3298,21 +2694,12 @@ type Submission struct {
 	Diagnostics []Diagnostic `json:"diagnostics"`
 }
 
-// GetTask returns Submission.Task, and is useful for accessing the field via an interface.
-func (v *Submission) GetTask() Task { return v.Task }
-
-// GetChanged returns Submission.Changed, and is useful for accessing the field via an interface.
-func (v *Submission) GetChanged() bool { return v.Changed }
-
-// GetDiagnostics returns Submission.Diagnostics, and is useful for accessing the field via an interface.
-func (v *Submission) GetDiagnostics() []Diagnostic { return v.Diagnostics }
-
 // One version of a task's script.
-type SubmitSqlInput struct {
+type SubmitSQLInput struct {
 	// Where the script runs. A new source takes its platform from the dialect.
 	Source string `json:"source"`
 	// What the script is written in.
-	Dialect SqlDialect `json:"dialect"`
+	Dialect SQLDialect `json:"dialect"`
 	// Qualifies bare names: `dw` in Hive, `shop.public` in PostgreSQL.
 	Database string `json:"database,omitempty"`
 	// By default, the source's name.
@@ -3320,57 +2707,120 @@ type SubmitSqlInput struct {
 	// The task's name, such as the script's path.
 	Task string `json:"task"`
 	// The whole script. A statement that cannot be read gets a diagnostic, and the others are kept.
-	Sql string `json:"sql"`
+	SQL string `json:"sql"`
 	// Values for `${name}`, `$[name]` and `{{ name }}` in the script. One without a value is read as an unknown literal or name part.
 	Variables []VariableInput `json:"variables,omitempty"`
 	// When this version of the task took effect. By default, now.
 	At *time.Time `json:"at,omitempty"`
 }
 
-// GetSource returns SubmitSqlInput.Source, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetSource() string { return v.Source }
-
-// GetDialect returns SubmitSqlInput.Dialect, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetDialect() SqlDialect { return v.Dialect }
-
-// GetDatabase returns SubmitSqlInput.Database, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetDatabase() string { return v.Database }
-
-// GetNamespace returns SubmitSqlInput.Namespace, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetNamespace() string { return v.Namespace }
-
-// GetTask returns SubmitSqlInput.Task, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetTask() string { return v.Task }
-
-// GetSql returns SubmitSqlInput.Sql, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetSql() string { return v.Sql }
-
-// GetVariables returns SubmitSqlInput.Variables, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetVariables() []VariableInput { return v.Variables }
-
-// GetAt returns SubmitSqlInput.At, and is useful for accessing the field via an interface.
-func (v *SubmitSqlInput) GetAt() *time.Time { return v.At }
-
 // Task includes the GraphQL fields of Task requested by the fragment Task.
 // The GraphQL type's documentation follows.
 //
 // A scheduled job, a script, a dbt model or a view definition.
 type Task struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The scheduler, project or source that it belongs to.
 	Namespace string `json:"namespace"`
 	// Unique within the namespace.
 	Name string `json:"name"`
 }
 
-// GetId returns Task.Id, and is useful for accessing the field via an interface.
-func (v *Task) GetId() string { return v.Id }
+// TaskDetails includes the GraphQL fields of Task requested by the fragment TaskDetails.
+// The GraphQL type's documentation follows.
+//
+// A scheduled job, a script, a dbt model or a view definition.
+type TaskDetails struct {
+	Task `json:"-"`
+	Kind TaskKind `json:"kind"`
+	// As its scheduler reports it.
+	Description string `json:"description"`
+	// As its scheduler reports them.
+	Tags []string `json:"tags"`
+	// Null while the task is in use.
+	RetiredAt *time.Time `json:"retiredAt"`
+	// Those that people assigned and those that its scheduler reports.
+	Owners []Ownership `json:"owners"`
+}
 
-// GetNamespace returns Task.Namespace, and is useful for accessing the field via an interface.
-func (v *Task) GetNamespace() string { return v.Namespace }
+func (v *TaskDetails) UnmarshalJSON(b []byte) error {
 
-// GetName returns Task.Name, and is useful for accessing the field via an interface.
-func (v *Task) GetName() string { return v.Name }
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*TaskDetails
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.TaskDetails = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Task)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalTaskDetails struct {
+	Kind TaskKind `json:"kind"`
+
+	Description string `json:"description"`
+
+	Tags []string `json:"tags"`
+
+	RetiredAt *time.Time `json:"retiredAt"`
+
+	Owners []Ownership `json:"owners"`
+
+	ID string `json:"id"`
+
+	Namespace string `json:"namespace"`
+
+	Name string `json:"name"`
+}
+
+func (v *TaskDetails) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *TaskDetails) __premarshalJSON() (*__premarshalTaskDetails, error) {
+	var retval __premarshalTaskDetails
+
+	retval.Kind = v.Kind
+	retval.Description = v.Description
+	retval.Tags = v.Tags
+	retval.RetiredAt = v.RetiredAt
+	retval.Owners = v.Owners
+	retval.ID = v.Task.ID
+	retval.Namespace = v.Task.Namespace
+	retval.Name = v.Task.Name
+	return &retval, nil
+}
+
+// Values within a field are alternatives. All given fields must match.
+type TaskFilter struct {
+	// Whole namespaces.
+	Namespaces []string `json:"namespaces,omitempty"`
+	// Part of the name, in any letter case.
+	Name string `json:"name,omitempty"`
+	// Names of owners, in any role.
+	Owners []string `json:"owners,omitempty"`
+	// True: only tasks with a diagnostic of severity ERROR. False: only those without.
+	HasErrors *bool `json:"hasErrors,omitempty"`
+	// True: only retired tasks. False: only those in use.
+	Retired bool `json:"retired"`
+}
 
 // How a task is known. Later versions may add kinds.
 type TaskKind string
@@ -3399,21 +2849,12 @@ var AllTaskKind = []TaskKind{
 // What is known of a bearer token. Its secret is not stored.
 type Token struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// The most that it allows, or null for all that its holder may do. It never allows more than the holder has at the time.
 	Scopes []Permission `json:"scopes"`
 	// Null only for an ADMIN token.
 	ExpiresAt time.Time `json:"expiresAt"`
 }
-
-// GetId returns Token.Id, and is useful for accessing the field via an interface.
-func (v *Token) GetId() string { return v.Id }
-
-// GetScopes returns Token.Scopes, and is useful for accessing the field via an interface.
-func (v *Token) GetScopes() []Permission { return v.Scopes }
-
-// GetExpiresAt returns Token.ExpiresAt, and is useful for accessing the field via an interface.
-func (v *Token) GetExpiresAt() time.Time { return v.ExpiresAt }
 
 // Transfer includes the requested fields of the GraphQL type Transfer.
 // The GraphQL type's documentation follows.
@@ -3429,18 +2870,6 @@ type Transfer struct {
 	// How many tasks, retired ones too.
 	Tasks int `json:"tasks"`
 }
-
-// GetFrom returns Transfer.From, and is useful for accessing the field via an interface.
-func (v *Transfer) GetFrom() string { return v.From }
-
-// GetTo returns Transfer.To, and is useful for accessing the field via an interface.
-func (v *Transfer) GetTo() string { return v.To }
-
-// GetDatasets returns Transfer.Datasets, and is useful for accessing the field via an interface.
-func (v *Transfer) GetDatasets() int { return v.Datasets }
-
-// GetTasks returns Transfer.Tasks, and is useful for accessing the field via an interface.
-func (v *Transfer) GetTasks() int { return v.Tasks }
 
 // TreeOwner includes the requested fields of the GraphQL type Owner.
 // The GraphQL type's documentation follows.
@@ -3461,24 +2890,6 @@ type TreeOwner struct {
 	Datasets OwnedDatasets `json:"datasets"`
 }
 
-// GetName returns TreeOwner.Name, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetName() string { return v.Name }
-
-// GetDisplayName returns TreeOwner.DisplayName, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetDisplayName() string { return v.DisplayName }
-
-// GetKind returns TreeOwner.Kind, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetKind() OwnerKind { return v.Kind }
-
-// GetLeftAt returns TreeOwner.LeftAt, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetLeftAt() *time.Time { return v.LeftAt }
-
-// GetParent returns TreeOwner.Parent, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetParent() *OwnerRef { return v.Parent }
-
-// GetDatasets returns TreeOwner.Datasets, and is useful for accessing the field via an interface.
-func (v *TreeOwner) GetDatasets() OwnedDatasets { return v.Datasets }
-
 // UsageReceipt includes the requested fields of the GraphQL type RecordUsagePayload.
 // The GraphQL type's documentation follows.
 //
@@ -3498,24 +2909,6 @@ type UsageReceipt struct {
 	RejectedAccesses []UsageRejection `json:"rejectedAccesses"`
 }
 
-// GetRepeated returns UsageReceipt.Repeated, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetRepeated() bool { return v.Repeated }
-
-// GetStatements returns UsageReceipt.Statements, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetStatements() int { return v.Statements }
-
-// GetResolved returns UsageReceipt.Resolved, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetResolved() int { return v.Resolved }
-
-// GetUnread returns UsageReceipt.Unread, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetUnread() int { return v.Unread }
-
-// GetRejectedExecutions returns UsageReceipt.RejectedExecutions, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetRejectedExecutions() []UsageRejection { return v.RejectedExecutions }
-
-// GetRejectedAccesses returns UsageReceipt.RejectedAccesses, and is useful for accessing the field via an interface.
-func (v *UsageReceipt) GetRejectedAccesses() []UsageRejection { return v.RejectedAccesses }
-
 // UsageRejection includes the GraphQL fields of UsageRejection requested by the fragment UsageRejection.
 // The GraphQL type's documentation follows.
 //
@@ -3527,19 +2920,13 @@ type UsageRejection struct {
 	Reason string `json:"reason"`
 }
 
-// GetIndex returns UsageRejection.Index, and is useful for accessing the field via an interface.
-func (v *UsageRejection) GetIndex() int { return v.Index }
-
-// GetReason returns UsageRejection.Reason, and is useful for accessing the field via an interface.
-func (v *UsageRejection) GetReason() string { return v.Reason }
-
 // User includes the requested fields of the GraphQL type User.
 // The GraphQL type's documentation follows.
 //
 // A person or a program that can hold tokens.
 type User struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 	// Unique in the tenant, in any letter case. It never changes.
 	Name string `json:"name"`
 	// What it is.
@@ -3547,18 +2934,6 @@ type User struct {
 	// Those that an admin gave.
 	Roles []Role `json:"roles"`
 }
-
-// GetId returns User.Id, and is useful for accessing the field via an interface.
-func (v *User) GetId() string { return v.Id }
-
-// GetName returns User.Name, and is useful for accessing the field via an interface.
-func (v *User) GetName() string { return v.Name }
-
-// GetKind returns User.Kind, and is useful for accessing the field via an interface.
-func (v *User) GetKind() UserKind { return v.Kind }
-
-// GetRoles returns User.Roles, and is useful for accessing the field via an interface.
-func (v *User) GetRoles() []Role { return v.Roles }
 
 // What a user is.
 type UserKind string
@@ -3597,30 +2972,6 @@ type Value struct {
 	// Its share of the best own score downstream. Null if it feeds nothing that scores.
 	Inherited *InheritedValue `json:"inherited"`
 }
-
-// GetScore returns Value.Score, and is useful for accessing the field via an interface.
-func (v *Value) GetScore() *int { return v.Score }
-
-// GetUse returns Value.Use, and is useful for accessing the field via an interface.
-func (v *Value) GetUse() DatasetUse { return v.Use }
-
-// GetDoubt returns Value.Doubt, and is useful for accessing the field via an interface.
-func (v *Value) GetDoubt() Doubt { return v.Doubt }
-
-// GetReads returns Value.Reads, and is useful for accessing the field via an interface.
-func (v *Value) GetReads() int64 { return v.Reads }
-
-// GetReaders returns Value.Readers, and is useful for accessing the field via an interface.
-func (v *Value) GetReaders() int { return v.Readers }
-
-// GetBytes returns Value.Bytes, and is useful for accessing the field via an interface.
-func (v *Value) GetBytes() *int64 { return v.Bytes }
-
-// GetMonthlyCost returns Value.MonthlyCost, and is useful for accessing the field via an interface.
-func (v *Value) GetMonthlyCost() *float64 { return v.MonthlyCost }
-
-// GetInherited returns Value.Inherited, and is useful for accessing the field via an interface.
-func (v *Value) GetInherited() *InheritedValue { return v.Inherited }
 
 // A range of scores.
 type ValueBand string
@@ -3665,33 +3016,6 @@ type ValueFilter struct {
 	Undecided bool `json:"undecided"`
 }
 
-// GetMatching returns ValueFilter.Matching, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetMatching() string { return v.Matching }
-
-// GetSources returns ValueFilter.Sources, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetSources() []string { return v.Sources }
-
-// GetOwners returns ValueFilter.Owners, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetOwners() []string { return v.Owners }
-
-// GetDomains returns ValueFilter.Domains, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetDomains() []string { return v.Domains }
-
-// GetBands returns ValueFilter.Bands, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetBands() []ValueBand { return v.Bands }
-
-// GetUses returns ValueFilter.Uses, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetUses() []DatasetUse { return v.Uses }
-
-// GetVerdicts returns ValueFilter.Verdicts, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetVerdicts() []RetentionVerdict { return v.Verdicts }
-
-// GetHeld returns ValueFilter.Held, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetHeld() bool { return v.Held }
-
-// GetUndecided returns ValueFilter.Undecided, and is useful for accessing the field via an interface.
-func (v *ValueFilter) GetUndecided() bool { return v.Undecided }
-
 // A figure to sort by.
 type ValueOrder string
 
@@ -3723,30 +3047,6 @@ type ValuedDataset struct {
 	// ACTIVE, with no retention, until someone sets it.
 	Lifecycle Lifecycle `json:"lifecycle"`
 }
-
-// GetValue returns ValuedDataset.Value, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetValue() *Value { return v.Value }
-
-// GetRetentionAdvice returns ValuedDataset.RetentionAdvice, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetRetentionAdvice() *Advice { return v.RetentionAdvice }
-
-// GetLifecycle returns ValuedDataset.Lifecycle, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetLifecycle() Lifecycle { return v.Lifecycle }
-
-// GetId returns ValuedDataset.Id, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetId() string { return v.Dataset.Id }
-
-// GetSource returns ValuedDataset.Source, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetSource() Source { return v.Dataset.Source }
-
-// GetName returns ValuedDataset.Name, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetName() string { return v.Dataset.Name }
-
-// GetKind returns ValuedDataset.Kind, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetKind() DatasetKind { return v.Dataset.Kind }
-
-// GetPresence returns ValuedDataset.Presence, and is useful for accessing the field via an interface.
-func (v *ValuedDataset) GetPresence() Presence { return v.Dataset.Presence }
 
 func (v *ValuedDataset) UnmarshalJSON(b []byte) error {
 
@@ -3780,7 +3080,7 @@ type __premarshalValuedDataset struct {
 
 	Lifecycle Lifecycle `json:"lifecycle"`
 
-	Id string `json:"id"`
+	ID string `json:"id"`
 
 	Source Source `json:"source"`
 
@@ -3805,7 +3105,7 @@ func (v *ValuedDataset) __premarshalJSON() (*__premarshalValuedDataset, error) {
 	retval.Value = v.Value
 	retval.RetentionAdvice = v.RetentionAdvice
 	retval.Lifecycle = v.Lifecycle
-	retval.Id = v.Dataset.Id
+	retval.ID = v.Dataset.ID
 	retval.Source = v.Dataset.Source
 	retval.Name = v.Dataset.Name
 	retval.Kind = v.Dataset.Kind
@@ -3820,12 +3120,6 @@ type VariableInput struct {
 	// Put in as it is.
 	Value string `json:"value"`
 }
-
-// GetName returns VariableInput.Name, and is useful for accessing the field via an interface.
-func (v *VariableInput) GetName() string { return v.Name }
-
-// GetValue returns VariableInput.Value, and is useful for accessing the field via an interface.
-func (v *VariableInput) GetValue() string { return v.Value }
 
 // Viewer includes the requested fields of the GraphQL type Viewer.
 // The GraphQL type's documentation follows.
@@ -3842,17 +3136,26 @@ type Viewer struct {
 	Permissions []Permission `json:"permissions"`
 }
 
-// GetTenant returns Viewer.Tenant, and is useful for accessing the field via an interface.
-func (v *Viewer) GetTenant() string { return v.Tenant }
+// Who reported a fact about a dataset, from the most trusted to the least.
+type Witness string
 
-// GetName returns Viewer.Name, and is useful for accessing the field via an interface.
-func (v *Viewer) GetName() string { return v.Name }
+const (
+	// The source itself, or `upsertDatasets`.
+	WitnessSource Witness = "SOURCE"
+	// An engine's event.
+	WitnessEngine Witness = "ENGINE"
+	// A tool that describes another system's tables, as dbt does.
+	WitnessSecondhand Witness = "SECONDHAND"
+	// A script's DDL.
+	WitnessScript Witness = "SCRIPT"
+)
 
-// GetRoles returns Viewer.Roles, and is useful for accessing the field via an interface.
-func (v *Viewer) GetRoles() []Role { return v.Roles }
-
-// GetPermissions returns Viewer.Permissions, and is useful for accessing the field via an interface.
-func (v *Viewer) GetPermissions() []Permission { return v.Permissions }
+var AllWitness = []Witness{
+	WitnessSource,
+	WitnessEngine,
+	WitnessSecondhand,
+	WitnessScript,
+}
 
 // __acknowledgeAlertInput is used internally by genqlient
 type __acknowledgeAlertInput struct {
@@ -3860,39 +3163,23 @@ type __acknowledgeAlertInput struct {
 	Note  string `json:"note"`
 }
 
-// GetAlert returns __acknowledgeAlertInput.Alert, and is useful for accessing the field via an interface.
-func (v *__acknowledgeAlertInput) GetAlert() string { return v.Alert }
-
-// GetNote returns __acknowledgeAlertInput.Note, and is useful for accessing the field via an interface.
-func (v *__acknowledgeAlertInput) GetNote() string { return v.Note }
-
 // __alertsInput is used internally by genqlient
 type __alertsInput struct {
 	Acknowledged *bool  `json:"acknowledged"`
+	First        int    `json:"first"`
 	After        string `json:"after,omitempty"`
+	Count        bool   `json:"count"`
 }
-
-// GetAcknowledged returns __alertsInput.Acknowledged, and is useful for accessing the field via an interface.
-func (v *__alertsInput) GetAcknowledged() *bool { return v.Acknowledged }
-
-// GetAfter returns __alertsInput.After, and is useful for accessing the field via an interface.
-func (v *__alertsInput) GetAfter() string { return v.After }
 
 // __applyReorganisationInput is used internally by genqlient
 type __applyReorganisationInput struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns __applyReorganisationInput.Id, and is useful for accessing the field via an interface.
-func (v *__applyReorganisationInput) GetId() string { return v.Id }
 
 // __approveCleanUpInput is used internally by genqlient
 type __approveCleanUpInput struct {
 	Plan string `json:"plan"`
 }
-
-// GetPlan returns __approveCleanUpInput.Plan, and is useful for accessing the field via an interface.
-func (v *__approveCleanUpInput) GetPlan() string { return v.Plan }
 
 // __assignOwnerInput is used internally by genqlient
 type __assignOwnerInput struct {
@@ -3901,74 +3188,43 @@ type __assignOwnerInput struct {
 	Role    OwnerRole `json:"role"`
 }
 
-// GetTargets returns __assignOwnerInput.Targets, and is useful for accessing the field via an interface.
-func (v *__assignOwnerInput) GetTargets() []string { return v.Targets }
-
-// GetOwner returns __assignOwnerInput.Owner, and is useful for accessing the field via an interface.
-func (v *__assignOwnerInput) GetOwner() string { return v.Owner }
-
-// GetRole returns __assignOwnerInput.Role, and is useful for accessing the field via an interface.
-func (v *__assignOwnerInput) GetRole() OwnerRole { return v.Role }
-
 // __auditRecordsInput is used internally by genqlient
 type __auditRecordsInput struct {
 	Filter AuditFilter `json:"filter"`
 	First  int         `json:"first"`
 	After  string      `json:"after,omitempty"`
+	Count  bool        `json:"count"`
 }
-
-// GetFilter returns __auditRecordsInput.Filter, and is useful for accessing the field via an interface.
-func (v *__auditRecordsInput) GetFilter() AuditFilter { return v.Filter }
-
-// GetFirst returns __auditRecordsInput.First, and is useful for accessing the field via an interface.
-func (v *__auditRecordsInput) GetFirst() int { return v.First }
-
-// GetAfter returns __auditRecordsInput.After, and is useful for accessing the field via an interface.
-func (v *__auditRecordsInput) GetAfter() string { return v.After }
 
 // __cancelCleanUpInput is used internally by genqlient
 type __cancelCleanUpInput struct {
 	Plan string `json:"plan"`
 }
 
-// GetPlan returns __cancelCleanUpInput.Plan, and is useful for accessing the field via an interface.
-func (v *__cancelCleanUpInput) GetPlan() string { return v.Plan }
-
 // __cleanUpCandidatesInput is used internally by genqlient
 type __cleanUpCandidatesInput struct {
-	First int `json:"first"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
-
-// GetFirst returns __cleanUpCandidatesInput.First, and is useful for accessing the field via an interface.
-func (v *__cleanUpCandidatesInput) GetFirst() int { return v.First }
 
 // __cleanUpPlanInput is used internally by genqlient
 type __cleanUpPlanInput struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns __cleanUpPlanInput.Id, and is useful for accessing the field via an interface.
-func (v *__cleanUpPlanInput) GetId() string { return v.Id }
 
 // __cleanUpPlansInput is used internally by genqlient
 type __cleanUpPlansInput struct {
 	States []CleanUpState `json:"states"`
 	First  int            `json:"first"`
+	After  string         `json:"after,omitempty"`
+	Count  bool           `json:"count"`
 }
-
-// GetStates returns __cleanUpPlansInput.States, and is useful for accessing the field via an interface.
-func (v *__cleanUpPlansInput) GetStates() []CleanUpState { return v.States }
-
-// GetFirst returns __cleanUpPlansInput.First, and is useful for accessing the field via an interface.
-func (v *__cleanUpPlansInput) GetFirst() int { return v.First }
 
 // __collectInput is used internally by genqlient
 type __collectInput struct {
 	Input collectors.Batch `json:"input"`
 }
-
-// GetInput returns __collectInput.Input, and is useful for accessing the field via an interface.
-func (v *__collectInput) GetInput() collectors.Batch { return v.Input }
 
 // __collectorStateInput is used internally by genqlient
 type __collectorStateInput struct {
@@ -3977,42 +3233,15 @@ type __collectorStateInput struct {
 	After  string `json:"after,omitempty"`
 }
 
-// GetSource returns __collectorStateInput.Source, and is useful for accessing the field via an interface.
-func (v *__collectorStateInput) GetSource() string { return v.Source }
-
-// GetName returns __collectorStateInput.Name, and is useful for accessing the field via an interface.
-func (v *__collectorStateInput) GetName() string { return v.Name }
-
-// GetAfter returns __collectorStateInput.After, and is useful for accessing the field via an interface.
-func (v *__collectorStateInput) GetAfter() string { return v.After }
-
 // __columnLineageInput is used internally by genqlient
 type __columnLineageInput struct {
-	Id        string     `json:"id"`
+	ID        string     `json:"id"`
 	Column    string     `json:"column"`
 	Direction Direction  `json:"direction"`
 	Depth     int        `json:"depth"`
 	Max       int        `json:"max"`
 	AsOf      *time.Time `json:"asOf"`
 }
-
-// GetId returns __columnLineageInput.Id, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetId() string { return v.Id }
-
-// GetColumn returns __columnLineageInput.Column, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetColumn() string { return v.Column }
-
-// GetDirection returns __columnLineageInput.Direction, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetDirection() Direction { return v.Direction }
-
-// GetDepth returns __columnLineageInput.Depth, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetDepth() int { return v.Depth }
-
-// GetMax returns __columnLineageInput.Max, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetMax() int { return v.Max }
-
-// GetAsOf returns __columnLineageInput.AsOf, and is useful for accessing the field via an interface.
-func (v *__columnLineageInput) GetAsOf() *time.Time { return v.AsOf }
 
 // __createMaskedCopyInput is used internally by genqlient
 type __createMaskedCopyInput struct {
@@ -4022,37 +3251,16 @@ type __createMaskedCopyInput struct {
 	HashKeyVersion int    `json:"hashKeyVersion,omitempty"`
 }
 
-// GetDataset returns __createMaskedCopyInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__createMaskedCopyInput) GetDataset() string { return v.Dataset }
-
-// GetName returns __createMaskedCopyInput.Name, and is useful for accessing the field via an interface.
-func (v *__createMaskedCopyInput) GetName() string { return v.Name }
-
-// GetSource returns __createMaskedCopyInput.Source, and is useful for accessing the field via an interface.
-func (v *__createMaskedCopyInput) GetSource() string { return v.Source }
-
-// GetHashKeyVersion returns __createMaskedCopyInput.HashKeyVersion, and is useful for accessing the field via an interface.
-func (v *__createMaskedCopyInput) GetHashKeyVersion() int { return v.HashKeyVersion }
-
 // __createMaskedViewInput is used internally by genqlient
 type __createMaskedViewInput struct {
 	Dataset string `json:"dataset"`
 	Name    string `json:"name"`
 }
 
-// GetDataset returns __createMaskedViewInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__createMaskedViewInput) GetDataset() string { return v.Dataset }
-
-// GetName returns __createMaskedViewInput.Name, and is useful for accessing the field via an interface.
-func (v *__createMaskedViewInput) GetName() string { return v.Name }
-
 // __createTenantInput is used internally by genqlient
 type __createTenantInput struct {
 	Name string `json:"name"`
 }
-
-// GetName returns __createTenantInput.Name, and is useful for accessing the field via an interface.
-func (v *__createTenantInput) GetName() string { return v.Name }
 
 // __createTokenInput is used internally by genqlient
 type __createTokenInput struct {
@@ -4062,33 +3270,12 @@ type __createTokenInput struct {
 	ExpiresAt time.Time    `json:"expiresAt"`
 }
 
-// GetUser returns __createTokenInput.User, and is useful for accessing the field via an interface.
-func (v *__createTokenInput) GetUser() string { return v.User }
-
-// GetName returns __createTokenInput.Name, and is useful for accessing the field via an interface.
-func (v *__createTokenInput) GetName() string { return v.Name }
-
-// GetScopes returns __createTokenInput.Scopes, and is useful for accessing the field via an interface.
-func (v *__createTokenInput) GetScopes() []Permission { return v.Scopes }
-
-// GetExpiresAt returns __createTokenInput.ExpiresAt, and is useful for accessing the field via an interface.
-func (v *__createTokenInput) GetExpiresAt() time.Time { return v.ExpiresAt }
-
 // __createUserInput is used internally by genqlient
 type __createUserInput struct {
 	Name  string   `json:"name"`
 	Kind  UserKind `json:"kind"`
 	Roles []Role   `json:"roles"`
 }
-
-// GetName returns __createUserInput.Name, and is useful for accessing the field via an interface.
-func (v *__createUserInput) GetName() string { return v.Name }
-
-// GetKind returns __createUserInput.Kind, and is useful for accessing the field via an interface.
-func (v *__createUserInput) GetKind() UserKind { return v.Kind }
-
-// GetRoles returns __createUserInput.Roles, and is useful for accessing the field via an interface.
-func (v *__createUserInput) GetRoles() []Role { return v.Roles }
 
 // __datasetsByValueInput is used internally by genqlient
 type __datasetsByValueInput struct {
@@ -4097,22 +3284,8 @@ type __datasetsByValueInput struct {
 	Ascending bool        `json:"ascending"`
 	First     int         `json:"first"`
 	After     string      `json:"after,omitempty"`
+	Count     bool        `json:"count"`
 }
-
-// GetFilter returns __datasetsByValueInput.Filter, and is useful for accessing the field via an interface.
-func (v *__datasetsByValueInput) GetFilter() ValueFilter { return v.Filter }
-
-// GetOrderBy returns __datasetsByValueInput.OrderBy, and is useful for accessing the field via an interface.
-func (v *__datasetsByValueInput) GetOrderBy() ValueOrder { return v.OrderBy }
-
-// GetAscending returns __datasetsByValueInput.Ascending, and is useful for accessing the field via an interface.
-func (v *__datasetsByValueInput) GetAscending() bool { return v.Ascending }
-
-// GetFirst returns __datasetsByValueInput.First, and is useful for accessing the field via an interface.
-func (v *__datasetsByValueInput) GetFirst() int { return v.First }
-
-// GetAfter returns __datasetsByValueInput.After, and is useful for accessing the field via an interface.
-func (v *__datasetsByValueInput) GetAfter() string { return v.After }
 
 // __decideRetentionInput is used internally by genqlient
 type __decideRetentionInput struct {
@@ -4122,18 +3295,6 @@ type __decideRetentionInput struct {
 	Note    string          `json:"note"`
 }
 
-// GetDataset returns __decideRetentionInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__decideRetentionInput) GetDataset() string { return v.Dataset }
-
-// GetChoice returns __decideRetentionInput.Choice, and is useful for accessing the field via an interface.
-func (v *__decideRetentionInput) GetChoice() RetentionChoice { return v.Choice }
-
-// GetDays returns __decideRetentionInput.Days, and is useful for accessing the field via an interface.
-func (v *__decideRetentionInput) GetDays() *int { return v.Days }
-
-// GetNote returns __decideRetentionInput.Note, and is useful for accessing the field via an interface.
-func (v *__decideRetentionInput) GetNote() string { return v.Note }
-
 // __decryptValuesInput is used internally by genqlient
 type __decryptValuesInput struct {
 	Dataset string   `json:"dataset"`
@@ -4142,25 +3303,15 @@ type __decryptValuesInput struct {
 	Reason  string   `json:"reason"`
 }
 
-// GetDataset returns __decryptValuesInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__decryptValuesInput) GetDataset() string { return v.Dataset }
-
-// GetColumn returns __decryptValuesInput.Column, and is useful for accessing the field via an interface.
-func (v *__decryptValuesInput) GetColumn() string { return v.Column }
-
-// GetValues returns __decryptValuesInput.Values, and is useful for accessing the field via an interface.
-func (v *__decryptValuesInput) GetValues() []string { return v.Values }
-
-// GetReason returns __decryptValuesInput.Reason, and is useful for accessing the field via an interface.
-func (v *__decryptValuesInput) GetReason() string { return v.Reason }
+// __describeDatasetInput is used internally by genqlient
+type __describeDatasetInput struct {
+	ID string `json:"id"`
+}
 
 // __discardReorganisationInput is used internally by genqlient
 type __discardReorganisationInput struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns __discardReorganisationInput.Id, and is useful for accessing the field via an interface.
-func (v *__discardReorganisationInput) GetId() string { return v.Id }
 
 // __expectReaderInput is used internally by genqlient
 type __expectReaderInput struct {
@@ -4170,18 +3321,6 @@ type __expectReaderInput struct {
 	Reason  string  `json:"reason"`
 }
 
-// GetSource returns __expectReaderInput.Source, and is useful for accessing the field via an interface.
-func (v *__expectReaderInput) GetSource() string { return v.Source }
-
-// GetAccount returns __expectReaderInput.Account, and is useful for accessing the field via an interface.
-func (v *__expectReaderInput) GetAccount() string { return v.Account }
-
-// GetDataset returns __expectReaderInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__expectReaderInput) GetDataset() *string { return v.Dataset }
-
-// GetReason returns __expectReaderInput.Reason, and is useful for accessing the field via an interface.
-func (v *__expectReaderInput) GetReason() string { return v.Reason }
-
 // __feedPositionsInput is used internally by genqlient
 type __feedPositionsInput struct {
 	Source string   `json:"source"`
@@ -4189,54 +3328,36 @@ type __feedPositionsInput struct {
 	Keys   []string `json:"keys"`
 }
 
-// GetSource returns __feedPositionsInput.Source, and is useful for accessing the field via an interface.
-func (v *__feedPositionsInput) GetSource() string { return v.Source }
-
-// GetName returns __feedPositionsInput.Name, and is useful for accessing the field via an interface.
-func (v *__feedPositionsInput) GetName() string { return v.Name }
-
-// GetKeys returns __feedPositionsInput.Keys, and is useful for accessing the field via an interface.
-func (v *__feedPositionsInput) GetKeys() []string { return v.Keys }
-
 // __findDatasetInput is used internally by genqlient
 type __findDatasetInput struct {
 	Source string `json:"source,omitempty"`
 	Name   string `json:"name"`
 }
 
-// GetSource returns __findDatasetInput.Source, and is useful for accessing the field via an interface.
-func (v *__findDatasetInput) GetSource() string { return v.Source }
-
-// GetName returns __findDatasetInput.Name, and is useful for accessing the field via an interface.
-func (v *__findDatasetInput) GetName() string { return v.Name }
-
 // __findOwnerInput is used internally by genqlient
 type __findOwnerInput struct {
 	Name string `json:"name"`
 }
 
-// GetName returns __findOwnerInput.Name, and is useful for accessing the field via an interface.
-func (v *__findOwnerInput) GetName() string { return v.Name }
+// __findTaskInput is used internally by genqlient
+type __findTaskInput struct {
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
 
 // __getReorganisationInput is used internally by genqlient
 type __getReorganisationInput struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns __getReorganisationInput.Id, and is useful for accessing the field via an interface.
-func (v *__getReorganisationInput) GetId() string { return v.Id }
 
 // __getUserInput is used internally by genqlient
 type __getUserInput struct {
 	Name string `json:"name"`
 }
 
-// GetName returns __getUserInput.Name, and is useful for accessing the field via an interface.
-func (v *__getUserInput) GetName() string { return v.Name }
-
 // __impactInput is used internally by genqlient
 type __impactInput struct {
-	Id           string     `json:"id"`
+	ID           string     `json:"id"`
 	Columns      []string   `json:"columns,omitempty"`
 	AsOf         *time.Time `json:"asOf"`
 	First        int        `json:"first"`
@@ -4247,124 +3368,96 @@ type __impactInput struct {
 	AfterTask    string     `json:"afterTask,omitempty"`
 }
 
-// GetId returns __impactInput.Id, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetId() string { return v.Id }
-
-// GetColumns returns __impactInput.Columns, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetColumns() []string { return v.Columns }
-
-// GetAsOf returns __impactInput.AsOf, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetAsOf() *time.Time { return v.AsOf }
-
-// GetFirst returns __impactInput.First, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetFirst() int { return v.First }
-
-// GetSummary returns __impactInput.Summary, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetSummary() bool { return v.Summary }
-
-// GetDatasets returns __impactInput.Datasets, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetDatasets() bool { return v.Datasets }
-
-// GetAfterDataset returns __impactInput.AfterDataset, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetAfterDataset() string { return v.AfterDataset }
-
-// GetTasks returns __impactInput.Tasks, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetTasks() bool { return v.Tasks }
-
-// GetAfterTask returns __impactInput.AfterTask, and is useful for accessing the field via an interface.
-func (v *__impactInput) GetAfterTask() string { return v.AfterTask }
-
 // __importOwnersInput is used internally by genqlient
 type __importOwnersInput struct {
-	Csv    string `json:"csv"`
+	CSV    string `json:"csv"`
 	DryRun bool   `json:"dryRun"`
 }
 
-// GetCsv returns __importOwnersInput.Csv, and is useful for accessing the field via an interface.
-func (v *__importOwnersInput) GetCsv() string { return v.Csv }
-
-// GetDryRun returns __importOwnersInput.DryRun, and is useful for accessing the field via an interface.
-func (v *__importOwnersInput) GetDryRun() bool { return v.DryRun }
-
 // __lineageInput is used internally by genqlient
 type __lineageInput struct {
-	Id        string     `json:"id"`
+	ID        string     `json:"id"`
 	Direction Direction  `json:"direction"`
 	Depth     int        `json:"depth"`
 	Max       int        `json:"max"`
 	AsOf      *time.Time `json:"asOf"`
 }
 
-// GetId returns __lineageInput.Id, and is useful for accessing the field via an interface.
-func (v *__lineageInput) GetId() string { return v.Id }
-
-// GetDirection returns __lineageInput.Direction, and is useful for accessing the field via an interface.
-func (v *__lineageInput) GetDirection() Direction { return v.Direction }
-
-// GetDepth returns __lineageInput.Depth, and is useful for accessing the field via an interface.
-func (v *__lineageInput) GetDepth() int { return v.Depth }
-
-// GetMax returns __lineageInput.Max, and is useful for accessing the field via an interface.
-func (v *__lineageInput) GetMax() int { return v.Max }
-
-// GetAsOf returns __lineageInput.AsOf, and is useful for accessing the field via an interface.
-func (v *__lineageInput) GetAsOf() *time.Time { return v.AsOf }
+// __listEdgesInput is used internally by genqlient
+type __listEdgesInput struct {
+	ID        string    `json:"id"`
+	Direction Direction `json:"direction"`
+	First     int       `json:"first"`
+	After     string    `json:"after,omitempty"`
+	Count     bool      `json:"count"`
+}
 
 // __listMovesInput is used internally by genqlient
 type __listMovesInput struct {
-	Id    string `json:"id"`
+	ID    string `json:"id"`
 	First int    `json:"first"`
 	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
 
-// GetId returns __listMovesInput.Id, and is useful for accessing the field via an interface.
-func (v *__listMovesInput) GetId() string { return v.Id }
-
-// GetFirst returns __listMovesInput.First, and is useful for accessing the field via an interface.
-func (v *__listMovesInput) GetFirst() int { return v.First }
-
-// GetAfter returns __listMovesInput.After, and is useful for accessing the field via an interface.
-func (v *__listMovesInput) GetAfter() string { return v.After }
+// __listNeighborsInput is used internally by genqlient
+type __listNeighborsInput struct {
+	ID        string    `json:"id"`
+	Direction Direction `json:"direction"`
+	First     int       `json:"first"`
+	After     string    `json:"after,omitempty"`
+	Count     bool      `json:"count"`
+}
 
 // __listOwnersInput is used internally by genqlient
 type __listOwnersInput struct {
 	First int    `json:"first"`
 	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
-
-// GetFirst returns __listOwnersInput.First, and is useful for accessing the field via an interface.
-func (v *__listOwnersInput) GetFirst() int { return v.First }
-
-// GetAfter returns __listOwnersInput.After, and is useful for accessing the field via an interface.
-func (v *__listOwnersInput) GetAfter() string { return v.After }
 
 // __listReorganisationsInput is used internally by genqlient
 type __listReorganisationsInput struct {
 	First int    `json:"first"`
 	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
 
-// GetFirst returns __listReorganisationsInput.First, and is useful for accessing the field via an interface.
-func (v *__listReorganisationsInput) GetFirst() int { return v.First }
+// __listRunsInput is used internally by genqlient
+type __listRunsInput struct {
+	ID    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
+}
 
-// GetAfter returns __listReorganisationsInput.After, and is useful for accessing the field via an interface.
-func (v *__listReorganisationsInput) GetAfter() string { return v.After }
+// __listStatementsInput is used internally by genqlient
+type __listStatementsInput struct {
+	ID    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
+}
+
+// __listTasksInput is used internally by genqlient
+type __listTasksInput struct {
+	Filter TaskFilter `json:"filter"`
+	First  int        `json:"first"`
+	After  string     `json:"after,omitempty"`
+	Count  bool       `json:"count"`
+}
 
 // __maskedOutputInput is used internally by genqlient
 type __maskedOutputInput struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns __maskedOutputInput.Id, and is useful for accessing the field via an interface.
-func (v *__maskedOutputInput) GetId() string { return v.Id }
 
 // __maskedOutputsInput is used internally by genqlient
 type __maskedOutputsInput struct {
+	First int    `json:"first"`
 	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
-
-// GetAfter returns __maskedOutputsInput.After, and is useful for accessing the field via an interface.
-func (v *__maskedOutputsInput) GetAfter() string { return v.After }
 
 // __ownershipHistoryInput is used internally by genqlient
 type __ownershipHistoryInput struct {
@@ -4373,22 +3466,8 @@ type __ownershipHistoryInput struct {
 	At    *time.Time `json:"at"`
 	First int        `json:"first"`
 	After string     `json:"after,omitempty"`
+	Count bool       `json:"count"`
 }
-
-// GetAsset returns __ownershipHistoryInput.Asset, and is useful for accessing the field via an interface.
-func (v *__ownershipHistoryInput) GetAsset() string { return v.Asset }
-
-// GetOwner returns __ownershipHistoryInput.Owner, and is useful for accessing the field via an interface.
-func (v *__ownershipHistoryInput) GetOwner() string { return v.Owner }
-
-// GetAt returns __ownershipHistoryInput.At, and is useful for accessing the field via an interface.
-func (v *__ownershipHistoryInput) GetAt() *time.Time { return v.At }
-
-// GetFirst returns __ownershipHistoryInput.First, and is useful for accessing the field via an interface.
-func (v *__ownershipHistoryInput) GetFirst() int { return v.First }
-
-// GetAfter returns __ownershipHistoryInput.After, and is useful for accessing the field via an interface.
-func (v *__ownershipHistoryInput) GetAfter() string { return v.After }
 
 // __ownershipQueueInput is used internally by genqlient
 type __ownershipQueueInput struct {
@@ -4396,27 +3475,28 @@ type __ownershipQueueInput struct {
 	Source string         `json:"source"`
 	First  int            `json:"first"`
 	After  string         `json:"after,omitempty"`
+	Count  bool           `json:"count"`
 }
 
-// GetGaps returns __ownershipQueueInput.Gaps, and is useful for accessing the field via an interface.
-func (v *__ownershipQueueInput) GetGaps() []OwnershipGap { return v.Gaps }
+// __ownershipRulesInput is used internally by genqlient
+type __ownershipRulesInput struct {
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
+}
 
-// GetSource returns __ownershipQueueInput.Source, and is useful for accessing the field via an interface.
-func (v *__ownershipQueueInput) GetSource() string { return v.Source }
-
-// GetFirst returns __ownershipQueueInput.First, and is useful for accessing the field via an interface.
-func (v *__ownershipQueueInput) GetFirst() int { return v.First }
-
-// GetAfter returns __ownershipQueueInput.After, and is useful for accessing the field via an interface.
-func (v *__ownershipQueueInput) GetAfter() string { return v.After }
+// __partitionsInput is used internally by genqlient
+type __partitionsInput struct {
+	ID    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
+}
 
 // __planReorganisationInput is used internally by genqlient
 type __planReorganisationInput struct {
 	Input PlanReorganisationInput `json:"input"`
 }
-
-// GetInput returns __planReorganisationInput.Input, and is useful for accessing the field via an interface.
-func (v *__planReorganisationInput) GetInput() PlanReorganisationInput { return v.Input }
 
 // __previewInput is used internally by genqlient
 type __previewInput struct {
@@ -4425,30 +3505,15 @@ type __previewInput struct {
 	Rows    int      `json:"rows"`
 }
 
-// GetDataset returns __previewInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__previewInput) GetDataset() string { return v.Dataset }
-
-// GetColumns returns __previewInput.Columns, and is useful for accessing the field via an interface.
-func (v *__previewInput) GetColumns() []string { return v.Columns }
-
-// GetRows returns __previewInput.Rows, and is useful for accessing the field via an interface.
-func (v *__previewInput) GetRows() int { return v.Rows }
-
 // __proposeCleanUpInput is used internally by genqlient
 type __proposeCleanUpInput struct {
 	Input ProposeCleanUpInput `json:"input"`
 }
 
-// GetInput returns __proposeCleanUpInput.Input, and is useful for accessing the field via an interface.
-func (v *__proposeCleanUpInput) GetInput() ProposeCleanUpInput { return v.Input }
-
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
 	Input RecordUsageInput `json:"input"`
 }
-
-// GetInput returns __recordUsageInput.Input, and is useful for accessing the field via an interface.
-func (v *__recordUsageInput) GetInput() RecordUsageInput { return v.Input }
 
 // __reindexInput is used internally by genqlient
 type __reindexInput struct {
@@ -4456,55 +3521,38 @@ type __reindexInput struct {
 	After string `json:"after,omitempty"`
 }
 
-// GetCopy returns __reindexInput.Copy, and is useful for accessing the field via an interface.
-func (v *__reindexInput) GetCopy() string { return v.Copy }
-
-// GetAfter returns __reindexInput.After, and is useful for accessing the field via an interface.
-func (v *__reindexInput) GetAfter() string { return v.After }
+// __removeDatasetsInput is used internally by genqlient
+type __removeDatasetsInput struct {
+	Datasets []string `json:"datasets"`
+}
 
 // __removeOwnershipRuleInput is used internally by genqlient
 type __removeOwnershipRuleInput struct {
 	Name string `json:"name"`
 }
 
-// GetName returns __removeOwnershipRuleInput.Name, and is useful for accessing the field via an interface.
-func (v *__removeOwnershipRuleInput) GetName() string { return v.Name }
-
 // __restoreCleanUpInput is used internally by genqlient
 type __restoreCleanUpInput struct {
 	Plan string `json:"plan"`
 }
-
-// GetPlan returns __restoreCleanUpInput.Plan, and is useful for accessing the field via an interface.
-func (v *__restoreCleanUpInput) GetPlan() string { return v.Plan }
 
 // __retireTaskInput is used internally by genqlient
 type __retireTaskInput struct {
 	Task string `json:"task"`
 }
 
-// GetTask returns __retireTaskInput.Task, and is useful for accessing the field via an interface.
-func (v *__retireTaskInput) GetTask() string { return v.Task }
-
 // __revokeTokenInput is used internally by genqlient
 type __revokeTokenInput struct {
 	Token string `json:"token"`
 }
 
-// GetToken returns __revokeTokenInput.Token, and is useful for accessing the field via an interface.
-func (v *__revokeTokenInput) GetToken() string { return v.Token }
-
-// __scriptsInput is used internally by genqlient
-type __scriptsInput struct {
-	Namespace string `json:"namespace"`
-	After     string `json:"after,omitempty"`
+// __schemaHistoryInput is used internally by genqlient
+type __schemaHistoryInput struct {
+	ID    string `json:"id"`
+	First int    `json:"first"`
+	After string `json:"after,omitempty"`
+	Count bool   `json:"count"`
 }
-
-// GetNamespace returns __scriptsInput.Namespace, and is useful for accessing the field via an interface.
-func (v *__scriptsInput) GetNamespace() string { return v.Namespace }
-
-// GetAfter returns __scriptsInput.After, and is useful for accessing the field via an interface.
-func (v *__scriptsInput) GetAfter() string { return v.After }
 
 // __searchInput is used internally by genqlient
 type __searchInput struct {
@@ -4512,19 +3560,8 @@ type __searchInput struct {
 	Filter SearchFilter `json:"filter"`
 	First  int          `json:"first"`
 	After  string       `json:"after,omitempty"`
+	Count  bool         `json:"count"`
 }
-
-// GetQuery returns __searchInput.Query, and is useful for accessing the field via an interface.
-func (v *__searchInput) GetQuery() string { return v.Query }
-
-// GetFilter returns __searchInput.Filter, and is useful for accessing the field via an interface.
-func (v *__searchInput) GetFilter() SearchFilter { return v.Filter }
-
-// GetFirst returns __searchInput.First, and is useful for accessing the field via an interface.
-func (v *__searchInput) GetFirst() int { return v.First }
-
-// GetAfter returns __searchInput.After, and is useful for accessing the field via an interface.
-func (v *__searchInput) GetAfter() string { return v.After }
 
 // __securityReportFileInput is used internally by genqlient
 type __securityReportFileInput struct {
@@ -4533,42 +3570,21 @@ type __securityReportFileInput struct {
 	Format SecurityReportFormat `json:"format"`
 }
 
-// GetFrom returns __securityReportFileInput.From, and is useful for accessing the field via an interface.
-func (v *__securityReportFileInput) GetFrom() *time.Time { return v.From }
-
-// GetTo returns __securityReportFileInput.To, and is useful for accessing the field via an interface.
-func (v *__securityReportFileInput) GetTo() *time.Time { return v.To }
-
-// GetFormat returns __securityReportFileInput.Format, and is useful for accessing the field via an interface.
-func (v *__securityReportFileInput) GetFormat() SecurityReportFormat { return v.Format }
-
 // __setOwnershipRuleInput is used internally by genqlient
 type __setOwnershipRuleInput struct {
 	Input OwnershipRuleInput `json:"input"`
 }
 
-// GetInput returns __setOwnershipRuleInput.Input, and is useful for accessing the field via an interface.
-func (v *__setOwnershipRuleInput) GetInput() OwnershipRuleInput { return v.Input }
-
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
-	Input SubmitSqlInput `json:"input"`
+	Input SubmitSQLInput `json:"input"`
 }
-
-// GetInput returns __submitSqlInput.Input, and is useful for accessing the field via an interface.
-func (v *__submitSqlInput) GetInput() SubmitSqlInput { return v.Input }
 
 // __undoReorganisationInput is used internally by genqlient
 type __undoReorganisationInput struct {
-	Id     string `json:"id"`
+	ID     string `json:"id"`
 	Partly bool   `json:"partly"`
 }
-
-// GetId returns __undoReorganisationInput.Id, and is useful for accessing the field via an interface.
-func (v *__undoReorganisationInput) GetId() string { return v.Id }
-
-// GetPartly returns __undoReorganisationInput.Partly, and is useful for accessing the field via an interface.
-func (v *__undoReorganisationInput) GetPartly() bool { return v.Partly }
 
 // __unexpectReaderInput is used internally by genqlient
 type __unexpectReaderInput struct {
@@ -4577,14 +3593,10 @@ type __unexpectReaderInput struct {
 	Dataset *string `json:"dataset"`
 }
 
-// GetSource returns __unexpectReaderInput.Source, and is useful for accessing the field via an interface.
-func (v *__unexpectReaderInput) GetSource() string { return v.Source }
-
-// GetAccount returns __unexpectReaderInput.Account, and is useful for accessing the field via an interface.
-func (v *__unexpectReaderInput) GetAccount() string { return v.Account }
-
-// GetDataset returns __unexpectReaderInput.Dataset, and is useful for accessing the field via an interface.
-func (v *__unexpectReaderInput) GetDataset() *string { return v.Dataset }
+// __upsertDatasetsInput is used internally by genqlient
+type __upsertDatasetsInput struct {
+	Input []DatasetInput `json:"input"`
+}
 
 // __verifyAuditLogInput is used internally by genqlient
 type __verifyAuditLogInput struct {
@@ -4592,23 +3604,11 @@ type __verifyAuditLogInput struct {
 	After string   `json:"after"`
 }
 
-// GetHeads returns __verifyAuditLogInput.Heads, and is useful for accessing the field via an interface.
-func (v *__verifyAuditLogInput) GetHeads() []string { return v.Heads }
-
-// GetAfter returns __verifyAuditLogInput.After, and is useful for accessing the field via an interface.
-func (v *__verifyAuditLogInput) GetAfter() string { return v.After }
-
 // __verifyInput is used internally by genqlient
 type __verifyInput struct {
 	Copy  string `json:"copy"`
 	After string `json:"after,omitempty"`
 }
-
-// GetCopy returns __verifyInput.Copy, and is useful for accessing the field via an interface.
-func (v *__verifyInput) GetCopy() string { return v.Copy }
-
-// GetAfter returns __verifyInput.After, and is useful for accessing the field via an interface.
-func (v *__verifyInput) GetAfter() string { return v.After }
 
 // acknowledgeAlertAcknowledgeAlertAlertPayload includes the requested fields of the GraphQL type AlertPayload.
 // The GraphQL type's documentation follows.
@@ -4618,18 +3618,10 @@ type acknowledgeAlertAcknowledgeAlertAlertPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns acknowledgeAlertAcknowledgeAlertAlertPayload.Typename, and is useful for accessing the field via an interface.
-func (v *acknowledgeAlertAcknowledgeAlertAlertPayload) GetTypename() string { return v.Typename }
-
 // acknowledgeAlertResponse is returned by acknowledgeAlert on success.
 type acknowledgeAlertResponse struct {
 	// Notes that the caller has looked at an alert. The first acknowledgement stands. Later unapproved reads raise a new alert.
 	AcknowledgeAlert acknowledgeAlertAcknowledgeAlertAlertPayload `json:"acknowledgeAlert"`
-}
-
-// GetAcknowledgeAlert returns acknowledgeAlertResponse.AcknowledgeAlert, and is useful for accessing the field via an interface.
-func (v *acknowledgeAlertResponse) GetAcknowledgeAlert() acknowledgeAlertAcknowledgeAlertAlertPayload {
-	return v.AcknowledgeAlert
 }
 
 // alertsAlertsAlertConnection includes the requested fields of the GraphQL type AlertConnection.
@@ -4637,26 +3629,19 @@ func (v *acknowledgeAlertResponse) GetAcknowledgeAlert() acknowledgeAlertAcknowl
 //
 // A page of alerts.
 type alertsAlertsAlertConnection struct {
+	// Of the whole list.
+	TotalCount int `json:"totalCount"`
 	// The page's items.
 	Nodes []Alert `json:"nodes"`
 	// Where the page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 }
 
-// GetNodes returns alertsAlertsAlertConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *alertsAlertsAlertConnection) GetNodes() []Alert { return v.Nodes }
-
-// GetPageInfo returns alertsAlertsAlertConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *alertsAlertsAlertConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
 // alertsResponse is returned by alerts on success.
 type alertsResponse struct {
 	// The newest first. Without `acknowledged`, both those that are and those that are not.
 	Alerts alertsAlertsAlertConnection `json:"alerts"`
 }
-
-// GetAlerts returns alertsResponse.Alerts, and is useful for accessing the field via an interface.
-func (v *alertsResponse) GetAlerts() alertsAlertsAlertConnection { return v.Alerts }
 
 // applyReorganisationApplyReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
 // The GraphQL type's documentation follows.
@@ -4667,20 +3652,10 @@ type applyReorganisationApplyReorganisationReorganisationPayload struct {
 	Reorganisation Reorganisation `json:"reorganisation"`
 }
 
-// GetReorganisation returns applyReorganisationApplyReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
-func (v *applyReorganisationApplyReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
-	return v.Reorganisation
-}
-
 // applyReorganisationResponse is returned by applyReorganisation on success.
 type applyReorganisationResponse struct {
 	// Does what the preview shows. If the same request would now do anything else, it is a CONFLICT.
 	ApplyReorganisation applyReorganisationApplyReorganisationReorganisationPayload `json:"applyReorganisation"`
-}
-
-// GetApplyReorganisation returns applyReorganisationResponse.ApplyReorganisation, and is useful for accessing the field via an interface.
-func (v *applyReorganisationResponse) GetApplyReorganisation() applyReorganisationApplyReorganisationReorganisationPayload {
-	return v.ApplyReorganisation
 }
 
 // approveCleanUpApproveCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
@@ -4691,19 +3666,11 @@ type approveCleanUpApproveCleanUpCleanUpPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns approveCleanUpApproveCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
-func (v *approveCleanUpApproveCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
-
 // approveCleanUpResponse is returned by approveCleanUp on success.
 type approveCleanUpResponse struct {
 	// Approves a plan that is PROPOSED or HELD, for those of its datasets that the caller owns. A steward stands in for the
 	// owner of a dataset that has none. Only a person can approve, and the plan goes on once all of it is approved.
 	ApproveCleanUp approveCleanUpApproveCleanUpCleanUpPayload `json:"approveCleanUp"`
-}
-
-// GetApproveCleanUp returns approveCleanUpResponse.ApproveCleanUp, and is useful for accessing the field via an interface.
-func (v *approveCleanUpResponse) GetApproveCleanUp() approveCleanUpApproveCleanUpCleanUpPayload {
-	return v.ApproveCleanUp
 }
 
 // assignOwnerAssignOwnerAssignOwnerPayload includes the requested fields of the GraphQL type AssignOwnerPayload.
@@ -4714,18 +3681,10 @@ type assignOwnerAssignOwnerAssignOwnerPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns assignOwnerAssignOwnerAssignOwnerPayload.Typename, and is useful for accessing the field via an interface.
-func (v *assignOwnerAssignOwnerAssignOwnerPayload) GetTypename() string { return v.Typename }
-
 // assignOwnerResponse is returned by assignOwner on success.
 type assignOwnerResponse struct {
 	// Gives an owner a role in datasets and tasks. One unknown target rejects the whole call.
 	AssignOwner assignOwnerAssignOwnerAssignOwnerPayload `json:"assignOwner"`
-}
-
-// GetAssignOwner returns assignOwnerResponse.AssignOwner, and is useful for accessing the field via an interface.
-func (v *assignOwnerResponse) GetAssignOwner() assignOwnerAssignOwnerAssignOwnerPayload {
-	return v.AssignOwner
 }
 
 // auditRecordsAuditRecordsAuditRecordConnection includes the requested fields of the GraphQL type AuditRecordConnection.
@@ -4733,27 +3692,18 @@ func (v *assignOwnerResponse) GetAssignOwner() assignOwnerAssignOwnerAssignOwner
 //
 // A page of records.
 type auditRecordsAuditRecordsAuditRecordConnection struct {
+	// Of the whole list.
+	TotalCount int `json:"totalCount"`
 	// The page's items.
 	Nodes []AuditRecord `json:"nodes"`
 	// Where the page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 }
 
-// GetNodes returns auditRecordsAuditRecordsAuditRecordConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *auditRecordsAuditRecordsAuditRecordConnection) GetNodes() []AuditRecord { return v.Nodes }
-
-// GetPageInfo returns auditRecordsAuditRecordsAuditRecordConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *auditRecordsAuditRecordsAuditRecordConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
 // auditRecordsResponse is returned by auditRecords on success.
 type auditRecordsResponse struct {
 	// The audit log, the latest first.
 	AuditRecords auditRecordsAuditRecordsAuditRecordConnection `json:"auditRecords"`
-}
-
-// GetAuditRecords returns auditRecordsResponse.AuditRecords, and is useful for accessing the field via an interface.
-func (v *auditRecordsResponse) GetAuditRecords() auditRecordsAuditRecordsAuditRecordConnection {
-	return v.AuditRecords
 }
 
 // cancelCleanUpCancelCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
@@ -4764,18 +3714,10 @@ type cancelCleanUpCancelCleanUpCleanUpPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns cancelCleanUpCancelCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
-func (v *cancelCleanUpCancelCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
-
 // cancelCleanUpResponse is returned by cancelCleanUp on success.
 type cancelCleanUpResponse struct {
 	// Ends a plan that has moved nothing. It is for a steward, or an owner of any of its datasets.
 	CancelCleanUp cancelCleanUpCancelCleanUpCleanUpPayload `json:"cancelCleanUp"`
-}
-
-// GetCancelCleanUp returns cancelCleanUpResponse.CancelCleanUp, and is useful for accessing the field via an interface.
-func (v *cancelCleanUpResponse) GetCancelCleanUp() cancelCleanUpCancelCleanUpCleanUpPayload {
-	return v.CancelCleanUp
 }
 
 // cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection includes the requested fields of the GraphQL type CleanUpCandidateConnection.
@@ -4785,29 +3727,16 @@ func (v *cancelCleanUpResponse) GetCancelCleanUp() cancelCleanUpCancelCleanUpCle
 type cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection struct {
 	// Of all pages together.
 	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []CleanUpCandidate `json:"nodes"`
-}
-
-// GetTotalCount returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.TotalCount, and is useful for accessing the field via an interface.
-func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetTotalCount() int {
-	return v.TotalCount
-}
-
-// GetNodes returns cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection) GetNodes() []CleanUpCandidate {
-	return v.Nodes
 }
 
 // cleanUpCandidatesResponse is returned by cleanUpCandidates on success.
 type cleanUpCandidatesResponse struct {
 	// What could be cleaned up and is in no plan yet, the largest first. It is worked out from the record at each call.
 	CleanUpCandidates cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection `json:"cleanUpCandidates"`
-}
-
-// GetCleanUpCandidates returns cleanUpCandidatesResponse.CleanUpCandidates, and is useful for accessing the field via an interface.
-func (v *cleanUpCandidatesResponse) GetCleanUpCandidates() cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection {
-	return v.CleanUpCandidates
 }
 
 // cleanUpPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
@@ -4821,44 +3750,6 @@ type cleanUpPlanCleanUpPlan struct {
 	// What it removes.
 	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
 }
-
-// GetTasks returns cleanUpPlanCleanUpPlan.Tasks, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetTasks() []Task { return v.Tasks }
-
-// GetItems returns cleanUpPlanCleanUpPlan.Items, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetItems() cleanUpPlanCleanUpPlanItemsCleanUpItemConnection {
-	return v.Items
-}
-
-// GetId returns cleanUpPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetId() string { return v.CleanUpPlan.Id }
-
-// GetTitle returns cleanUpPlanCleanUpPlan.Title, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetTitle() string { return v.CleanUpPlan.Title }
-
-// GetState returns cleanUpPlanCleanUpPlan.State, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetState() CleanUpState { return v.CleanUpPlan.State }
-
-// GetBytes returns cleanUpPlanCleanUpPlan.Bytes, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetBytes() int64 { return v.CleanUpPlan.Bytes }
-
-// GetUnapproved returns cleanUpPlanCleanUpPlan.Unapproved, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetUnapproved() int { return v.CleanUpPlan.Unapproved }
-
-// GetGraceSeconds returns cleanUpPlanCleanUpPlan.GraceSeconds, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetGraceSeconds() int { return v.CleanUpPlan.GraceSeconds }
-
-// GetProposedBy returns cleanUpPlanCleanUpPlan.ProposedBy, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetProposedBy() string { return v.CleanUpPlan.ProposedBy }
-
-// GetProposedAt returns cleanUpPlanCleanUpPlan.ProposedAt, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetProposedAt() time.Time { return v.CleanUpPlan.ProposedAt }
-
-// GetPurgeAt returns cleanUpPlanCleanUpPlan.PurgeAt, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetPurgeAt() *time.Time { return v.CleanUpPlan.PurgeAt }
-
-// GetObstacles returns cleanUpPlanCleanUpPlan.Obstacles, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlan) GetObstacles() []CleanUpObstacle { return v.CleanUpPlan.Obstacles }
 
 func (v *cleanUpPlanCleanUpPlan) UnmarshalJSON(b []byte) error {
 
@@ -4890,7 +3781,7 @@ type __premarshalcleanUpPlanCleanUpPlan struct {
 
 	Items cleanUpPlanCleanUpPlanItemsCleanUpItemConnection `json:"items"`
 
-	Id string `json:"id"`
+	ID string `json:"id"`
 
 	Title string `json:"title"`
 
@@ -4924,7 +3815,7 @@ func (v *cleanUpPlanCleanUpPlan) __premarshalJSON() (*__premarshalcleanUpPlanCle
 
 	retval.Tasks = v.Tasks
 	retval.Items = v.Items
-	retval.Id = v.CleanUpPlan.Id
+	retval.ID = v.CleanUpPlan.ID
 	retval.Title = v.CleanUpPlan.Title
 	retval.State = v.CleanUpPlan.State
 	retval.Bytes = v.CleanUpPlan.Bytes
@@ -4946,17 +3837,11 @@ type cleanUpPlanCleanUpPlanItemsCleanUpItemConnection struct {
 	Nodes []CleanUpItem `json:"nodes"`
 }
 
-// GetNodes returns cleanUpPlanCleanUpPlanItemsCleanUpItemConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanCleanUpPlanItemsCleanUpItemConnection) GetNodes() []CleanUpItem { return v.Nodes }
-
 // cleanUpPlanResponse is returned by cleanUpPlan on success.
 type cleanUpPlanResponse struct {
 	// One plan, or null.
 	CleanUpPlan *cleanUpPlanCleanUpPlan `json:"cleanUpPlan"`
 }
-
-// GetCleanUpPlan returns cleanUpPlanResponse.CleanUpPlan, and is useful for accessing the field via an interface.
-func (v *cleanUpPlanResponse) GetCleanUpPlan() *cleanUpPlanCleanUpPlan { return v.CleanUpPlan }
 
 // cleanUpPlansCleanUpPlansCleanUpPlanConnection includes the requested fields of the GraphQL type CleanUpPlanConnection.
 // The GraphQL type's documentation follows.
@@ -4965,25 +3850,16 @@ func (v *cleanUpPlanResponse) GetCleanUpPlan() *cleanUpPlanCleanUpPlan { return 
 type cleanUpPlansCleanUpPlansCleanUpPlanConnection struct {
 	// Of all pages together.
 	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []CleanUpPlan `json:"nodes"`
 }
-
-// GetTotalCount returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.TotalCount, and is useful for accessing the field via an interface.
-func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetTotalCount() int { return v.TotalCount }
-
-// GetNodes returns cleanUpPlansCleanUpPlansCleanUpPlanConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *cleanUpPlansCleanUpPlansCleanUpPlanConnection) GetNodes() []CleanUpPlan { return v.Nodes }
 
 // cleanUpPlansResponse is returned by cleanUpPlans on success.
 type cleanUpPlansResponse struct {
 	// Plans, the latest first.
 	CleanUpPlans cleanUpPlansCleanUpPlansCleanUpPlanConnection `json:"cleanUpPlans"`
-}
-
-// GetCleanUpPlans returns cleanUpPlansResponse.CleanUpPlans, and is useful for accessing the field via an interface.
-func (v *cleanUpPlansResponse) GetCleanUpPlans() cleanUpPlansCleanUpPlansCleanUpPlanConnection {
-	return v.CleanUpPlans
 }
 
 // collectResponse is returned by collect on success.
@@ -4992,9 +3868,6 @@ type collectResponse struct {
 	// removals. A dataset that cannot be stored is named in the answer, and does not stop the others.
 	Collect collectors.Receipt `json:"collect"`
 }
-
-// GetCollect returns collectResponse.Collect, and is useful for accessing the field via an interface.
-func (v *collectResponse) GetCollect() collectors.Receipt { return v.Collect }
 
 // collectorPage includes the requested fields of the GraphQL type Collector.
 // The GraphQL type's documentation follows.
@@ -5007,20 +3880,11 @@ type collectorPage struct {
 	Fingerprints fingerprintPage `json:"fingerprints"`
 }
 
-// GetCursor returns collectorPage.Cursor, and is useful for accessing the field via an interface.
-func (v *collectorPage) GetCursor() string { return v.Cursor }
-
-// GetFingerprints returns collectorPage.Fingerprints, and is useful for accessing the field via an interface.
-func (v *collectorPage) GetFingerprints() fingerprintPage { return v.Fingerprints }
-
 // collectorStateResponse is returned by collectorState on success.
 type collectorStateResponse struct {
 	// One collector of a source, by the names that it gives to `collect`. Null before its first batch.
 	Collector collectorPage `json:"collector"`
 }
-
-// GetCollector returns collectorStateResponse.Collector, and is useful for accessing the field via an interface.
-func (v *collectorStateResponse) GetCollector() collectorPage { return v.Collector }
 
 // columnLineageDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
@@ -5031,9 +3895,6 @@ type columnLineageDataset struct {
 	Column *columnLineageDatasetColumn `json:"column"`
 }
 
-// GetColumn returns columnLineageDataset.Column, and is useful for accessing the field via an interface.
-func (v *columnLineageDataset) GetColumn() *columnLineageDatasetColumn { return v.Column }
-
 // columnLineageDatasetColumn includes the requested fields of the GraphQL type Column.
 // The GraphQL type's documentation follows.
 //
@@ -5043,18 +3904,6 @@ type columnLineageDatasetColumn struct {
 	// The column edges that lead to or from this column.
 	Lineage columnLineageDatasetColumnLineage `json:"lineage"`
 }
-
-// GetLineage returns columnLineageDatasetColumn.Lineage, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumn) GetLineage() columnLineageDatasetColumnLineage { return v.Lineage }
-
-// GetId returns columnLineageDatasetColumn.Id, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumn) GetId() string { return v.Column.Id }
-
-// GetName returns columnLineageDatasetColumn.Name, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumn) GetName() string { return v.Column.Name }
-
-// GetDataset returns columnLineageDatasetColumn.Dataset, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumn) GetDataset() Dataset { return v.Column.Dataset }
 
 func (v *columnLineageDatasetColumn) UnmarshalJSON(b []byte) error {
 
@@ -5084,7 +3933,7 @@ func (v *columnLineageDatasetColumn) UnmarshalJSON(b []byte) error {
 type __premarshalcolumnLineageDatasetColumn struct {
 	Lineage columnLineageDatasetColumnLineage `json:"lineage"`
 
-	Id string `json:"id"`
+	ID string `json:"id"`
 
 	Name string `json:"name"`
 
@@ -5103,7 +3952,7 @@ func (v *columnLineageDatasetColumn) __premarshalJSON() (*__premarshalcolumnLine
 	var retval __premarshalcolumnLineageDatasetColumn
 
 	retval.Lineage = v.Lineage
-	retval.Id = v.Column.Id
+	retval.ID = v.Column.ID
 	retval.Name = v.Column.Name
 	retval.Dataset = v.Column.Dataset
 	return &retval, nil
@@ -5120,20 +3969,11 @@ type columnLineageDatasetColumnLineage struct {
 	Edges []ColumnEdge `json:"edges"`
 }
 
-// GetTruncated returns columnLineageDatasetColumnLineage.Truncated, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumnLineage) GetTruncated() bool { return v.Truncated }
-
-// GetEdges returns columnLineageDatasetColumnLineage.Edges, and is useful for accessing the field via an interface.
-func (v *columnLineageDatasetColumnLineage) GetEdges() []ColumnEdge { return v.Edges }
-
 // columnLineageResponse is returned by columnLineage on success.
 type columnLineageResponse struct {
 	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
 	Dataset *columnLineageDataset `json:"dataset"`
 }
-
-// GetDataset returns columnLineageResponse.Dataset, and is useful for accessing the field via an interface.
-func (v *columnLineageResponse) GetDataset() *columnLineageDataset { return v.Dataset }
 
 // createMaskedCopyCreateMaskedCopyMaskedOutputPayload includes the requested fields of the GraphQL type MaskedOutputPayload.
 // The GraphQL type's documentation follows.
@@ -5144,20 +3984,10 @@ type createMaskedCopyCreateMaskedCopyMaskedOutputPayload struct {
 	Output MaskedOutput `json:"output"`
 }
 
-// GetOutput returns createMaskedCopyCreateMaskedCopyMaskedOutputPayload.Output, and is useful for accessing the field via an interface.
-func (v *createMaskedCopyCreateMaskedCopyMaskedOutputPayload) GetOutput() MaskedOutput {
-	return v.Output
-}
-
 // createMaskedCopyResponse is returned by createMaskedCopy on success.
 type createMaskedCopyResponse struct {
 	// Queues a masked copy of a dataset into a new table. The table appears whole or not at all.
 	CreateMaskedCopy createMaskedCopyCreateMaskedCopyMaskedOutputPayload `json:"createMaskedCopy"`
-}
-
-// GetCreateMaskedCopy returns createMaskedCopyResponse.CreateMaskedCopy, and is useful for accessing the field via an interface.
-func (v *createMaskedCopyResponse) GetCreateMaskedCopy() createMaskedCopyCreateMaskedCopyMaskedOutputPayload {
-	return v.CreateMaskedCopy
 }
 
 // createMaskedViewCreateMaskedViewMaskedOutputPayload includes the requested fields of the GraphQL type MaskedOutputPayload.
@@ -5169,21 +3999,11 @@ type createMaskedViewCreateMaskedViewMaskedOutputPayload struct {
 	Output MaskedOutput `json:"output"`
 }
 
-// GetOutput returns createMaskedViewCreateMaskedViewMaskedOutputPayload.Output, and is useful for accessing the field via an interface.
-func (v *createMaskedViewCreateMaskedViewMaskedOutputPayload) GetOutput() MaskedOutput {
-	return v.Output
-}
-
 // createMaskedViewResponse is returned by createMaskedView on success.
 type createMaskedViewResponse struct {
 	// Makes a masked view in a dataset's source, or for Hive its statement. A name that is taken by anything but the same
 	// view is a CONFLICT.
 	CreateMaskedView createMaskedViewCreateMaskedViewMaskedOutputPayload `json:"createMaskedView"`
-}
-
-// GetCreateMaskedView returns createMaskedViewResponse.CreateMaskedView, and is useful for accessing the field via an interface.
-func (v *createMaskedViewResponse) GetCreateMaskedView() createMaskedViewCreateMaskedViewMaskedOutputPayload {
-	return v.CreateMaskedView
 }
 
 // createTenantCreateTenantTenantPayload includes the requested fields of the GraphQL type TenantPayload.
@@ -5195,18 +4015,10 @@ type createTenantCreateTenantTenantPayload struct {
 	AdminToken string `json:"adminToken"`
 }
 
-// GetAdminToken returns createTenantCreateTenantTenantPayload.AdminToken, and is useful for accessing the field via an interface.
-func (v *createTenantCreateTenantTenantPayload) GetAdminToken() string { return v.AdminToken }
-
 // createTenantResponse is returned by createTenant on success.
 type createTenantResponse struct {
 	// Creates an empty catalog, with a built-in `admin` whose token this returns.
 	CreateTenant createTenantCreateTenantTenantPayload `json:"createTenant"`
-}
-
-// GetCreateTenant returns createTenantResponse.CreateTenant, and is useful for accessing the field via an interface.
-func (v *createTenantResponse) GetCreateTenant() createTenantCreateTenantTenantPayload {
-	return v.CreateTenant
 }
 
 // createTokenResponse is returned by createToken on success.
@@ -5214,9 +4026,6 @@ type createTokenResponse struct {
 	// Makes a token for any user.
 	CreateToken NewToken `json:"createToken"`
 }
-
-// GetCreateToken returns createTokenResponse.CreateToken, and is useful for accessing the field via an interface.
-func (v *createTokenResponse) GetCreateToken() NewToken { return v.CreateToken }
 
 // createUserCreateUserUserPayload includes the requested fields of the GraphQL type UserPayload.
 // The GraphQL type's documentation follows.
@@ -5227,17 +4036,11 @@ type createUserCreateUserUserPayload struct {
 	User User `json:"user"`
 }
 
-// GetUser returns createUserCreateUserUserPayload.User, and is useful for accessing the field via an interface.
-func (v *createUserCreateUserUserPayload) GetUser() User { return v.User }
-
 // createUserResponse is returned by createUser on success.
 type createUserResponse struct {
 	// Adds a person or a service. A name that is taken is a CONFLICT. The caller must have all that the roles give.
 	CreateUser createUserCreateUserUserPayload `json:"createUser"`
 }
-
-// GetCreateUser returns createUserResponse.CreateUser, and is useful for accessing the field via an interface.
-func (v *createUserResponse) GetCreateUser() createUserCreateUserUserPayload { return v.CreateUser }
 
 // datasetsByValueDatasetsByValueDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
 // The GraphQL type's documentation follows.
@@ -5252,24 +4055,10 @@ type datasetsByValueDatasetsByValueDatasetConnection struct {
 	Nodes []ValuedDataset `json:"nodes"`
 }
 
-// GetTotalCount returns datasetsByValueDatasetsByValueDatasetConnection.TotalCount, and is useful for accessing the field via an interface.
-func (v *datasetsByValueDatasetsByValueDatasetConnection) GetTotalCount() int { return v.TotalCount }
-
-// GetPageInfo returns datasetsByValueDatasetsByValueDatasetConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *datasetsByValueDatasetsByValueDatasetConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns datasetsByValueDatasetsByValueDatasetConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *datasetsByValueDatasetsByValueDatasetConnection) GetNodes() []ValuedDataset { return v.Nodes }
-
 // datasetsByValueResponse is returned by datasetsByValue on success.
 type datasetsByValueResponse struct {
 	// The datasets of the last valuation, the highest figure first. Those without the figure come last in either direction.
 	DatasetsByValue datasetsByValueDatasetsByValueDatasetConnection `json:"datasetsByValue"`
-}
-
-// GetDatasetsByValue returns datasetsByValueResponse.DatasetsByValue, and is useful for accessing the field via an interface.
-func (v *datasetsByValueResponse) GetDatasetsByValue() datasetsByValueDatasetsByValueDatasetConnection {
-	return v.DatasetsByValue
 }
 
 // decideRetentionDecideRetentionDatasetPayload includes the requested fields of the GraphQL type DatasetPayload.
@@ -5281,19 +4070,11 @@ type decideRetentionDecideRetentionDatasetPayload struct {
 	Dataset ValuedDataset `json:"dataset"`
 }
 
-// GetDataset returns decideRetentionDecideRetentionDatasetPayload.Dataset, and is useful for accessing the field via an interface.
-func (v *decideRetentionDecideRetentionDatasetPayload) GetDataset() ValuedDataset { return v.Dataset }
-
 // decideRetentionResponse is returned by decideRetention on success.
 type decideRetentionResponse struct {
 	// Accepts, changes or rejects a dataset's advice. The first two set `Lifecycle.retentionDays`. Accepting other days than are
 	// advised now is a CONFLICT, and so are days outside a classification's limits, and any decision under a legal hold.
 	DecideRetention decideRetentionDecideRetentionDatasetPayload `json:"decideRetention"`
-}
-
-// GetDecideRetention returns decideRetentionResponse.DecideRetention, and is useful for accessing the field via an interface.
-func (v *decideRetentionResponse) GetDecideRetention() decideRetentionDecideRetentionDatasetPayload {
-	return v.DecideRetention
 }
 
 // decryptValuesDecryptValuesDecryptValuesPayload includes the requested fields of the GraphQL type DecryptValuesPayload.
@@ -5305,18 +4086,16 @@ type decryptValuesDecryptValuesDecryptValuesPayload struct {
 	Values []string `json:"values"`
 }
 
-// GetValues returns decryptValuesDecryptValuesDecryptValuesPayload.Values, and is useful for accessing the field via an interface.
-func (v *decryptValuesDecryptValuesDecryptValuesPayload) GetValues() []string { return v.Values }
-
 // decryptValuesResponse is returned by decryptValues on success.
 type decryptValuesResponse struct {
 	// Decrypts values of one column, for an admin or for a caller whose approved access covers that column.
 	DecryptValues decryptValuesDecryptValuesDecryptValuesPayload `json:"decryptValues"`
 }
 
-// GetDecryptValues returns decryptValuesResponse.DecryptValues, and is useful for accessing the field via an interface.
-func (v *decryptValuesResponse) GetDecryptValues() decryptValuesDecryptValuesDecryptValuesPayload {
-	return v.DecryptValues
+// describeDatasetResponse is returned by describeDataset on success.
+type describeDatasetResponse struct {
+	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
+	Dataset *DatasetDetails `json:"dataset"`
 }
 
 // discardReorganisationDiscardReorganisationRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
@@ -5325,21 +4104,13 @@ func (v *decryptValuesResponse) GetDecryptValues() decryptValuesDecryptValuesDec
 // Something that no longer exists.
 type discardReorganisationDiscardReorganisationRemovedPayload struct {
 	// The id that it had.
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns discardReorganisationDiscardReorganisationRemovedPayload.Id, and is useful for accessing the field via an interface.
-func (v *discardReorganisationDiscardReorganisationRemovedPayload) GetId() string { return v.Id }
 
 // discardReorganisationResponse is returned by discardReorganisation on success.
 type discardReorganisationResponse struct {
 	// Deletes a preview that was not applied. One that is 30 days old goes with the next that is planned.
 	DiscardReorganisation discardReorganisationDiscardReorganisationRemovedPayload `json:"discardReorganisation"`
-}
-
-// GetDiscardReorganisation returns discardReorganisationResponse.DiscardReorganisation, and is useful for accessing the field via an interface.
-func (v *discardReorganisationResponse) GetDiscardReorganisation() discardReorganisationDiscardReorganisationRemovedPayload {
-	return v.DiscardReorganisation
 }
 
 // expectReaderExpectReaderExpectedReaderPayload includes the requested fields of the GraphQL type ExpectedReaderPayload.
@@ -5350,18 +4121,10 @@ type expectReaderExpectReaderExpectedReaderPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns expectReaderExpectReaderExpectedReaderPayload.Typename, and is useful for accessing the field via an interface.
-func (v *expectReaderExpectReaderExpectedReaderPayload) GetTypename() string { return v.Typename }
-
 // expectReaderResponse is returned by expectReader on success.
 type expectReaderResponse struct {
 	// Lets an account, such as a pipeline's or an owner's, read without an alert from now on. Its volume is still watched.
 	ExpectReader expectReaderExpectReaderExpectedReaderPayload `json:"expectReader"`
-}
-
-// GetExpectReader returns expectReaderResponse.ExpectReader, and is useful for accessing the field via an interface.
-func (v *expectReaderResponse) GetExpectReader() expectReaderExpectReaderExpectedReaderPayload {
-	return v.ExpectReader
 }
 
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
@@ -5373,17 +4136,11 @@ type feedPositionsFeed struct {
 	Positions []string `json:"positions"`
 }
 
-// GetPositions returns feedPositionsFeed.Positions, and is useful for accessing the field via an interface.
-func (v *feedPositionsFeed) GetPositions() []string { return v.Positions }
-
 // feedPositionsResponse is returned by feedPositions on success.
 type feedPositionsResponse struct {
 	// The feed that was recorded under these two names.
 	Feed feedPositionsFeed `json:"feed"`
 }
-
-// GetFeed returns feedPositionsResponse.Feed, and is useful for accessing the field via an interface.
-func (v *feedPositionsResponse) GetFeed() feedPositionsFeed { return v.Feed }
 
 // findDatasetResponse is returned by findDataset on success.
 type findDatasetResponse struct {
@@ -5391,19 +4148,13 @@ type findDatasetResponse struct {
 	Dataset *Dataset `json:"dataset"`
 }
 
-// GetDataset returns findDatasetResponse.Dataset, and is useful for accessing the field via an interface.
-func (v *findDatasetResponse) GetDataset() *Dataset { return v.Dataset }
-
 // findOwnerOwner includes the requested fields of the GraphQL type Owner.
 // The GraphQL type's documentation follows.
 //
 // A person, a team or a business group that answers for datasets and tasks.
 type findOwnerOwner struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns findOwnerOwner.Id, and is useful for accessing the field via an interface.
-func (v *findOwnerOwner) GetId() string { return v.Id }
 
 // findOwnerResponse is returned by findOwner on success.
 type findOwnerResponse struct {
@@ -5411,8 +4162,11 @@ type findOwnerResponse struct {
 	Owner *findOwnerOwner `json:"owner"`
 }
 
-// GetOwner returns findOwnerResponse.Owner, and is useful for accessing the field via an interface.
-func (v *findOwnerResponse) GetOwner() *findOwnerOwner { return v.Owner }
+// findTaskResponse is returned by findTask on success.
+type findTaskResponse struct {
+	// By `id`, or by `name`, with `namespace` where the name alone is ambiguous.
+	Task *TaskDetails `json:"task"`
+}
 
 // fingerprintPage includes the requested fields of the GraphQL type FingerprintConnection.
 // The GraphQL type's documentation follows.
@@ -5425,20 +4179,11 @@ type fingerprintPage struct {
 	Nodes []heldFingerprint `json:"nodes"`
 }
 
-// GetPageInfo returns fingerprintPage.PageInfo, and is useful for accessing the field via an interface.
-func (v *fingerprintPage) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns fingerprintPage.Nodes, and is useful for accessing the field via an interface.
-func (v *fingerprintPage) GetNodes() []heldFingerprint { return v.Nodes }
-
 // getReorganisationResponse is returned by getReorganisation on success.
 type getReorganisationResponse struct {
 	// One reorganisation.
 	Reorganisation *Reorganisation `json:"reorganisation"`
 }
-
-// GetReorganisation returns getReorganisationResponse.Reorganisation, and is useful for accessing the field via an interface.
-func (v *getReorganisationResponse) GetReorganisation() *Reorganisation { return v.Reorganisation }
 
 // getUserResponse is returned by getUser on success.
 type getUserResponse struct {
@@ -5446,29 +4191,20 @@ type getUserResponse struct {
 	User *getUserUser `json:"user"`
 }
 
-// GetUser returns getUserResponse.User, and is useful for accessing the field via an interface.
-func (v *getUserResponse) GetUser() *getUserUser { return v.User }
-
 // getUserUser includes the requested fields of the GraphQL type User.
 // The GraphQL type's documentation follows.
 //
 // A person or a program that can hold tokens.
 type getUserUser struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns getUserUser.Id, and is useful for accessing the field via an interface.
-func (v *getUserUser) GetId() string { return v.Id }
 
 // getViewerResponse is returned by getViewer on success.
 type getViewerResponse struct {
 	// Who makes this request, and what it may do.
 	Viewer Viewer `json:"viewer"`
 }
-
-// GetViewer returns getViewerResponse.Viewer, and is useful for accessing the field via an interface.
-func (v *getViewerResponse) GetViewer() Viewer { return v.Viewer }
 
 // heldFingerprint includes the requested fields of the GraphQL type Fingerprint.
 // The GraphQL type's documentation follows.
@@ -5485,18 +4221,6 @@ type heldFingerprint struct {
 	Volume string `json:"volume"`
 }
 
-// GetName returns heldFingerprint.Name, and is useful for accessing the field via an interface.
-func (v *heldFingerprint) GetName() string { return v.Name }
-
-// GetDescription returns heldFingerprint.Description, and is useful for accessing the field via an interface.
-func (v *heldFingerprint) GetDescription() string { return v.Description }
-
-// GetPartitions returns heldFingerprint.Partitions, and is useful for accessing the field via an interface.
-func (v *heldFingerprint) GetPartitions() string { return v.Partitions }
-
-// GetVolume returns heldFingerprint.Volume, and is useful for accessing the field via an interface.
-func (v *heldFingerprint) GetVolume() string { return v.Volume }
-
 // impactDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -5506,9 +4230,6 @@ type impactDataset struct {
 	// A column that the dataset is known to lack is a NOT_FOUND error.
 	Impact impactDatasetImpact `json:"impact"`
 }
-
-// GetImpact returns impactDataset.Impact, and is useful for accessing the field via an interface.
-func (v *impactDataset) GetImpact() impactDatasetImpact { return v.Impact }
 
 // impactDatasetImpact includes the requested fields of the GraphQL type Impact.
 // The GraphQL type's documentation follows.
@@ -5527,25 +4248,6 @@ type impactDatasetImpact struct {
 	Tasks impactDatasetImpactTasksImpactedTaskConnection `json:"tasks"`
 }
 
-// GetComplete returns impactDatasetImpact.Complete, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpact) GetComplete() bool { return v.Complete }
-
-// GetGaps returns impactDatasetImpact.Gaps, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpact) GetGaps() []Gap { return v.Gaps }
-
-// GetOwners returns impactDatasetImpact.Owners, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpact) GetOwners() []Owner { return v.Owners }
-
-// GetDatasets returns impactDatasetImpact.Datasets, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpact) GetDatasets() impactDatasetImpactDatasetsImpactConnection {
-	return v.Datasets
-}
-
-// GetTasks returns impactDatasetImpact.Tasks, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpact) GetTasks() impactDatasetImpactTasksImpactedTaskConnection {
-	return v.Tasks
-}
-
 // impactDatasetImpactDatasetsImpactConnection includes the requested fields of the GraphQL type ImpactConnection.
 // The GraphQL type's documentation follows.
 //
@@ -5556,12 +4258,6 @@ type impactDatasetImpactDatasetsImpactConnection struct {
 	// The items of this page.
 	Nodes []ImpactedDataset `json:"nodes"`
 }
-
-// GetPageInfo returns impactDatasetImpactDatasetsImpactConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpactDatasetsImpactConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns impactDatasetImpactDatasetsImpactConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpactDatasetsImpactConnection) GetNodes() []ImpactedDataset { return v.Nodes }
 
 // impactDatasetImpactTasksImpactedTaskConnection includes the requested fields of the GraphQL type ImpactedTaskConnection.
 // The GraphQL type's documentation follows.
@@ -5574,14 +4270,6 @@ type impactDatasetImpactTasksImpactedTaskConnection struct {
 	Nodes []impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask `json:"nodes"`
 }
 
-// GetPageInfo returns impactDatasetImpactTasksImpactedTaskConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpactTasksImpactedTaskConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns impactDatasetImpactTasksImpactedTaskConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpactTasksImpactedTaskConnection) GetNodes() []impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask {
-	return v.Nodes
-}
-
 // impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask includes the requested fields of the GraphQL type ImpactedTask.
 // The GraphQL type's documentation follows.
 //
@@ -5591,28 +4279,17 @@ type impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask struct {
 	Task Task `json:"task"`
 }
 
-// GetTask returns impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask.Task, and is useful for accessing the field via an interface.
-func (v *impactDatasetImpactTasksImpactedTaskConnectionNodesImpactedTask) GetTask() Task {
-	return v.Task
-}
-
 // impactResponse is returned by impact on success.
 type impactResponse struct {
 	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
 	Dataset *impactDataset `json:"dataset"`
 }
 
-// GetDataset returns impactResponse.Dataset, and is useful for accessing the field via an interface.
-func (v *impactResponse) GetDataset() *impactDataset { return v.Dataset }
-
 // importOwnersResponse is returned by importOwners on success.
 type importOwnersResponse struct {
 	// Adds and updates the owners of a CSV file, and removes none. Bad rows are one INVALID error that names their lines, and nothing is stored.
 	ImportOwners OwnerImport `json:"importOwners"`
 }
-
-// GetImportOwners returns importOwnersResponse.ImportOwners, and is useful for accessing the field via an interface.
-func (v *importOwnersResponse) GetImportOwners() OwnerImport { return v.ImportOwners }
 
 // lineageDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
@@ -5623,17 +4300,39 @@ type lineageDataset struct {
 	Lineage Lineage `json:"lineage"`
 }
 
-// GetLineage returns lineageDataset.Lineage, and is useful for accessing the field via an interface.
-func (v *lineageDataset) GetLineage() Lineage { return v.Lineage }
-
 // lineageResponse is returned by lineage on success.
 type lineageResponse struct {
 	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
 	Dataset *lineageDataset `json:"dataset"`
 }
 
-// GetDataset returns lineageResponse.Dataset, and is useful for accessing the field via an interface.
-func (v *lineageResponse) GetDataset() *lineageDataset { return v.Dataset }
+// listEdgesDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type listEdgesDataset struct {
+	// The edges one statement away, a page at a time: the way to open a table with thousands of readers.
+	LineageEdges listEdgesDatasetLineageEdgesLineageEdgeConnection `json:"lineageEdges"`
+}
+
+// listEdgesDatasetLineageEdgesLineageEdgeConnection includes the requested fields of the GraphQL type LineageEdgeConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of lineage edges.
+type listEdgesDatasetLineageEdgesLineageEdgeConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Edge `json:"nodes"`
+}
+
+// listEdgesResponse is returned by listEdges on success.
+type listEdgesResponse struct {
+	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
+	Dataset *listEdgesDataset `json:"dataset"`
+}
 
 // listMovesReorganisation includes the requested fields of the GraphQL type Reorganisation.
 // The GraphQL type's documentation follows.
@@ -5644,57 +4343,65 @@ type listMovesReorganisation struct {
 	Moves listMovesReorganisationMovesOwnershipMoveConnection `json:"moves"`
 }
 
-// GetMoves returns listMovesReorganisation.Moves, and is useful for accessing the field via an interface.
-func (v *listMovesReorganisation) GetMoves() listMovesReorganisationMovesOwnershipMoveConnection {
-	return v.Moves
-}
-
 // listMovesReorganisationMovesOwnershipMoveConnection includes the requested fields of the GraphQL type OwnershipMoveConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of ownerships that pass on.
 type listMovesReorganisationMovesOwnershipMoveConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []OwnershipMove `json:"nodes"`
 }
 
-// GetPageInfo returns listMovesReorganisationMovesOwnershipMoveConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetPageInfo() pageInfo {
-	return v.PageInfo
-}
-
-// GetNodes returns listMovesReorganisationMovesOwnershipMoveConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *listMovesReorganisationMovesOwnershipMoveConnection) GetNodes() []OwnershipMove {
-	return v.Nodes
-}
-
 // listMovesResponse is returned by listMoves on success.
 type listMovesResponse struct {
 	// One reorganisation.
-	Reorganisation listMovesReorganisation `json:"reorganisation"`
+	Reorganisation *listMovesReorganisation `json:"reorganisation"`
 }
 
-// GetReorganisation returns listMovesResponse.Reorganisation, and is useful for accessing the field via an interface.
-func (v *listMovesResponse) GetReorganisation() listMovesReorganisation { return v.Reorganisation }
+// listNeighborsDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type listNeighborsDataset struct {
+	// The other datasets one statement away, by id. Each is listed once, however many edges lead to it.
+	Neighbors listNeighborsDatasetNeighborsDatasetConnection `json:"neighbors"`
+}
+
+// listNeighborsDatasetNeighborsDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type listNeighborsDatasetNeighborsDatasetConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Dataset `json:"nodes"`
+}
+
+// listNeighborsResponse is returned by listNeighbors on success.
+type listNeighborsResponse struct {
+	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
+	Dataset *listNeighborsDataset `json:"dataset"`
+}
 
 // listOwnersOwnersOwnerConnection includes the requested fields of the GraphQL type OwnerConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of owners.
 type listOwnersOwnersOwnerConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []TreeOwner `json:"nodes"`
 }
-
-// GetPageInfo returns listOwnersOwnersOwnerConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *listOwnersOwnersOwnerConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns listOwnersOwnersOwnerConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *listOwnersOwnersOwnerConnection) GetNodes() []TreeOwner { return v.Nodes }
 
 // listOwnersResponse is returned by listOwners on success.
 type listOwnersResponse struct {
@@ -5702,28 +4409,17 @@ type listOwnersResponse struct {
 	Owners listOwnersOwnersOwnerConnection `json:"owners"`
 }
 
-// GetOwners returns listOwnersResponse.Owners, and is useful for accessing the field via an interface.
-func (v *listOwnersResponse) GetOwners() listOwnersOwnersOwnerConnection { return v.Owners }
-
 // listReorganisationsReorganisationsReorganisationConnection includes the requested fields of the GraphQL type ReorganisationConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of reorganisations.
 type listReorganisationsReorganisationsReorganisationConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []Reorganisation `json:"nodes"`
-}
-
-// GetPageInfo returns listReorganisationsReorganisationsReorganisationConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *listReorganisationsReorganisationsReorganisationConnection) GetPageInfo() pageInfo {
-	return v.PageInfo
-}
-
-// GetNodes returns listReorganisationsReorganisationsReorganisationConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *listReorganisationsReorganisationsReorganisationConnection) GetNodes() []Reorganisation {
-	return v.Nodes
 }
 
 // listReorganisationsResponse is returned by listReorganisations on success.
@@ -5732,9 +4428,85 @@ type listReorganisationsResponse struct {
 	Reorganisations listReorganisationsReorganisationsReorganisationConnection `json:"reorganisations"`
 }
 
-// GetReorganisations returns listReorganisationsResponse.Reorganisations, and is useful for accessing the field via an interface.
-func (v *listReorganisationsResponse) GetReorganisations() listReorganisationsReorganisationsReorganisationConnection {
-	return v.Reorganisations
+// listRunsResponse is returned by listRuns on success.
+type listRunsResponse struct {
+	// By `id`, or by `name`, with `namespace` where the name alone is ambiguous.
+	Task *listRunsTask `json:"task"`
+}
+
+// listRunsTask includes the requested fields of the GraphQL type Task.
+// The GraphQL type's documentation follows.
+//
+// A scheduled job, a script, a dbt model or a view definition.
+type listRunsTask struct {
+	// The latest first, by the time of each run's earliest event.
+	Runs listRunsTaskRunsRunConnection `json:"runs"`
+}
+
+// listRunsTaskRunsRunConnection includes the requested fields of the GraphQL type RunConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of runs.
+type listRunsTaskRunsRunConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Run `json:"nodes"`
+}
+
+// listSourcesResponse is returned by listSources on success.
+type listSourcesResponse struct {
+	// By name. An alias is not listed as a source of its own.
+	Sources []SourceDetails `json:"sources"`
+}
+
+// listStatementsResponse is returned by listStatements on success.
+type listStatementsResponse struct {
+	// By `id`, or by `name`, with `namespace` where the name alone is ambiguous.
+	Task *listStatementsTask `json:"task"`
+}
+
+// listStatementsTask includes the requested fields of the GraphQL type Task.
+// The GraphQL type's documentation follows.
+//
+// A scheduled job, a script, a dbt model or a view definition.
+type listStatementsTask struct {
+	// Those in force now, or at `asOf`, in script order.
+	Statements listStatementsTaskStatementsStatementConnection `json:"statements"`
+}
+
+// listStatementsTaskStatementsStatementConnection includes the requested fields of the GraphQL type StatementConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of statements.
+type listStatementsTaskStatementsStatementConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []StatementDetails `json:"nodes"`
+}
+
+// listTasksResponse is returned by listTasks on success.
+type listTasksResponse struct {
+	// By name, then namespace. Without a filter, the tasks in use.
+	Tasks listTasksTasksTaskConnection `json:"tasks"`
+}
+
+// listTasksTasksTaskConnection includes the requested fields of the GraphQL type TaskConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of tasks.
+type listTasksTasksTaskConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []TaskDetails `json:"nodes"`
 }
 
 // maskedOutputResponse is returned by maskedOutput on success.
@@ -5743,47 +4515,17 @@ type maskedOutputResponse struct {
 	MaskedOutput MaskedOutput `json:"maskedOutput"`
 }
 
-// GetMaskedOutput returns maskedOutputResponse.MaskedOutput, and is useful for accessing the field via an interface.
-func (v *maskedOutputResponse) GetMaskedOutput() MaskedOutput { return v.MaskedOutput }
-
 // maskedOutputsMaskedOutputsMaskedOutputConnection includes the requested fields of the GraphQL type MaskedOutputConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of masked views and copies.
 type maskedOutputsMaskedOutputsMaskedOutputConnection struct {
+	// On all pages.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
 	// The views and copies.
 	Nodes []MaskedOutput `json:"nodes"`
-	// Where this page lies.
-	PageInfo maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo `json:"pageInfo"`
-}
-
-// GetNodes returns maskedOutputsMaskedOutputsMaskedOutputConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *maskedOutputsMaskedOutputsMaskedOutputConnection) GetNodes() []MaskedOutput { return v.Nodes }
-
-// GetPageInfo returns maskedOutputsMaskedOutputsMaskedOutputConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *maskedOutputsMaskedOutputsMaskedOutputConnection) GetPageInfo() maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo {
-	return v.PageInfo
-}
-
-// maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo includes the requested fields of the GraphQL type PageInfo.
-// The GraphQL type's documentation follows.
-//
-// Where a page lies in its list. To go on, pass `endCursor` as `after`, with the other arguments unchanged.
-type maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo struct {
-	// True when more follows.
-	HasNextPage bool `json:"hasNextPage"`
-	// The cursor of the last item. Null on an empty page.
-	EndCursor string `json:"endCursor"`
-}
-
-// GetHasNextPage returns maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo.HasNextPage, and is useful for accessing the field via an interface.
-func (v *maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo) GetHasNextPage() bool {
-	return v.HasNextPage
-}
-
-// GetEndCursor returns maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo.EndCursor, and is useful for accessing the field via an interface.
-func (v *maskedOutputsMaskedOutputsMaskedOutputConnectionPageInfo) GetEndCursor() string {
-	return v.EndCursor
 }
 
 // maskedOutputsResponse is returned by maskedOutputs on success.
@@ -5792,30 +4534,17 @@ type maskedOutputsResponse struct {
 	MaskedOutputs maskedOutputsMaskedOutputsMaskedOutputConnection `json:"maskedOutputs"`
 }
 
-// GetMaskedOutputs returns maskedOutputsResponse.MaskedOutputs, and is useful for accessing the field via an interface.
-func (v *maskedOutputsResponse) GetMaskedOutputs() maskedOutputsMaskedOutputsMaskedOutputConnection {
-	return v.MaskedOutputs
-}
-
 // ownershipHistoryOwnershipHistoryOwnershipPeriodConnection includes the requested fields of the GraphQL type OwnershipPeriodConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of periods of ownership.
 type ownershipHistoryOwnershipHistoryOwnershipPeriodConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []OwnershipPeriod `json:"nodes"`
-}
-
-// GetPageInfo returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetPageInfo() pageInfo {
-	return v.PageInfo
-}
-
-// GetNodes returns ownershipHistoryOwnershipHistoryOwnershipPeriodConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *ownershipHistoryOwnershipHistoryOwnershipPeriodConnection) GetNodes() []OwnershipPeriod {
-	return v.Nodes
 }
 
 // ownershipHistoryResponse is returned by ownershipHistory on success.
@@ -5824,29 +4553,18 @@ type ownershipHistoryResponse struct {
 	OwnershipHistory ownershipHistoryOwnershipHistoryOwnershipPeriodConnection `json:"ownershipHistory"`
 }
 
-// GetOwnershipHistory returns ownershipHistoryResponse.OwnershipHistory, and is useful for accessing the field via an interface.
-func (v *ownershipHistoryResponse) GetOwnershipHistory() ownershipHistoryOwnershipHistoryOwnershipPeriodConnection {
-	return v.OwnershipHistory
-}
-
 // ownershipQueueOwnershipQueueOwnershipQueueConnection includes the requested fields of the GraphQL type OwnershipQueueConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of assets that need an owner.
 type ownershipQueueOwnershipQueueOwnershipQueueConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []QueueItem `json:"nodes"`
 }
-
-// GetPageInfo returns ownershipQueueOwnershipQueueOwnershipQueueConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetPageInfo() pageInfo {
-	return v.PageInfo
-}
-
-// GetNodes returns ownershipQueueOwnershipQueueOwnershipQueueConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *ownershipQueueOwnershipQueueOwnershipQueueConnection) GetNodes() []QueueItem { return v.Nodes }
 
 // ownershipQueueResponse is returned by ownershipQueue on success.
 type ownershipQueueResponse struct {
@@ -5855,34 +4573,23 @@ type ownershipQueueResponse struct {
 	OwnershipQueue ownershipQueueOwnershipQueueOwnershipQueueConnection `json:"ownershipQueue"`
 }
 
-// GetOwnershipQueue returns ownershipQueueResponse.OwnershipQueue, and is useful for accessing the field via an interface.
-func (v *ownershipQueueResponse) GetOwnershipQueue() ownershipQueueOwnershipQueueOwnershipQueueConnection {
-	return v.OwnershipQueue
-}
-
 // ownershipRulesOwnershipRulesOwnershipRuleConnection includes the requested fields of the GraphQL type OwnershipRuleConnection.
 // The GraphQL type's documentation follows.
 //
 // A page of rules.
 type ownershipRulesOwnershipRulesOwnershipRuleConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
 	Nodes []OwnershipRule `json:"nodes"`
-}
-
-// GetNodes returns ownershipRulesOwnershipRulesOwnershipRuleConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *ownershipRulesOwnershipRulesOwnershipRuleConnection) GetNodes() []OwnershipRule {
-	return v.Nodes
 }
 
 // ownershipRulesResponse is returned by ownershipRules on success.
 type ownershipRulesResponse struct {
 	// The rules that give datasets owners, in their order.
 	OwnershipRules ownershipRulesOwnershipRulesOwnershipRuleConnection `json:"ownershipRules"`
-}
-
-// GetOwnershipRules returns ownershipRulesResponse.OwnershipRules, and is useful for accessing the field via an interface.
-func (v *ownershipRulesResponse) GetOwnershipRules() ownershipRulesOwnershipRulesOwnershipRuleConnection {
-	return v.OwnershipRules
 }
 
 // pageInfo includes the GraphQL fields of PageInfo requested by the fragment pageInfo.
@@ -5896,11 +4603,33 @@ type pageInfo struct {
 	EndCursor string `json:"endCursor"`
 }
 
-// GetHasNextPage returns pageInfo.HasNextPage, and is useful for accessing the field via an interface.
-func (v *pageInfo) GetHasNextPage() bool { return v.HasNextPage }
+// partitionsDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type partitionsDataset struct {
+	// Those that it had at the last pass, by name. Where names are dates, `descending` puts the latest first.
+	Partitions partitionsDatasetPartitionsPartitionConnection `json:"partitions"`
+}
 
-// GetEndCursor returns pageInfo.EndCursor, and is useful for accessing the field via an interface.
-func (v *pageInfo) GetEndCursor() string { return v.EndCursor }
+// partitionsDatasetPartitionsPartitionConnection includes the requested fields of the GraphQL type PartitionConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of partitions.
+type partitionsDatasetPartitionsPartitionConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Partition `json:"nodes"`
+}
+
+// partitionsResponse is returned by partitions on success.
+type partitionsResponse struct {
+	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
+	Dataset *partitionsDataset `json:"dataset"`
+}
 
 // planReorganisationPlanReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
 // The GraphQL type's documentation follows.
@@ -5911,20 +4640,10 @@ type planReorganisationPlanReorganisationReorganisationPayload struct {
 	Reorganisation Reorganisation `json:"reorganisation"`
 }
 
-// GetReorganisation returns planReorganisationPlanReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
-func (v *planReorganisationPlanReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
-	return v.Reorganisation
-}
-
 // planReorganisationResponse is returned by planReorganisation on success.
 type planReorganisationResponse struct {
 	// Stores a preview of all that a reorganisation would change, and changes none of it.
 	PlanReorganisation planReorganisationPlanReorganisationReorganisationPayload `json:"planReorganisation"`
-}
-
-// GetPlanReorganisation returns planReorganisationResponse.PlanReorganisation, and is useful for accessing the field via an interface.
-func (v *planReorganisationResponse) GetPlanReorganisation() planReorganisationPlanReorganisationReorganisationPayload {
-	return v.PlanReorganisation
 }
 
 // previewResponse is returned by preview on success.
@@ -5933,9 +4652,6 @@ type previewResponse struct {
 	// those with approved access to it, and its `RowAudience`. Only approved access shows a sensitive column in the clear.
 	Preview Preview `json:"preview"`
 }
-
-// GetPreview returns previewResponse.Preview, and is useful for accessing the field via an interface.
-func (v *previewResponse) GetPreview() Preview { return v.Preview }
 
 // progress includes the GraphQL fields of Progress requested by the fragment progress.
 // The GraphQL type's documentation follows.
@@ -5950,15 +4666,6 @@ type progress struct {
 	Next string `json:"next"`
 }
 
-// GetDone returns progress.Done, and is useful for accessing the field via an interface.
-func (v *progress) GetDone() int { return v.Done }
-
-// GetTotal returns progress.Total, and is useful for accessing the field via an interface.
-func (v *progress) GetTotal() int { return v.Total }
-
-// GetNext returns progress.Next, and is useful for accessing the field via an interface.
-func (v *progress) GetNext() string { return v.Next }
-
 // proposeCleanUpProposeCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
 // The GraphQL type's documentation follows.
 //
@@ -5968,22 +4675,14 @@ type proposeCleanUpProposeCleanUpCleanUpPayload struct {
 	Plan proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan `json:"plan"`
 }
 
-// GetPlan returns proposeCleanUpProposeCleanUpCleanUpPayload.Plan, and is useful for accessing the field via an interface.
-func (v *proposeCleanUpProposeCleanUpCleanUpPayload) GetPlan() proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan {
-	return v.Plan
-}
-
 // proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan includes the requested fields of the GraphQL type CleanUpPlan.
 // The GraphQL type's documentation follows.
 //
 // The removal of some tables and views, or of some partitions. They go aside together, and come back together.
 type proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan.Id, and is useful for accessing the field via an interface.
-func (v *proposeCleanUpProposeCleanUpCleanUpPayloadPlanCleanUpPlan) GetId() string { return v.Id }
 
 // proposeCleanUpResponse is returned by proposeCleanUp on success.
 type proposeCleanUpResponse struct {
@@ -5992,19 +4691,11 @@ type proposeCleanUpResponse struct {
 	ProposeCleanUp proposeCleanUpProposeCleanUpCleanUpPayload `json:"proposeCleanUp"`
 }
 
-// GetProposeCleanUp returns proposeCleanUpResponse.ProposeCleanUp, and is useful for accessing the field via an interface.
-func (v *proposeCleanUpResponse) GetProposeCleanUp() proposeCleanUpProposeCleanUpCleanUpPayload {
-	return v.ProposeCleanUp
-}
-
 // recordUsageResponse is returned by recordUsage on success.
 type recordUsageResponse struct {
 	// Records a batch of a feed in one transaction. Sending it again does no harm.
 	RecordUsage UsageReceipt `json:"recordUsage"`
 }
-
-// GetRecordUsage returns recordUsageResponse.RecordUsage, and is useful for accessing the field via an interface.
-func (v *recordUsageResponse) GetRecordUsage() UsageReceipt { return v.RecordUsage }
 
 // refreshValuesRefreshValuesValuation includes the requested fields of the GraphQL type Valuation.
 // The GraphQL type's documentation follows.
@@ -6015,18 +4706,10 @@ type refreshValuesRefreshValuesValuation struct {
 	Stale bool `json:"stale"`
 }
 
-// GetStale returns refreshValuesRefreshValuesValuation.Stale, and is useful for accessing the field via an interface.
-func (v *refreshValuesRefreshValuesValuation) GetStale() bool { return v.Stale }
-
 // refreshValuesResponse is returned by refreshValues on success.
 type refreshValuesResponse struct {
 	// Values all datasets now. The server also does so by itself, and within seconds of any of the changes below.
 	RefreshValues refreshValuesRefreshValuesValuation `json:"refreshValues"`
-}
-
-// GetRefreshValues returns refreshValuesResponse.RefreshValues, and is useful for accessing the field via an interface.
-func (v *refreshValuesResponse) GetRefreshValues() refreshValuesRefreshValuesValuation {
-	return v.RefreshValues
 }
 
 // reindexResponse is returned by reindex on success.
@@ -6035,8 +4718,19 @@ type reindexResponse struct {
 	Reindex progress `json:"reindex"`
 }
 
-// GetReindex returns reindexResponse.Reindex, and is useful for accessing the field via an interface.
-func (v *reindexResponse) GetReindex() progress { return v.Reindex }
+// removeDatasetsRemoveDatasetsRemoveDatasetsPayload includes the requested fields of the GraphQL type RemoveDatasetsPayload.
+// The GraphQL type's documentation follows.
+//
+// What `removeDatasets` removed.
+type removeDatasetsRemoveDatasetsRemoveDatasetsPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// removeDatasetsResponse is returned by removeDatasets on success.
+type removeDatasetsResponse struct {
+	// Marks datasets as gone from their source. Their history, owners and labels are kept, and an upsert brings them back.
+	RemoveDatasets removeDatasetsRemoveDatasetsRemoveDatasetsPayload `json:"removeDatasets"`
+}
 
 // removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload includes the requested fields of the GraphQL type RemoveOwnershipRulePayload.
 // The GraphQL type's documentation follows.
@@ -6047,20 +4741,10 @@ type removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload struct {
 	ChangedDatasets int `json:"changedDatasets"`
 }
 
-// GetChangedDatasets returns removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
-func (v *removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload) GetChangedDatasets() int {
-	return v.ChangedDatasets
-}
-
 // removeOwnershipRuleResponse is returned by removeOwnershipRule on success.
 type removeOwnershipRuleResponse struct {
 	// Removes a rule and the ownerships that it gave.
 	RemoveOwnershipRule removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload `json:"removeOwnershipRule"`
-}
-
-// GetRemoveOwnershipRule returns removeOwnershipRuleResponse.RemoveOwnershipRule, and is useful for accessing the field via an interface.
-func (v *removeOwnershipRuleResponse) GetRemoveOwnershipRule() removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload {
-	return v.RemoveOwnershipRule
 }
 
 // restoreCleanUpResponse is returned by restoreCleanUp on success.
@@ -6068,11 +4752,6 @@ type restoreCleanUpResponse struct {
 	// Has all that is in a plan's quarantine put back, after which it is RESTORED, or HELD with the reason. It is for a
 	// steward, or an owner of any of its datasets.
 	RestoreCleanUp restoreCleanUpRestoreCleanUpCleanUpPayload `json:"restoreCleanUp"`
-}
-
-// GetRestoreCleanUp returns restoreCleanUpResponse.RestoreCleanUp, and is useful for accessing the field via an interface.
-func (v *restoreCleanUpResponse) GetRestoreCleanUp() restoreCleanUpRestoreCleanUpCleanUpPayload {
-	return v.RestoreCleanUp
 }
 
 // restoreCleanUpRestoreCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
@@ -6083,17 +4762,11 @@ type restoreCleanUpRestoreCleanUpCleanUpPayload struct {
 	Typename string `json:"__typename"`
 }
 
-// GetTypename returns restoreCleanUpRestoreCleanUpCleanUpPayload.Typename, and is useful for accessing the field via an interface.
-func (v *restoreCleanUpRestoreCleanUpCleanUpPayload) GetTypename() string { return v.Typename }
-
 // retireTaskResponse is returned by retireTask on success.
 type retireTaskResponse struct {
 	// Closes the edges of a task that no longer runs. Its history is kept, and submitting it again revives it.
 	RetireTask retireTaskRetireTaskTaskPayload `json:"retireTask"`
 }
-
-// GetRetireTask returns retireTaskResponse.RetireTask, and is useful for accessing the field via an interface.
-func (v *retireTaskResponse) GetRetireTask() retireTaskRetireTaskTaskPayload { return v.RetireTask }
 
 // retireTaskRetireTaskTaskPayload includes the requested fields of the GraphQL type TaskPayload.
 // The GraphQL type's documentation follows.
@@ -6104,31 +4777,18 @@ type retireTaskRetireTaskTaskPayload struct {
 	Task retireTaskRetireTaskTaskPayloadTask `json:"task"`
 }
 
-// GetTask returns retireTaskRetireTaskTaskPayload.Task, and is useful for accessing the field via an interface.
-func (v *retireTaskRetireTaskTaskPayload) GetTask() retireTaskRetireTaskTaskPayloadTask {
-	return v.Task
-}
-
 // retireTaskRetireTaskTaskPayloadTask includes the requested fields of the GraphQL type Task.
 // The GraphQL type's documentation follows.
 //
 // A scheduled job, a script, a dbt model or a view definition.
 type retireTaskRetireTaskTaskPayloadTask struct {
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
-
-// GetId returns retireTaskRetireTaskTaskPayloadTask.Id, and is useful for accessing the field via an interface.
-func (v *retireTaskRetireTaskTaskPayloadTask) GetId() string { return v.Id }
 
 // revokeTokenResponse is returned by revokeToken on success.
 type revokeTokenResponse struct {
 	// Ends any user's token for good. The ADMIN token can only be replaced, so that is a CONFLICT.
 	RevokeToken revokeTokenRevokeTokenTokenPayload `json:"revokeToken"`
-}
-
-// GetRevokeToken returns revokeTokenResponse.RevokeToken, and is useful for accessing the field via an interface.
-func (v *revokeTokenResponse) GetRevokeToken() revokeTokenRevokeTokenTokenPayload {
-	return v.RevokeToken
 }
 
 // revokeTokenRevokeTokenTokenPayload includes the requested fields of the GraphQL type TokenPayload.
@@ -6140,121 +4800,41 @@ type revokeTokenRevokeTokenTokenPayload struct {
 	Token revokeTokenRevokeTokenTokenPayloadToken `json:"token"`
 }
 
-// GetToken returns revokeTokenRevokeTokenTokenPayload.Token, and is useful for accessing the field via an interface.
-func (v *revokeTokenRevokeTokenTokenPayload) GetToken() revokeTokenRevokeTokenTokenPayloadToken {
-	return v.Token
-}
-
 // revokeTokenRevokeTokenTokenPayloadToken includes the requested fields of the GraphQL type Token.
 // The GraphQL type's documentation follows.
 //
 // What is known of a bearer token. Its secret is not stored.
 type revokeTokenRevokeTokenTokenPayloadToken struct {
 	// Opaque.
-	Id string `json:"id"`
+	ID string `json:"id"`
 }
 
-// GetId returns revokeTokenRevokeTokenTokenPayloadToken.Id, and is useful for accessing the field via an interface.
-func (v *revokeTokenRevokeTokenTokenPayloadToken) GetId() string { return v.Id }
-
-// scriptsResponse is returned by scripts on success.
-type scriptsResponse struct {
-	// By name, then namespace. Without a filter, the tasks in use.
-	Tasks scriptsTasksTaskConnection `json:"tasks"`
-}
-
-// GetTasks returns scriptsResponse.Tasks, and is useful for accessing the field via an interface.
-func (v *scriptsResponse) GetTasks() scriptsTasksTaskConnection { return v.Tasks }
-
-// scriptsTasksTaskConnection includes the requested fields of the GraphQL type TaskConnection.
+// schemaHistoryDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
-// A page of tasks.
-type scriptsTasksTaskConnection struct {
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type schemaHistoryDataset struct {
+	// The schemas that it has had, the latest first.
+	SchemaHistory schemaHistoryDatasetSchemaHistorySchemaVersionConnection `json:"schemaHistory"`
+}
+
+// schemaHistoryDatasetSchemaHistorySchemaVersionConnection includes the requested fields of the GraphQL type SchemaVersionConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of schema versions.
+type schemaHistoryDatasetSchemaHistorySchemaVersionConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The items of this page.
-	Nodes []scriptsTasksTaskConnectionNodesTask `json:"nodes"`
+	Nodes []SchemaVersion `json:"nodes"`
 }
 
-// GetPageInfo returns scriptsTasksTaskConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetNodes returns scriptsTasksTaskConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnection) GetNodes() []scriptsTasksTaskConnectionNodesTask { return v.Nodes }
-
-// scriptsTasksTaskConnectionNodesTask includes the requested fields of the GraphQL type Task.
-// The GraphQL type's documentation follows.
-//
-// A scheduled job, a script, a dbt model or a view definition.
-type scriptsTasksTaskConnectionNodesTask struct {
-	Task `json:"-"`
-	Kind TaskKind `json:"kind"`
-}
-
-// GetKind returns scriptsTasksTaskConnectionNodesTask.Kind, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnectionNodesTask) GetKind() TaskKind { return v.Kind }
-
-// GetId returns scriptsTasksTaskConnectionNodesTask.Id, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnectionNodesTask) GetId() string { return v.Task.Id }
-
-// GetNamespace returns scriptsTasksTaskConnectionNodesTask.Namespace, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnectionNodesTask) GetNamespace() string { return v.Task.Namespace }
-
-// GetName returns scriptsTasksTaskConnectionNodesTask.Name, and is useful for accessing the field via an interface.
-func (v *scriptsTasksTaskConnectionNodesTask) GetName() string { return v.Task.Name }
-
-func (v *scriptsTasksTaskConnectionNodesTask) UnmarshalJSON(b []byte) error {
-
-	if string(b) == "null" {
-		return nil
-	}
-
-	var firstPass struct {
-		*scriptsTasksTaskConnectionNodesTask
-		graphql.NoUnmarshalJSON
-	}
-	firstPass.scriptsTasksTaskConnectionNodesTask = v
-
-	err := json.Unmarshal(b, &firstPass)
-	if err != nil {
-		return err
-	}
-
-	err = json.Unmarshal(
-		b, &v.Task)
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-type __premarshalscriptsTasksTaskConnectionNodesTask struct {
-	Kind TaskKind `json:"kind"`
-
-	Id string `json:"id"`
-
-	Namespace string `json:"namespace"`
-
-	Name string `json:"name"`
-}
-
-func (v *scriptsTasksTaskConnectionNodesTask) MarshalJSON() ([]byte, error) {
-	premarshaled, err := v.__premarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(premarshaled)
-}
-
-func (v *scriptsTasksTaskConnectionNodesTask) __premarshalJSON() (*__premarshalscriptsTasksTaskConnectionNodesTask, error) {
-	var retval __premarshalscriptsTasksTaskConnectionNodesTask
-
-	retval.Kind = v.Kind
-	retval.Id = v.Task.Id
-	retval.Namespace = v.Task.Namespace
-	retval.Name = v.Task.Name
-	return &retval, nil
+// schemaHistoryResponse is returned by schemaHistory on success.
+type schemaHistoryResponse struct {
+	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
+	Dataset *schemaHistoryDataset `json:"dataset"`
 }
 
 // searchResponse is returned by search on success.
@@ -6262,9 +4842,6 @@ type searchResponse struct {
 	// Finds datasets by words in their names, columns, descriptions and tags. An empty query browses.
 	Search searchSearchSearchConnection `json:"search"`
 }
-
-// GetSearch returns searchResponse.Search, and is useful for accessing the field via an interface.
-func (v *searchResponse) GetSearch() searchSearchSearchConnection { return v.Search }
 
 // searchSearchSearchConnection includes the requested fields of the GraphQL type SearchConnection.
 // The GraphQL type's documentation follows.
@@ -6276,17 +4853,8 @@ type searchSearchSearchConnection struct {
 	// Where this page lies.
 	PageInfo pageInfo `json:"pageInfo"`
 	// The same items, each with its cursor.
-	Edges []Hit `json:"edges"`
+	Edges []SearchHit `json:"edges"`
 }
-
-// GetTotalCount returns searchSearchSearchConnection.TotalCount, and is useful for accessing the field via an interface.
-func (v *searchSearchSearchConnection) GetTotalCount() int { return v.TotalCount }
-
-// GetPageInfo returns searchSearchSearchConnection.PageInfo, and is useful for accessing the field via an interface.
-func (v *searchSearchSearchConnection) GetPageInfo() pageInfo { return v.PageInfo }
-
-// GetEdges returns searchSearchSearchConnection.Edges, and is useful for accessing the field via an interface.
-func (v *searchSearchSearchConnection) GetEdges() []Hit { return v.Edges }
 
 // securityReportFileResponse is returned by securityReportFile on success.
 type securityReportFileResponse struct {
@@ -6294,20 +4862,10 @@ type securityReportFileResponse struct {
 	SecurityReportFile SecurityReportFile `json:"securityReportFile"`
 }
 
-// GetSecurityReportFile returns securityReportFileResponse.SecurityReportFile, and is useful for accessing the field via an interface.
-func (v *securityReportFileResponse) GetSecurityReportFile() SecurityReportFile {
-	return v.SecurityReportFile
-}
-
 // setOwnershipRuleResponse is returned by setOwnershipRule on success.
 type setOwnershipRuleResponse struct {
 	// Creates a rule, or replaces the one with this name. It holds at once, and for datasets that arrive later.
 	SetOwnershipRule setOwnershipRuleSetOwnershipRuleOwnershipRulePayload `json:"setOwnershipRule"`
-}
-
-// GetSetOwnershipRule returns setOwnershipRuleResponse.SetOwnershipRule, and is useful for accessing the field via an interface.
-func (v *setOwnershipRuleResponse) GetSetOwnershipRule() setOwnershipRuleSetOwnershipRuleOwnershipRulePayload {
-	return v.SetOwnershipRule
 }
 
 // setOwnershipRuleSetOwnershipRuleOwnershipRulePayload includes the requested fields of the GraphQL type OwnershipRulePayload.
@@ -6319,38 +4877,22 @@ type setOwnershipRuleSetOwnershipRuleOwnershipRulePayload struct {
 	ChangedDatasets int `json:"changedDatasets"`
 }
 
-// GetChangedDatasets returns setOwnershipRuleSetOwnershipRuleOwnershipRulePayload.ChangedDatasets, and is useful for accessing the field via an interface.
-func (v *setOwnershipRuleSetOwnershipRuleOwnershipRulePayload) GetChangedDatasets() int {
-	return v.ChangedDatasets
-}
-
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
 	Status Status `json:"status"`
 }
 
-// GetStatus returns statusResponse.Status, and is useful for accessing the field via an interface.
-func (v *statusResponse) GetStatus() Status { return v.Status }
-
 // submitSqlResponse is returned by submitSql on success.
 type submitSqlResponse struct {
 	// Records a script as the whole current definition of a task. Its DDL updates the catalog.
-	SubmitSql Submission `json:"submitSql"`
+	SubmitSQL Submission `json:"submitSql"`
 }
-
-// GetSubmitSql returns submitSqlResponse.SubmitSql, and is useful for accessing the field via an interface.
-func (v *submitSqlResponse) GetSubmitSql() Submission { return v.SubmitSql }
 
 // undoReorganisationResponse is returned by undoReorganisation on success.
 type undoReorganisationResponse struct {
 	// Takes a reorganisation back. Later changes that stand in the way are a CONFLICT that names them.
 	UndoReorganisation undoReorganisationUndoReorganisationReorganisationPayload `json:"undoReorganisation"`
-}
-
-// GetUndoReorganisation returns undoReorganisationResponse.UndoReorganisation, and is useful for accessing the field via an interface.
-func (v *undoReorganisationResponse) GetUndoReorganisation() undoReorganisationUndoReorganisationReorganisationPayload {
-	return v.UndoReorganisation
 }
 
 // undoReorganisationUndoReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
@@ -6362,30 +4904,32 @@ type undoReorganisationUndoReorganisationReorganisationPayload struct {
 	Reorganisation Reorganisation `json:"reorganisation"`
 }
 
-// GetReorganisation returns undoReorganisationUndoReorganisationReorganisationPayload.Reorganisation, and is useful for accessing the field via an interface.
-func (v *undoReorganisationUndoReorganisationReorganisationPayload) GetReorganisation() Reorganisation {
-	return v.Reorganisation
-}
-
 // unexpectReaderResponse is returned by unexpectReader on success.
 type unexpectReaderResponse struct {
 	// Takes back what `expectReader` did with the same account, source and dataset, and says whether there was any such thing.
 	UnexpectReader bool `json:"unexpectReader"`
 }
 
-// GetUnexpectReader returns unexpectReaderResponse.UnexpectReader, and is useful for accessing the field via an interface.
-func (v *unexpectReaderResponse) GetUnexpectReader() bool { return v.UnexpectReader }
+// upsertDatasetsResponse is returned by upsertDatasets on success.
+type upsertDatasetsResponse struct {
+	// Creates or updates datasets of any platform. One bad entry rejects the whole call.
+	UpsertDatasets upsertDatasetsUpsertDatasetsUpsertDatasetsPayload `json:"upsertDatasets"`
+}
+
+// upsertDatasetsUpsertDatasetsUpsertDatasetsPayload includes the requested fields of the GraphQL type UpsertDatasetsPayload.
+// The GraphQL type's documentation follows.
+//
+// What `upsertDatasets` stored.
+type upsertDatasetsUpsertDatasetsUpsertDatasetsPayload struct {
+	// In the order of the input.
+	Datasets []Dataset `json:"datasets"`
+}
 
 // verifyAuditLogResponse is returned by verifyAuditLog on success.
 type verifyAuditLogResponse struct {
 	// Checks the next 5,000 records of the log against their hash chain. Repeat it with `next` as `after` until that is null.
 	// `heads` are up to 5,000 that earlier verifications returned, and that were kept where the database's admins cannot write.
 	VerifyAuditLog verifyAuditLogVerifyAuditLogAuditVerification `json:"verifyAuditLog"`
-}
-
-// GetVerifyAuditLog returns verifyAuditLogResponse.VerifyAuditLog, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogResponse) GetVerifyAuditLog() verifyAuditLogVerifyAuditLogAuditVerification {
-	return v.VerifyAuditLog
 }
 
 // verifyAuditLogVerifyAuditLogAuditVerification includes the requested fields of the GraphQL type AuditVerification.
@@ -6409,35 +4953,11 @@ type verifyAuditLogVerifyAuditLogAuditVerification struct {
 	Faults []AuditFault `json:"faults"`
 }
 
-// GetChecked returns verifyAuditLogVerifyAuditLogAuditVerification.Checked, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetChecked() int { return v.Checked }
-
-// GetWithoutKey returns verifyAuditLogVerifyAuditLogAuditVerification.WithoutKey, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetWithoutKey() int { return v.WithoutKey }
-
-// GetFirst returns verifyAuditLogVerifyAuditLogAuditVerification.First, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetFirst() int64 { return v.First }
-
-// GetLast returns verifyAuditLogVerifyAuditLogAuditVerification.Last, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetLast() int64 { return v.Last }
-
-// GetNext returns verifyAuditLogVerifyAuditLogAuditVerification.Next, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetNext() string { return v.Next }
-
-// GetHead returns verifyAuditLogVerifyAuditLogAuditVerification.Head, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetHead() string { return v.Head }
-
-// GetFaults returns verifyAuditLogVerifyAuditLogAuditVerification.Faults, and is useful for accessing the field via an interface.
-func (v *verifyAuditLogVerifyAuditLogAuditVerification) GetFaults() []AuditFault { return v.Faults }
-
 // verifyResponse is returned by verify on success.
 type verifyResponse struct {
 	// One step of comparing a copy with the record. Add up the steps' counts.
 	Verify verifyVerifyVerification `json:"verify"`
 }
-
-// GetVerify returns verifyResponse.Verify, and is useful for accessing the field via an interface.
-func (v *verifyResponse) GetVerify() verifyVerifyVerification { return v.Verify }
 
 // verifyVerifyVerification includes the requested fields of the GraphQL type Verification.
 // The GraphQL type's documentation follows.
@@ -6459,27 +4979,6 @@ type verifyVerifyVerification struct {
 	// The first few differences.
 	Examples []Difference `json:"examples"`
 }
-
-// GetProgress returns verifyVerifyVerification.Progress, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetProgress() progress { return v.Progress }
-
-// GetMissing returns verifyVerifyVerification.Missing, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetMissing() int { return v.Missing }
-
-// GetExtra returns verifyVerifyVerification.Extra, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetExtra() int { return v.Extra }
-
-// GetStale returns verifyVerifyVerification.Stale, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetStale() int { return v.Stale }
-
-// GetDifferent returns verifyVerifyVerification.Different, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetDifferent() int { return v.Different }
-
-// GetPending returns verifyVerifyVerification.Pending, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetPending() int { return v.Pending }
-
-// GetExamples returns verifyVerifyVerification.Examples, and is useful for accessing the field via an interface.
-func (v *verifyVerifyVerification) GetExamples() []Difference { return v.Examples }
 
 // The mutation executed by acknowledgeAlert.
 const acknowledgeAlert_Operation = `
@@ -6519,8 +5018,9 @@ func acknowledgeAlert(
 
 // The query executed by alerts.
 const alerts_Operation = `
-query alerts ($acknowledged: Boolean, $after: String) {
-	alerts(acknowledged: $acknowledged, first: 500, after: $after) {
+query alerts ($acknowledged: Boolean, $first: Int!, $after: String, $count: Boolean!) {
+	alerts(acknowledged: $acknowledged, first: $first, after: $after) {
+		totalCount @include(if: $count)
 		nodes {
 			id
 			kind
@@ -6566,14 +5066,18 @@ func alerts(
 	ctx_ context.Context,
 	client_ graphql.Client,
 	acknowledged *bool,
+	first int,
 	after string,
+	count bool,
 ) (data_ *alertsResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "alerts",
 		Query:  alerts_Operation,
 		Variables: &__alertsInput{
 			Acknowledged: acknowledged,
+			First:        first,
 			After:        after,
+			Count:        count,
 		},
 	}
 
@@ -6645,7 +5149,7 @@ func applyReorganisation(
 		OpName: "applyReorganisation",
 		Query:  applyReorganisation_Operation,
 		Variables: &__applyReorganisationInput{
-			Id: id,
+			ID: id,
 		},
 	}
 
@@ -6735,8 +5239,9 @@ func assignOwner(
 
 // The query executed by auditRecords.
 const auditRecords_Operation = `
-query auditRecords ($filter: AuditFilter, $first: Int!, $after: String) {
+query auditRecords ($filter: AuditFilter, $first: Int!, $after: String, $count: Boolean!) {
 	auditRecords(filter: $filter, first: $first, after: $after) {
+		totalCount @include(if: $count)
 		nodes {
 			sequence
 			at
@@ -6786,6 +5291,7 @@ func auditRecords(
 	filter AuditFilter,
 	first int,
 	after string,
+	count bool,
 ) (data_ *auditRecordsResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "auditRecords",
@@ -6794,6 +5300,7 @@ func auditRecords(
 			Filter: filter,
 			First:  first,
 			After:  after,
+			Count:  count,
 		},
 	}
 
@@ -6845,13 +5352,20 @@ func cancelCleanUp(
 
 // The query executed by cleanUpCandidates.
 const cleanUpCandidates_Operation = `
-query cleanUpCandidates ($first: Int!) {
-	cleanUpCandidates(first: $first) {
-		totalCount
+query cleanUpCandidates ($first: Int!, $after: String, $count: Boolean!) {
+	cleanUpCandidates(first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
 		nodes {
 			... CleanUpCandidate
 		}
 	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
 }
 fragment CleanUpCandidate on CleanUpCandidate {
 	kind
@@ -6876,12 +5390,16 @@ func cleanUpCandidates(
 	ctx_ context.Context,
 	client_ graphql.Client,
 	first int,
+	after string,
+	count bool,
 ) (data_ *cleanUpCandidatesResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "cleanUpCandidates",
 		Query:  cleanUpCandidates_Operation,
 		Variables: &__cleanUpCandidatesInput{
 			First: first,
+			After: after,
+			Count: count,
 		},
 	}
 
@@ -6964,7 +5482,7 @@ func cleanUpPlan(
 		OpName: "cleanUpPlan",
 		Query:  cleanUpPlan_Operation,
 		Variables: &__cleanUpPlanInput{
-			Id: id,
+			ID: id,
 		},
 	}
 
@@ -6982,13 +5500,20 @@ func cleanUpPlan(
 
 // The query executed by cleanUpPlans.
 const cleanUpPlans_Operation = `
-query cleanUpPlans ($states: [CleanUpState!], $first: Int!) {
-	cleanUpPlans(states: $states, first: $first) {
-		totalCount
+query cleanUpPlans ($states: [CleanUpState!], $first: Int!, $after: String, $count: Boolean!) {
+	cleanUpPlans(states: $states, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
 		nodes {
 			... CleanUpPlan
 		}
 	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
 }
 fragment CleanUpPlan on CleanUpPlan {
 	id
@@ -7012,6 +5537,8 @@ func cleanUpPlans(
 	client_ graphql.Client,
 	states []CleanUpState,
 	first int,
+	after string,
+	count bool,
 ) (data_ *cleanUpPlansResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "cleanUpPlans",
@@ -7019,6 +5546,8 @@ func cleanUpPlans(
 		Variables: &__cleanUpPlansInput{
 			States: states,
 			First:  first,
+			After:  after,
+			Count:  count,
 		},
 	}
 
@@ -7199,7 +5728,7 @@ func columnLineage(
 		OpName: "columnLineage",
 		Query:  columnLineage_Operation,
 		Variables: &__columnLineageInput{
-			Id:        id,
+			ID:        id,
 			Column:    column,
 			Direction: direction,
 			Depth:     depth,
@@ -7470,9 +5999,9 @@ func createUser(
 
 // The query executed by datasetsByValue.
 const datasetsByValue_Operation = `
-query datasetsByValue ($filter: ValueFilter!, $orderBy: ValueOrder!, $ascending: Boolean!, $first: Int!, $after: String) {
+query datasetsByValue ($filter: ValueFilter!, $orderBy: ValueOrder!, $ascending: Boolean!, $first: Int!, $after: String, $count: Boolean!) {
 	datasetsByValue(filter: $filter, orderBy: $orderBy, ascending: $ascending, first: $first, after: $after) {
-		totalCount
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -7537,6 +6066,7 @@ func datasetsByValue(
 	ascending bool,
 	first int,
 	after string,
+	count bool,
 ) (data_ *datasetsByValueResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "datasetsByValue",
@@ -7547,6 +6077,7 @@ func datasetsByValue(
 			Ascending: ascending,
 			First:     first,
 			After:     after,
+			Count:     count,
 		},
 	}
 
@@ -7686,6 +6217,109 @@ func decryptValues(
 	return data_, err_
 }
 
+// The query executed by describeDataset.
+const describeDataset_Operation = `
+query describeDataset ($id: ID!) {
+	dataset(id: $id) {
+		... DatasetDetails
+	}
+}
+fragment DatasetDetails on Dataset {
+	... Dataset
+	description
+	tags
+	securityLevel
+	location
+	rowCount
+	byteCount
+	aliases {
+		source
+		name
+	}
+	lifecycle {
+		stage
+		retentionDays
+	}
+	owners {
+		... Ownership
+	}
+	labels {
+		... Label
+	}
+	keys {
+		kind
+		name
+		columns
+		referencedName
+		referencedColumns
+	}
+	columns {
+		name
+		type
+		description
+		partitionKey
+		securityLevel
+		labels {
+			... Label
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Label on Label {
+	origin
+	confirmed
+	classification {
+		name
+		level
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func describeDataset(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *describeDatasetResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "describeDataset",
+		Query:  describeDataset_Operation,
+		Variables: &__describeDatasetInput{
+			ID: id,
+		},
+	}
+
+	data_ = &describeDatasetResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by discardReorganisation.
 const discardReorganisation_Operation = `
 mutation discardReorganisation ($id: ID!) {
@@ -7704,7 +6338,7 @@ func discardReorganisation(
 		OpName: "discardReorganisation",
 		Query:  discardReorganisation_Operation,
 		Variables: &__discardReorganisationInput{
-			Id: id,
+			ID: id,
 		},
 	}
 
@@ -7877,6 +6511,69 @@ func findOwner(
 	return data_, err_
 }
 
+// The query executed by findTask.
+const findTask_Operation = `
+query findTask ($namespace: String, $name: String!) {
+	task(namespace: $namespace, name: $name) {
+		... TaskDetails
+	}
+}
+fragment TaskDetails on Task {
+	... Task
+	kind
+	description
+	tags
+	retiredAt
+	owners {
+		... Ownership
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func findTask(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	namespace string,
+	name string,
+) (data_ *findTaskResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "findTask",
+		Query:  findTask_Operation,
+		Variables: &__findTaskInput{
+			Namespace: namespace,
+			Name:      name,
+		},
+	}
+
+	data_ = &findTaskResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by getReorganisation.
 const getReorganisation_Operation = `
 query getReorganisation ($id: ID!) {
@@ -7931,7 +6628,7 @@ func getReorganisation(
 		OpName: "getReorganisation",
 		Query:  getReorganisation_Operation,
 		Variables: &__getReorganisationInput{
-			Id: id,
+			ID: id,
 		},
 	}
 
@@ -8117,7 +6814,7 @@ func impact(
 		OpName: "impact",
 		Query:  impact_Operation,
 		Variables: &__impactInput{
-			Id:           id,
+			ID:           id,
 			Columns:      columns,
 			AsOf:         asOf,
 			First:        first,
@@ -8173,7 +6870,7 @@ func importOwners(
 		OpName: "importOwners",
 		Query:  importOwners_Operation,
 		Variables: &__importOwnersInput{
-			Csv:    csv,
+			CSV:    csv,
 			DryRun: dryRun,
 		},
 	}
@@ -8262,7 +6959,7 @@ func lineage(
 		OpName: "lineage",
 		Query:  lineage_Operation,
 		Variables: &__lineageInput{
-			Id:        id,
+			ID:        id,
 			Direction: direction,
 			Depth:     depth,
 			Max:       max,
@@ -8282,11 +6979,95 @@ func lineage(
 	return data_, err_
 }
 
+// The query executed by listEdges.
+const listEdges_Operation = `
+query listEdges ($id: ID!, $direction: Direction!, $first: Int!, $after: String, $count: Boolean!) {
+	dataset(id: $id) {
+		lineageEdges(direction: $direction, first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				... Edge
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Edge on LineageEdge {
+	id
+	from {
+		... Endpoint
+	}
+	to {
+		... Endpoint
+	}
+	origin
+	columnsComplete
+	statement {
+		... Statement
+	}
+}
+fragment Endpoint on Dataset {
+	id
+	name
+}
+fragment Statement on Statement {
+	id
+	task {
+		... Task
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func listEdges(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	direction Direction,
+	first int,
+	after string,
+	count bool,
+) (data_ *listEdgesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listEdges",
+		Query:  listEdges_Operation,
+		Variables: &__listEdgesInput{
+			ID:        id,
+			Direction: direction,
+			First:     first,
+			After:     after,
+			Count:     count,
+		},
+	}
+
+	data_ = &listEdgesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by listMoves.
 const listMoves_Operation = `
-query listMoves ($id: ID!, $first: Int!, $after: String) {
+query listMoves ($id: ID!, $first: Int!, $after: String, $count: Boolean!) {
 	reorganisation(id: $id) {
 		moves(first: $first, after: $after) {
+			totalCount @include(if: $count)
 			pageInfo {
 				... pageInfo
 			}
@@ -8332,14 +7113,16 @@ func listMoves(
 	id string,
 	first int,
 	after string,
+	count bool,
 ) (data_ *listMovesResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "listMoves",
 		Query:  listMoves_Operation,
 		Variables: &__listMovesInput{
-			Id:    id,
+			ID:    id,
 			First: first,
 			After: after,
+			Count: count,
 		},
 	}
 
@@ -8355,10 +7138,74 @@ func listMoves(
 	return data_, err_
 }
 
+// The query executed by listNeighbors.
+const listNeighbors_Operation = `
+query listNeighbors ($id: ID!, $direction: Direction!, $first: Int!, $after: String, $count: Boolean!) {
+	dataset(id: $id) {
+		neighbors(direction: $direction, first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				... Dataset
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func listNeighbors(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	direction Direction,
+	first int,
+	after string,
+	count bool,
+) (data_ *listNeighborsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listNeighbors",
+		Query:  listNeighbors_Operation,
+		Variables: &__listNeighborsInput{
+			ID:        id,
+			Direction: direction,
+			First:     first,
+			After:     after,
+			Count:     count,
+		},
+	}
+
+	data_ = &listNeighborsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by listOwners.
 const listOwners_Operation = `
-query listOwners ($first: Int!, $after: String) {
+query listOwners ($first: Int!, $after: String, $count: Boolean!) {
 	owners(first: $first, after: $after) {
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -8387,6 +7234,7 @@ func listOwners(
 	client_ graphql.Client,
 	first int,
 	after string,
+	count bool,
 ) (data_ *listOwnersResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "listOwners",
@@ -8394,6 +7242,7 @@ func listOwners(
 		Variables: &__listOwnersInput{
 			First: first,
 			After: after,
+			Count: count,
 		},
 	}
 
@@ -8411,8 +7260,9 @@ func listOwners(
 
 // The query executed by listReorganisations.
 const listReorganisations_Operation = `
-query listReorganisations ($first: Int!, $after: String) {
+query listReorganisations ($first: Int!, $after: String, $count: Boolean!) {
 	reorganisations(first: $first, after: $after) {
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -8468,6 +7318,7 @@ func listReorganisations(
 	client_ graphql.Client,
 	first int,
 	after string,
+	count bool,
 ) (data_ *listReorganisationsResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "listReorganisations",
@@ -8475,10 +7326,258 @@ func listReorganisations(
 		Variables: &__listReorganisationsInput{
 			First: first,
 			After: after,
+			Count: count,
 		},
 	}
 
 	data_ = &listReorganisationsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listRuns.
+const listRuns_Operation = `
+query listRuns ($id: ID!, $first: Int!, $after: String, $count: Boolean!) {
+	task(id: $id) {
+		runs(first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				id
+				runId
+				state
+				error
+				startedAt
+				endedAt
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func listRuns(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	first int,
+	after string,
+	count bool,
+) (data_ *listRunsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listRuns",
+		Query:  listRuns_Operation,
+		Variables: &__listRunsInput{
+			ID:    id,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &listRunsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listSources.
+const listSources_Operation = `
+query listSources {
+	sources {
+		id
+		name
+		platform
+		aliases
+	}
+}
+`
+
+func listSources(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *listSourcesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listSources",
+		Query:  listSources_Operation,
+	}
+
+	data_ = &listSourcesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listStatements.
+const listStatements_Operation = `
+query listStatements ($id: ID!, $first: Int!, $after: String, $count: Boolean!) {
+	task(id: $id) {
+		statements(first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				id
+				sql
+				dialect
+				inputs {
+					... Dataset
+				}
+				outputs {
+					... Dataset
+				}
+				diagnostics {
+					... Diagnostic
+				}
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	hint
+	line
+	column
+}
+`
+
+func listStatements(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	first int,
+	after string,
+	count bool,
+) (data_ *listStatementsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listStatements",
+		Query:  listStatements_Operation,
+		Variables: &__listStatementsInput{
+			ID:    id,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &listStatementsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listTasks.
+const listTasks_Operation = `
+query listTasks ($filter: TaskFilter, $first: Int!, $after: String, $count: Boolean!) {
+	tasks(filter: $filter, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... TaskDetails
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment TaskDetails on Task {
+	... Task
+	kind
+	description
+	tags
+	retiredAt
+	owners {
+		... Ownership
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func listTasks(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter TaskFilter,
+	first int,
+	after string,
+	count bool,
+) (data_ *listTasksResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listTasks",
+		Query:  listTasks_Operation,
+		Variables: &__listTasksInput{
+			Filter: filter,
+			First:  first,
+			After:  after,
+			Count:  count,
+		},
+	}
+
+	data_ = &listTasksResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -8531,7 +7630,7 @@ func maskedOutput(
 		OpName: "maskedOutput",
 		Query:  maskedOutput_Operation,
 		Variables: &__maskedOutputInput{
-			Id: id,
+			ID: id,
 		},
 	}
 
@@ -8549,16 +7648,20 @@ func maskedOutput(
 
 // The query executed by maskedOutputs.
 const maskedOutputs_Operation = `
-query maskedOutputs ($after: String) {
-	maskedOutputs(after: $after) {
+query maskedOutputs ($first: Int!, $after: String, $count: Boolean!) {
+	maskedOutputs(first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
 		nodes {
 			... MaskedOutput
 		}
-		pageInfo {
-			hasNextPage
-			endCursor
-		}
 	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
 }
 fragment MaskedOutput on MaskedOutput {
 	id
@@ -8588,13 +7691,17 @@ fragment MaskedColumn on MaskedColumn {
 func maskedOutputs(
 	ctx_ context.Context,
 	client_ graphql.Client,
+	first int,
 	after string,
+	count bool,
 ) (data_ *maskedOutputsResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "maskedOutputs",
 		Query:  maskedOutputs_Operation,
 		Variables: &__maskedOutputsInput{
+			First: first,
 			After: after,
+			Count: count,
 		},
 	}
 
@@ -8612,8 +7719,9 @@ func maskedOutputs(
 
 // The query executed by ownershipHistory.
 const ownershipHistory_Operation = `
-query ownershipHistory ($asset: ID, $owner: ID, $at: Time, $first: Int!, $after: String) {
+query ownershipHistory ($asset: ID, $owner: ID, $at: Time, $first: Int!, $after: String, $count: Boolean!) {
 	ownershipHistory(asset: $asset, owner: $owner, at: $at, first: $first, after: $after) {
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -8660,6 +7768,7 @@ func ownershipHistory(
 	at *time.Time,
 	first int,
 	after string,
+	count bool,
 ) (data_ *ownershipHistoryResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "ownershipHistory",
@@ -8670,6 +7779,7 @@ func ownershipHistory(
 			At:    at,
 			First: first,
 			After: after,
+			Count: count,
 		},
 	}
 
@@ -8687,8 +7797,9 @@ func ownershipHistory(
 
 // The query executed by ownershipQueue.
 const ownershipQueue_Operation = `
-query ownershipQueue ($gaps: [OwnershipGap!]!, $source: String, $first: Int!, $after: String) {
+query ownershipQueue ($gaps: [OwnershipGap!]!, $source: String, $first: Int!, $after: String, $count: Boolean!) {
 	ownershipQueue(gaps: $gaps, source: $source, first: $first, after: $after) {
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -8744,6 +7855,7 @@ func ownershipQueue(
 	source string,
 	first int,
 	after string,
+	count bool,
 ) (data_ *ownershipQueueResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "ownershipQueue",
@@ -8753,6 +7865,7 @@ func ownershipQueue(
 			Source: source,
 			First:  first,
 			After:  after,
+			Count:  count,
 		},
 	}
 
@@ -8770,8 +7883,12 @@ func ownershipQueue(
 
 // The query executed by ownershipRules.
 const ownershipRules_Operation = `
-query ownershipRules {
-	ownershipRules(first: 1000) {
+query ownershipRules ($first: Int!, $after: String, $count: Boolean!) {
+	ownershipRules(first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
 		nodes {
 			position
 			name
@@ -8788,18 +7905,86 @@ query ownershipRules {
 		}
 	}
 }
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
 `
 
 func ownershipRules(
 	ctx_ context.Context,
 	client_ graphql.Client,
+	first int,
+	after string,
+	count bool,
 ) (data_ *ownershipRulesResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "ownershipRules",
 		Query:  ownershipRules_Operation,
+		Variables: &__ownershipRulesInput{
+			First: first,
+			After: after,
+			Count: count,
+		},
 	}
 
 	data_ = &ownershipRulesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by partitions.
+const partitions_Operation = `
+query partitions ($id: ID!, $first: Int!, $after: String, $count: Boolean!) {
+	dataset(id: $id) {
+		partitions(first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				name
+				values
+				location
+				rowCount
+				byteCount
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func partitions(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	first int,
+	after string,
+	count bool,
+) (data_ *partitionsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "partitions",
+		Query:  partitions_Operation,
+		Variables: &__partitionsInput{
+			ID:    id,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &partitionsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9086,6 +8271,40 @@ func reindex(
 	return data_, err_
 }
 
+// The mutation executed by removeDatasets.
+const removeDatasets_Operation = `
+mutation removeDatasets ($datasets: [ID!]!) {
+	removeDatasets(input: {datasets:$datasets}) {
+		__typename
+	}
+}
+`
+
+func removeDatasets(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	datasets []string,
+) (data_ *removeDatasetsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "removeDatasets",
+		Query:  removeDatasets_Operation,
+		Variables: &__removeDatasetsInput{
+			Datasets: datasets,
+		},
+	}
+
+	data_ = &removeDatasetsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by removeOwnershipRule.
 const removeOwnershipRule_Operation = `
 mutation removeOwnershipRule ($name: String!) {
@@ -9226,16 +8445,26 @@ func revokeToken(
 	return data_, err_
 }
 
-// The query executed by scripts.
-const scripts_Operation = `
-query scripts ($namespace: String!, $after: String) {
-	tasks(filter: {namespaces:[$namespace]}, first: 200, after: $after) {
-		pageInfo {
-			... pageInfo
-		}
-		nodes {
-			... Task
-			kind
+// The query executed by schemaHistory.
+const schemaHistory_Operation = `
+query schemaHistory ($id: ID!, $first: Int!, $after: String, $count: Boolean!) {
+	dataset(id: $id) {
+		schemaHistory(first: $first, after: $after) {
+			totalCount @include(if: $count)
+			pageInfo {
+				... pageInfo
+			}
+			nodes {
+				number
+				since
+				witness
+				changes {
+					kind
+					column
+					before
+					after
+				}
+			}
 		}
 	}
 }
@@ -9243,29 +8472,28 @@ fragment pageInfo on PageInfo {
 	hasNextPage
 	endCursor
 }
-fragment Task on Task {
-	id
-	namespace
-	name
-}
 `
 
-func scripts(
+func schemaHistory(
 	ctx_ context.Context,
 	client_ graphql.Client,
-	namespace string,
+	id string,
+	first int,
 	after string,
-) (data_ *scriptsResponse, err_ error) {
+	count bool,
+) (data_ *schemaHistoryResponse, err_ error) {
 	req_ := &graphql.Request{
-		OpName: "scripts",
-		Query:  scripts_Operation,
-		Variables: &__scriptsInput{
-			Namespace: namespace,
-			After:     after,
+		OpName: "schemaHistory",
+		Query:  schemaHistory_Operation,
+		Variables: &__schemaHistoryInput{
+			ID:    id,
+			First: first,
+			After: after,
+			Count: count,
 		},
 	}
 
-	data_ = &scriptsResponse{}
+	data_ = &schemaHistoryResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9279,9 +8507,9 @@ func scripts(
 
 // The query executed by search.
 const search_Operation = `
-query search ($query: String!, $filter: SearchFilter, $first: Int!, $after: String) {
+query search ($query: String!, $filter: SearchFilter, $first: Int!, $after: String, $count: Boolean!) {
 	search(query: $query, filter: $filter, first: $first, after: $after) {
-		totalCount
+		totalCount @include(if: $count)
 		pageInfo {
 			... pageInfo
 		}
@@ -9321,6 +8549,7 @@ func search(
 	filter SearchFilter,
 	first int,
 	after string,
+	count bool,
 ) (data_ *searchResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "search",
@@ -9330,6 +8559,7 @@ func search(
 			Filter: filter,
 			First:  first,
 			After:  after,
+			Count:  count,
 		},
 	}
 
@@ -9466,12 +8696,7 @@ mutation submitSql ($input: SubmitSqlInput!) {
 		}
 		changed
 		diagnostics {
-			severity
-			code
-			message
-			hint
-			line
-			column
+			... Diagnostic
 		}
 	}
 }
@@ -9480,12 +8705,20 @@ fragment Task on Task {
 	namespace
 	name
 }
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	hint
+	line
+	column
+}
 `
 
 func submitSql(
 	ctx_ context.Context,
 	client_ graphql.Client,
-	input SubmitSqlInput,
+	input SubmitSQLInput,
 ) (data_ *submitSqlResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "submitSql",
@@ -9564,7 +8797,7 @@ func undoReorganisation(
 		OpName: "undoReorganisation",
 		Query:  undoReorganisation_Operation,
 		Variables: &__undoReorganisationInput{
-			Id:     id,
+			ID:     id,
 			Partly: partly,
 		},
 	}
@@ -9606,6 +8839,51 @@ func unexpectReader(
 	}
 
 	data_ = &unexpectReaderResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by upsertDatasets.
+const upsertDatasets_Operation = `
+mutation upsertDatasets ($input: [DatasetInput!]!) {
+	upsertDatasets(input: $input) {
+		datasets {
+			... Dataset
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func upsertDatasets(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input []DatasetInput,
+) (data_ *upsertDatasetsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "upsertDatasets",
+		Query:  upsertDatasets_Operation,
+		Variables: &__upsertDatasetsInput{
+			Input: input,
+		},
+	}
+
+	data_ = &upsertDatasetsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -1,26 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"time"
 
 	"github.com/samber/lo"
 )
-
-// firstOf returns up to limit items of a list, over as many pages as that takes.
-func firstOf[T any](limit int, read func(first int, after string) ([]T, pageInfo, error)) ([]T, error) {
-	all := []T{}
-	for after := ""; ; {
-		items, page, err := read(min(limit-len(all), pageSize), after)
-		if err != nil {
-			return nil, err
-		}
-		if all, after = append(all, items...), page.EndCursor; !page.HasNextPage || len(all) >= limit {
-			return all, nil
-		}
-	}
-}
 
 // OwnerID returns the id of the owner with this name. There being none is an error with [CodeNotFound].
 func (c *Client) OwnerID(ctx context.Context, name string) (string, error) {
@@ -31,15 +17,16 @@ func (c *Client) OwnerID(ctx context.Context, name string) (string, error) {
 	case response.Owner == nil:
 		return "", notFound("there is no owner named %q", name)
 	}
-	return response.Owner.Id, nil
+	return response.Owner.ID, nil
 }
 
-// Owners returns all owners, by name.
-func (c *Client) Owners(ctx context.Context) ([]TreeOwner, error) {
-	return firstOf(math.MaxInt, func(first int, after string) ([]TreeOwner, pageInfo, error) {
-		response, err := listOwners(ctx, c.transport, first, after)
-		return response.Owners.Nodes, response.Owners.PageInfo, err
-	})
+// Owners lists the owners, by name.
+func (c *Client) Owners() List[TreeOwner] {
+	return List[TreeOwner]{func(ctx context.Context, w window) (batch[TreeOwner], error) {
+		response, err := listOwners(ctx, c.transport, w.first, w.after, w.count)
+		page := response.Owners
+		return batch[TreeOwner]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // ImportOwners adds and updates the owners of a CSV text: all or none.
@@ -54,10 +41,13 @@ func (c *Client) AssignOwner(ctx context.Context, owner string, role OwnerRole, 
 	return err
 }
 
-// OwnershipRules returns all rules, in their order.
-func (c *Client) OwnershipRules(ctx context.Context) ([]OwnershipRule, error) {
-	response, err := ownershipRules(ctx, c.transport)
-	return response.OwnershipRules.Nodes, err
+// OwnershipRules lists the rules, in their order.
+func (c *Client) OwnershipRules() List[OwnershipRule] {
+	return List[OwnershipRule]{func(ctx context.Context, w window) (batch[OwnershipRule], error) {
+		response, err := ownershipRules(ctx, c.transport, w.first, w.after, w.count)
+		page := response.OwnershipRules
+		return batch[OwnershipRule]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // SetOwnershipRule creates or replaces a rule, and returns how many datasets gain or lose an owner by that.
@@ -72,21 +62,23 @@ func (c *Client) RemoveOwnershipRule(ctx context.Context, name string) (int, err
 	return response.RemoveOwnershipRule.ChangedDatasets, err
 }
 
-// OwnershipQueue returns up to limit datasets and tasks with one of some gaps, by name. An empty source takes any.
-func (c *Client) OwnershipQueue(ctx context.Context, gaps []OwnershipGap, source string, limit int) ([]QueueItem, error) {
-	return firstOf(limit, func(first int, after string) ([]QueueItem, pageInfo, error) {
-		response, err := ownershipQueue(ctx, c.transport, gaps, source, first, after)
-		return response.OwnershipQueue.Nodes, response.OwnershipQueue.PageInfo, err
-	})
+// OwnershipQueue lists the datasets and tasks with one of some gaps, by name. An empty source takes any.
+func (c *Client) OwnershipQueue(gaps []OwnershipGap, source string) List[QueueItem] {
+	return List[QueueItem]{func(ctx context.Context, w window) (batch[QueueItem], error) {
+		response, err := ownershipQueue(ctx, c.transport, gaps, source, w.first, w.after, w.count)
+		page := response.OwnershipQueue
+		return batch[QueueItem]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
-// OwnershipHistory returns all periods of an asset, an owner or both, which are ids or empty. Unless at is zero, it
-// returns only those that held then.
-func (c *Client) OwnershipHistory(ctx context.Context, asset, owner string, at time.Time) ([]OwnershipPeriod, error) {
-	return firstOf(math.MaxInt, func(first int, after string) ([]OwnershipPeriod, pageInfo, error) {
-		response, err := ownershipHistory(ctx, c.transport, asset, owner, lo.EmptyableToPtr(at), first, after)
-		return response.OwnershipHistory.Nodes, response.OwnershipHistory.PageInfo, err
-	})
+// OwnershipHistory lists the periods of an asset, an owner or both, which are ids or empty. Unless at is zero, it
+// lists only those that held then.
+func (c *Client) OwnershipHistory(asset, owner string, at time.Time) List[OwnershipPeriod] {
+	return List[OwnershipPeriod]{func(ctx context.Context, w window) (batch[OwnershipPeriod], error) {
+		response, err := ownershipHistory(ctx, c.transport, asset, owner, lo.EmptyableToPtr(at), w.first, w.after, w.count)
+		page := response.OwnershipHistory
+		return batch[OwnershipPeriod]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // Reorganisation returns the reorganisation with this id. There being none is an error with [CodeNotFound].
@@ -98,20 +90,25 @@ func (c *Client) Reorganisation(ctx context.Context, id string) (Reorganisation,
 	return lo.FromPtr(response.Reorganisation), err
 }
 
-// Reorganisations returns up to limit of the latest.
-func (c *Client) Reorganisations(ctx context.Context, limit int) ([]Reorganisation, error) {
-	return firstOf(limit, func(first int, after string) ([]Reorganisation, pageInfo, error) {
-		response, err := listReorganisations(ctx, c.transport, first, after)
-		return response.Reorganisations.Nodes, response.Reorganisations.PageInfo, err
-	})
+// Reorganisations lists the reorganisations, the latest first.
+func (c *Client) Reorganisations() List[Reorganisation] {
+	return List[Reorganisation]{func(ctx context.Context, w window) (batch[Reorganisation], error) {
+		response, err := listReorganisations(ctx, c.transport, w.first, w.after, w.count)
+		page := response.Reorganisations
+		return batch[Reorganisation]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
-// Moves returns every ownership that a reorganisation passes on.
-func (c *Client) Moves(ctx context.Context, of Reorganisation) ([]OwnershipMove, error) {
-	return firstOf(math.MaxInt, func(first int, after string) ([]OwnershipMove, pageInfo, error) {
-		response, err := listMoves(ctx, c.transport, of.Id, first, after)
-		return response.Reorganisation.Moves.Nodes, response.Reorganisation.Moves.PageInfo, err
-	})
+// Moves lists the ownerships that a reorganisation passes on.
+func (c *Client) Moves(of Reorganisation) List[OwnershipMove] {
+	return List[OwnershipMove]{func(ctx context.Context, w window) (batch[OwnershipMove], error) {
+		response, err := listMoves(ctx, c.transport, of.ID, w.first, w.after, w.count)
+		if response.Reorganisation == nil {
+			return batch[OwnershipMove]{}, cmp.Or(err, notFound("no reorganisation has the id %q", of.ID))
+		}
+		page := response.Reorganisation.Moves
+		return batch[OwnershipMove]{page.Nodes, page.PageInfo, page.TotalCount}, err
+	}}
 }
 
 // PlanReorganisation stores a preview, and changes nothing else.

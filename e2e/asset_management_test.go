@@ -92,10 +92,10 @@ func TestAssetManagement(t *testing.T) {
 	t.Log("a plan is stopped by a new reader")
 	stopped := e.cleanUp("propose", "shop.public.idle")
 	e.query(`mutation { removeConnection(input: {source: "shop", use: CLEAN_UP}) { __typename } }`, nil, nil)
-	owner.cleanUp("approve", stopped.Id, "--wait", "0") // It waits for the connection.
+	owner.cleanUp("approve", stopped.ID, "--wait", "0") // It waits for the connection.
 	p.run(bi, "SELECT id FROM idle")
 	e.readLog()
-	e.until("the plan has ended", func() bool { stopped = e.cleanUp("show", stopped.Id); return stopped.State == "STOPPED" })
+	e.until("the plan has ended", func() bool { stopped = e.cleanUp("show", stopped.ID); return stopped.State == "STOPPED" })
 	connect()
 	assert.Contains(t, stopped.Obstacles[0].Message, "shop.public.idle was read on")
 	p.run(bi, "SELECT id FROM idle")
@@ -107,9 +107,9 @@ func TestAssetManagement(t *testing.T) {
 	assert.Positive(t, plan.Bytes)
 	assert.NotEmpty(t, plan.Tasks)
 	for _, other := range []*server{e.server, e.addUser("bystander", "roles: VIEWER")} {
-		assert.Contains(t, other.cli("cleanup", "approve", plan.Id).stderr, "only the owners of a plan's datasets can approve it")
+		assert.Contains(t, other.cli("cleanup", "approve", plan.ID).stderr, "only the owners of a plan's datasets can approve it")
 	}
-	require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plan.Id).State)
+	require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plan.ID).State)
 	app := p.connect(p.urlOf("app", "shop"))
 	_, err := app.Exec(t.Context(), "SELECT FROM old.clicks")
 	assert.ErrorContains(t, err, "does not exist")
@@ -117,7 +117,7 @@ func TestAssetManagement(t *testing.T) {
 	assert.ErrorContains(t, err, "permission denied")
 	assert.Equal(t, "QUARANTINED", e.text(`{ dataset(name: "shop.old.clicks") { lifecycle { stage } } }`, "dataset.lifecycle.stage"))
 	e.collect()
-	require.EqualValues(t, "RESTORED", owner.cleanUp("restore", plan.Id).State)
+	require.EqualValues(t, "RESTORED", owner.cleanUp("restore", plan.ID).State)
 	assert.Equal(t, before, e.describeOld())
 
 	t.Log("it is quarantined again by a server that is killed halfway, and purged, as are the expired partitions")
@@ -127,11 +127,11 @@ func TestAssetManagement(t *testing.T) {
 		e.cleanUp(append([]string{"propose", "--grace", "1s"}, chain...)...),
 		e.cleanUp("propose", "--grace", "1s", "--expired-partitions", "shop.public.events"),
 	}
-	require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plans[1].Id).State)
-	e.killHalfway(owner, plans[0].Id, "old.pages")
+	require.EqualValues(t, "QUARANTINED", owner.cleanUp("approve", plans[1].ID).State)
+	e.killHalfway(owner, plans[0].ID, "old.pages")
 	e.readLog()
 	for _, plan := range plans {
-		e.until("the plan has ended", func() bool { plan = e.cleanUp("show", plan.Id); return plan.PurgeAt == nil })
+		e.until("the plan has ended", func() bool { plan = e.cleanUp("show", plan.ID); return plan.PurgeAt == nil })
 		require.EqualValues(t, "PURGED", plan.State, plan.Obstacles)
 	}
 	assert.Equal(t, "events events_100 events_200 idle sales staging",

@@ -36,10 +36,10 @@ func TestAnAuditorsCommands(t *testing.T) {
 	assert.Regexp(t, `unapproved_read +support_desk +shop.customers +email +confidential`, alerts.stdout)
 	assert.Regexp(t, `unusual_volume +support_desk +shop.customers +email +confidential +700 \(usually \d\d\)`, alerts.stdout)
 	assert.NotContains(t, alerts.stdout, "etl")
-	open, err := c.Alerts(t.Context(), false)
+	open, err := c.Alerts(false).Collect(t.Context())
 	require.NoError(t, err)
 	for _, alert := range open {
-		auditor.mustCLI("audit", "acknowledge", alert.Id, "--note", "Asked them")
+		auditor.mustCLI("audit", "acknowledge", alert.ID, "--note", "Asked them")
 	}
 	assert.Equal(t, "No alert is open.\n", auditor.mustCLI("audit", "alerts"))
 	assert.Contains(t, auditor.mustCLI("audit", "alerts", "--all"), "seen by auditor")

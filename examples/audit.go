@@ -21,7 +21,7 @@ func expectReaders(ctx context.Context, c *client.Client) error {
 			dataset, err = c.Dataset(ctx, source, reader.dataset)
 		}
 		if err == nil {
-			err = c.ExpectReader(ctx, source, reader.account, dataset.Id, reader.reason)
+			err = c.ExpectReader(ctx, source, reader.account, dataset.ID, reader.reason)
 		}
 		if err != nil {
 			return fmt.Errorf("the reader %s: %w", reader.account, err)

@@ -10,7 +10,7 @@ import (
 )
 
 // liveFeed never reads the schema legacy, nor calls that are older than a month.
-var liveFeed = feed{source: LiveSource, dialect: client.SqlDialectPostgres, habits: []habit{
+var liveFeed = feed{source: LiveSource, dialect: client.SQLDialectPostgres, habits: []habit{
 	{"crm_agent", 90, 0, "SELECT id, subject FROM crm.public.open_tickets ORDER BY opened_at"},
 	{"superset", 12, 30, "SELECT day, SUM(minutes) FROM crm.public.calls WHERE day >= 'DAY' GROUP BY day"},
 }}
@@ -42,9 +42,9 @@ func cleanUp(ctx context.Context, c *client.Client, now time.Time) error {
 
 // planCleanUps leaves the tables without owners, so that the demo's admin can approve for them.
 func planCleanUps(ctx context.Context, c *client.Client) error {
-	_, err := c.SubmitSQL(ctx, client.SubmitSqlInput{
-		Source: LiveSource, Dialect: client.SqlDialectPostgres, Database: "crm.legacy", Task: "survey_rollup.sql",
-		Sql: "INSERT INTO survey_daily SELECT day, avg(score) FROM survey_answers GROUP BY day",
+	_, err := c.SubmitSQL(ctx, client.SubmitSQLInput{
+		Source: LiveSource, Dialect: client.SQLDialectPostgres, Database: "crm.legacy", Task: "survey_rollup.sql",
+		SQL: "INSERT INTO survey_daily SELECT day, avg(score) FROM survey_answers GROUP BY day",
 	})
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func planCleanUps(ctx context.Context, c *client.Client) error {
 		return err
 	}
 	cur := &curator{client: c}
-	if cur.change(ctx, "setLifecycle", "SetLifecycleInput", fields{"dataset": calls.Id, "retentionDays": 180}); cur.err != nil {
+	if cur.change(ctx, "setLifecycle", "SetLifecycleInput", fields{"dataset": calls.ID, "retentionDays": 180}); cur.err != nil {
 		return cur.err
 	}
 	outcomes := map[string]client.CleanUpState{}
@@ -71,7 +71,7 @@ func planCleanUps(ctx context.Context, c *client.Client) error {
 		if err != nil {
 			return err
 		}
-		id, err := c.ProposeCleanUp(ctx, client.ProposeCleanUpInput{Datasets: []string{dataset.Id}, Title: plan.title, GraceSeconds: int(plan.grace.Seconds())})
+		id, err := c.ProposeCleanUp(ctx, client.ProposeCleanUpInput{Datasets: []string{dataset.ID}, Title: plan.title, GraceSeconds: int(plan.grace.Seconds())})
 		if err == nil && plan.outcome != client.CleanUpStateProposed {
 			err = c.ApproveCleanUp(ctx, id)
 		}
@@ -91,11 +91,11 @@ func awaitPlans(ctx context.Context, c *client.Client, outcomes map[string]clien
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	for ; ; time.Sleep(100 * time.Millisecond) {
-		plans, _, err := c.CleanUpPlans(ctx, nil, len(outcomes))
+		plans, err := c.CleanUpPlans().Page(ctx, max(len(outcomes), 1), "")
 		if err != nil {
 			return fmt.Errorf("wait for the clean-ups: %w", err)
 		}
-		if !slices.ContainsFunc(plans, func(plan client.CleanUpPlan) bool { return plan.State != outcomes[plan.Id] }) {
+		if !slices.ContainsFunc(plans.Items, func(plan client.CleanUpPlan) bool { return plan.State != outcomes[plan.ID] }) {
 			return nil
 		}
 	}

@@ -77,7 +77,7 @@ func Queries() []Query {
 }
 
 func submitScripts(ctx context.Context, c *client.Client) error {
-	warehouse := client.SubmitSqlInput{Source: source, Dialect: client.SqlDialectMysql}
+	warehouse := client.SubmitSQLInput{Source: source, Dialect: client.SQLDialectMysql}
 	for _, folder := range glob("earlier/*") {
 		warehouse.At = new(lo.Must(time.Parse(time.DateOnly, path.Base(folder))))
 		if err := submit(ctx, c, warehouse, folder, "schema/*.sql"); err != nil {
@@ -88,7 +88,7 @@ func submitScripts(ctx context.Context, c *client.Client) error {
 	if err := submit(ctx, c, warehouse, "warehouse", "schema/*.sql", "etl/*.sql"); err != nil {
 		return err
 	}
-	lake := client.SubmitSqlInput{Source: lakeSource, Dialect: client.SqlDialectHive, Database: "lake", Namespace: "lake", At: warehouse.At}
+	lake := client.SubmitSQLInput{Source: lakeSource, Dialect: client.SQLDialectHive, Database: "lake", Namespace: "lake", At: warehouse.At}
 	if err := submit(ctx, c, lake, "lake", "*.hql"); err != nil {
 		return err
 	}
@@ -98,11 +98,11 @@ func submitScripts(ctx context.Context, c *client.Client) error {
 }
 
 // submit makes a task of each file in a folder that matches a pattern, named by its path there.
-func submit(ctx context.Context, c *client.Client, script client.SubmitSqlInput, folder string, patterns ...string) error {
+func submit(ctx context.Context, c *client.Client, script client.SubmitSQLInput, folder string, patterns ...string) error {
 	script.Variables = []client.VariableInput{{Name: "day", Value: "2026-03-01"}}
 	for _, name := range lo.FlatMap(patterns, func(pattern string, _ int) []string { return glob(folder + "/" + pattern) }) {
 		script.Task = strings.TrimPrefix(name, folder+"/")
-		script.Sql = string(read(name))
+		script.SQL = string(read(name))
 		submission, err := c.SubmitSQL(ctx, script)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)

@@ -59,7 +59,7 @@ func maskLiveSource(ctx context.Context, c *client.Client) error {
 		return err
 	}
 	const open = `mutation ($id: ID!) { setRowAudience(input: {dataset: $id, audience: EVERYONE}) { __typename } }`
-	if err := c.Do(ctx, open, fields{"id": tickets.Id}, nil); err != nil {
+	if err := c.Do(ctx, open, fields{"id": tickets.ID}, nil); err != nil {
 		return err
 	}
 	contacts, err := c.Dataset(ctx, LiveSource, "crm.public.contacts")
@@ -67,7 +67,7 @@ func maskLiveSource(ctx context.Context, c *client.Client) error {
 		return err
 	}
 	// The security report then has a preview to list.
-	if err := c.Do(ctx, `query ($id: ID!) { preview(dataset: $id) { __typename } }`, fields{"id": contacts.Id}, nil); err != nil {
+	if err := c.Do(ctx, `query ($id: ID!) { preview(dataset: $id) { __typename } }`, fields{"id": contacts.ID}, nil); err != nil {
 		return err
 	}
 	made, err := c.CreateMaskedCopy(ctx, contacts, "contacts_for_tests", client.CopyOptions{})

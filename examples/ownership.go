@@ -26,7 +26,7 @@ func (c *curator) organise(ctx context.Context) {
 		if c.err == nil {
 			dataset, c.err = c.client.Dataset(ctx, lakeSource, table)
 		}
-		c.change(ctx, "assignOwner", "AssignOwnerInput", fields{"owner": c.owner(ctx, leaver), "role": "BUSINESS", "targets": []string{dataset.Id}})
+		c.change(ctx, "assignOwner", "AssignOwnerInput", fields{"owner": c.owner(ctx, leaver), "role": "BUSINESS", "targets": []string{dataset.ID}})
 	}
 	handOver := c.create(ctx, "planReorganisation", "PlanReorganisationInput", "reorganisation", fields{
 		"note": "Marketing reads the channel figures most.", "handOver": fields{"from": c.owner(ctx, "web_analyst"), "to": c.owner(ctx, "marketing")},

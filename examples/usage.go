@@ -21,7 +21,7 @@ type habit struct {
 // feed is the query log of a source.
 type feed struct {
 	source  string
-	dialect client.SqlDialect
+	dialect client.SQLDialect
 	tables  []table
 	habits  []habit
 	outage  bool // Whether the log lacks three days.
@@ -29,7 +29,7 @@ type feed struct {
 
 // Nobody reads mart.revenue_legacy or lake.loyal_visitors, although both are written every night.
 var feeds = []feed{
-	{source: source, dialect: client.SqlDialectMysql, tables: warehouseTables, outage: true, habits: []habit{
+	{source: source, dialect: client.SQLDialectMysql, tables: warehouseTables, outage: true, habits: []habit{
 		{"superset", 140, 30, "SELECT day, region, SUM(revenue) FROM mart.daily_revenue WHERE day >= 'DAY' GROUP BY day, region"},
 		{"finance_analyst", 22, 90, "SELECT region, SUM(margin) / SUM(revenue) FROM mart.daily_revenue WHERE day >= 'DAY' GROUP BY region"},
 		{"forecast_service", 6, 365, "SELECT day, SUM(orders) FROM mart.daily_revenue WHERE day >= 'DAY' GROUP BY day"},
@@ -45,7 +45,7 @@ var feeds = []feed{
 		{"support_desk", 35, 0, "SELECT o.id, o.status FROM shop.orders o " +
 			"JOIN shop.customers c ON c.id = o.customer_id WHERE c.email = 'someone@shop.example'"},
 	}},
-	{source: lakeSource, dialect: client.SqlDialectHive, tables: lakeTables, habits: []habit{
+	{source: lakeSource, dialect: client.SQLDialectHive, tables: lakeTables, habits: []habit{
 		{"superset", 44, 1, "SELECT channel, visits FROM lake.channel_daily WHERE dt = 'DAY'"},
 		{"marketing_analyst", 14, 7, "SELECT dt, channel, visitors FROM lake.channel_daily WHERE dt >= 'DAY'"},
 		{"data_scientist", 3, 60, "SELECT channel, AVG(depth) FROM lake.channel_daily WHERE dt >= 'DAY' GROUP BY channel"},
@@ -127,7 +127,7 @@ func (f feed) cover(batch *client.RecordUsageInput, from, to time.Time) {
 			}
 			if within(at) && count > 0 {
 				sql := strings.ReplaceAll(h.sql, "DAY", date.AddDate(0, 0, -h.back).Format(time.DateOnly))
-				batch.Executions = append(batch.Executions, client.ExecutionInput{At: at, User: h.user, Sql: sql, Count: count})
+				batch.Executions = append(batch.Executions, client.ExecutionInput{At: at, User: h.user, SQL: sql, Count: count})
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (s *server) ingestLog(ctx context.Context, path string, size int) error {
 	if err != nil {
 		return err
 	}
-	script := client.SubmitSqlInput{Source: "shop", Dialect: client.SqlDialectPostgres, Database: "shop.public", Task: "ddl", Sql: ddl.String()}
+	script := client.SubmitSQLInput{Source: "shop", Dialect: client.SQLDialectPostgres, Database: "shop.public", Task: "ddl", SQL: ddl.String()}
 	if _, err := api.SubmitSQL(ctx, script); err != nil {
 		return err
 	}

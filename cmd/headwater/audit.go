@@ -64,10 +64,11 @@ func newAuditLogCommand() *cobra.Command {
 		if filter.Dataset, err = r.datasetID(ctx, *source, *dataset); err != nil {
 			return err
 		}
-		records, more, err := r.AuditRecords(ctx, filter, *limit)
+		page, err := r.AuditRecords(filter).Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
+		records, more := page.Items, page.Next != ""
 		if more {
 			defer r.warn("There are more: raise --limit, or narrow the search.")
 		}
@@ -82,7 +83,7 @@ func (r *remote) datasetID(ctx context.Context, source, name string) (string, er
 		return "", nil
 	}
 	dataset, err := r.dataset(ctx, source, name)
-	return dataset.Id, err
+	return dataset.ID, err
 }
 
 func recordTable(records []client.AuditRecord) string {

@@ -24,7 +24,7 @@ func newAlertsCommand() *cobra.Command {
 	all := cmd.Flags().Bool("all", false, "also those that were acknowledged")
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		alerts, err := r.Alerts(ctx, *all)
+		alerts, err := r.Alerts(*all).Collect(ctx)
 		if err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ func alertTable(alerts []client.Alert) string {
 		}
 		rows = append(rows, []string{
 			word(a.Kind), lo.CoalesceOrEmpty(a.Account, "(unknown)"), a.Dataset.Name, lo.Ternary(a.Certain, "", "perhaps ") + strings.Join(a.Columns, ", "),
-			word(a.Level), reads, a.LastAt.Format(time.DateTime), state, a.Id,
+			word(a.Level), reads, a.LastAt.Format(time.DateTime), state, a.ID,
 		})
 	}
 	return render.Table(rows)

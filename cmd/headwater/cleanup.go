@@ -32,10 +32,11 @@ func newCandidatesCommand() *cobra.Command {
 	limit := cmd.Flags().Int("limit", 50, "the most to list, up to 1000")
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		candidates, total, err := r.CleanUpCandidates(ctx, *limit)
+		page, err := r.CleanUpCandidates().Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
+		candidates, total := page.Items, page.TotalCount
 		return r.result(output, map[string]any{"candidates": candidates, "totalCount": total}, func() string {
 			return listing(total, "candidate", []string{"KIND", "SIZE", "SOURCE", "DATASETS"}, lo.Map(candidates, func(c client.CleanUpCandidate, _ int) []string {
 				names := strings.Join(lo.Map(c.Datasets, func(d client.Dataset, _ int) string { return d.Name }), ", ")
@@ -78,7 +79,7 @@ func newProposeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			input.Datasets = append(input.Datasets, dataset.Id)
+			input.Datasets = append(input.Datasets, dataset.ID)
 		}
 		id, err := r.ProposeCleanUp(ctx, input)
 		if err != nil {
@@ -99,13 +100,14 @@ func newPlansCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		plans, total, err := r.CleanUpPlans(ctx, states, *limit)
+		page, err := r.CleanUpPlans(states...).Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
+		plans, total := page.Items, page.TotalCount
 		return r.result(output, map[string]any{"plans": plans, "totalCount": total}, func() string {
 			return listing(total, "plan", []string{"PLAN", "STATE", "FREES", "TITLE"}, lo.Map(plans, func(p client.CleanUpPlan, _ int) []string {
-				return []string{p.Id, word(p.State), freed(&p.Bytes), p.Title}
+				return []string{p.ID, word(p.State), freed(&p.Bytes), p.Title}
 			}))
 		})
 	})
@@ -155,7 +157,7 @@ func planText(plan client.CleanUp) string {
 	}
 	grace := time.Duration(plan.GraceSeconds) * time.Second
 	table([][]string{{
-		plan.Id, word(plan.State), freed(&plan.Bytes), lo.Ternary(grace%day == 0, render.Count(int(grace/day), "day"), grace.String()), plan.Title,
+		plan.ID, word(plan.State), freed(&plan.Bytes), lo.Ternary(grace%day == 0, render.Count(int(grace/day), "day"), grace.String()), plan.Title,
 	}}, "PLAN", "STATE", "FREES", "GRACE", "TITLE")
 	table(lo.Map(plan.Items, func(i client.CleanUpItem, _ int) []string {
 		return []string{strings.TrimSpace(i.Dataset.Name + " " + i.Partition), word(i.State), freed(i.Bytes), i.ApprovedBy, i.Note}
@@ -166,9 +168,9 @@ func planText(plan client.CleanUp) string {
 	}), "TABLE WHOSE WRITERS WILL FAIL", "LAST WRITTEN")
 	table(lo.Map(plan.Obstacles, func(o client.CleanUpObstacle, _ int) []string { return []string{word(o.Kind), o.Message} }), "OBSTACLE", "WHY")
 	if plan.Unapproved > 0 {
-		fmt.Fprintf(&text, "It needs its owners' approval for %s: headwater cleanup approve %s\n", render.Count(plan.Unapproved, "item"), plan.Id)
+		fmt.Fprintf(&text, "It needs its owners' approval for %s: headwater cleanup approve %s\n", render.Count(plan.Unapproved, "item"), plan.ID)
 	} else if plan.State == client.CleanUpStateQuarantined {
-		fmt.Fprintf(&text, "It is purged after %s. Until then: headwater cleanup restore %s\n", plan.PurgeAt.Format(time.RFC3339), plan.Id)
+		fmt.Fprintf(&text, "It is purged after %s. Until then: headwater cleanup restore %s\n", plan.PurgeAt.Format(time.RFC3339), plan.ID)
 	}
 	return strings.TrimRight(text.String(), "\n") + "\n"
 }

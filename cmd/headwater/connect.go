@@ -89,6 +89,8 @@ func explain(err error, addressFlag, token string) error {
 		return errors.New("interrupted")
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return fmt.Errorf("%w\nName the server's certificate authority with --ca-cert or HEADWATER_CA_CERT", err)
+	case unreachable && errors.Is(err, client.ErrOutcomeUnknown):
+		return fmt.Errorf("no answer from %s: %w; %w", request.URL, request.Err, client.ErrOutcomeUnknown)
 	case unreachable:
 		return fmt.Errorf("no answer from %s: %w\nStart a server with 'headwater serve', or name another with --%s or HEADWATER_URL", request.URL, request.Err, addressFlag)
 	case code == client.CodeUnauthenticated && token == "":
@@ -110,8 +112,8 @@ func (r *remote) dataset(ctx context.Context, source, name string) (client.Datas
 	if client.CodeOf(err) != client.CodeNotFound {
 		return dataset, err
 	}
-	if similar, searchErr := r.Search(ctx, name, client.SearchFilter{}, 1); searchErr == nil && len(similar.Hits) > 0 {
-		best := similar.Hits[0].Dataset
+	if similar, searchErr := r.Search(name, client.SearchFilter{}).Page(ctx, 1, ""); searchErr == nil && len(similar.Items) > 0 {
+		best := similar.Items[0].Dataset
 		err = fmt.Errorf("%w; did you mean %q in source %q?", err, best.Name, best.Source.Name)
 	}
 	return dataset, err

@@ -76,7 +76,7 @@ func newTokenCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r.warn("%s allows %s until %s. It cannot be shown again.", made.Token.Id, listNames(made.Token.Scopes), made.Token.ExpiresAt.Format(time.DateOnly))
+		r.warn("%s allows %s until %s. It cannot be shown again.", made.Token.ID, listNames(made.Token.Scopes), made.Token.ExpiresAt.Format(time.DateOnly))
 		return r.result(output, made, func() string { return render.Plain(made.Secret) + "\n" })
 	})
 

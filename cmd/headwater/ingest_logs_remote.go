@@ -19,7 +19,7 @@ func (h remoteHistory) Positions(ctx context.Context, source, feed string, keys 
 
 func (h remoteHistory) Record(ctx context.Context, batch usage.Batch) (usage.Receipt, error) {
 	receipt, err := h.api.RecordUsage(ctx, client.RecordUsageInput{
-		Source: batch.Source, Feed: batch.Feed, Dialect: client.SqlDialect(strings.ToUpper(batch.Dialect)), Platform: batch.Platform,
+		Source: batch.Source, Feed: batch.Feed, Dialect: client.SQLDialect(strings.ToUpper(batch.Dialect)), Platform: batch.Platform,
 		Database: batch.Database, SearchPath: batch.SearchPath, Executions: lo.Map(batch.Executions, executionInput),
 		Covers: lo.Map(batch.Covers, func(p usage.Period, _ int) client.PeriodInput { return client.PeriodInput(p) }),
 		Moves:  lo.Map(batch.Moves, func(m usage.Move, _ int) client.PositionMoveInput { return client.PositionMoveInput(m) }),
@@ -35,7 +35,7 @@ func (h remoteHistory) Record(ctx context.Context, batch usage.Batch) (usage.Rec
 func executionInput(e usage.Execution, _ int) client.ExecutionInput {
 	return client.ExecutionInput{
 		At: e.At, User: e.User, Database: e.Database, Connection: e.Connection, Opens: e.Opens, Closes: e.Closes,
-		Sql: e.SQL, Parameters: e.Parameters, Inputs: lo.Map(e.Inputs, operandInput), Outputs: lo.Map(e.Outputs, operandInput), Count: e.Count,
+		SQL: e.SQL, Parameters: e.Parameters, Inputs: lo.Map(e.Inputs, operandInput), Outputs: lo.Map(e.Outputs, operandInput), Count: e.Count,
 	}
 }
 

@@ -66,9 +66,9 @@ others, but makes the exit status 1.`,
 	return cmd
 }
 
-func scriptSettings(source, namespace string, opts sqllineage.Options) client.SubmitSqlInput {
-	settings := client.SubmitSqlInput{
-		Source: source, Namespace: namespace, Database: opts.Database, Dialect: client.SqlDialect(strings.ToUpper(string(opts.Dialect))),
+func scriptSettings(source, namespace string, opts sqllineage.Options) client.SubmitSQLInput {
+	settings := client.SubmitSQLInput{
+		Source: source, Namespace: namespace, Database: opts.Database, Dialect: client.SQLDialect(strings.ToUpper(string(opts.Dialect))),
 	}
 	for _, name := range slices.Sorted(maps.Keys(opts.Variables)) {
 		settings.Variables = append(settings.Variables, client.VariableInput{Name: name, Value: opts.Variables[name]})
@@ -80,7 +80,7 @@ func scriptSettings(source, namespace string, opts sqllineage.Options) client.Su
 type sqlIngest struct {
 	remote   *remote
 	opts     sqllineage.Options
-	settings client.SubmitSqlInput
+	settings client.SubmitSQLInput
 
 	Changed   int               `json:"changed"`
 	Unchanged int               `json:"unchanged"`
@@ -149,15 +149,15 @@ func (s *sqlIngest) prune(ctx context.Context) error {
 	for _, script := range s.Scripts {
 		found[script.Task] = true
 	}
-	recorded, err := s.remote.Scripts(ctx, s.settings.Namespace)
+	recorded, err := s.remote.Tasks(client.TaskFilter{Namespaces: []string{s.settings.Namespace}}).Collect(ctx)
 	if err != nil {
 		return err
 	}
 	for _, task := range recorded {
-		if found[task.Name] {
+		if task.Kind != client.TaskKindScript || found[task.Name] {
 			continue
 		}
-		if err := s.remote.RetireTask(ctx, task.Id); err != nil {
+		if err := s.remote.RetireTask(ctx, task.ID); err != nil {
 			return err
 		}
 		s.Retired = append(s.Retired, task.Name)

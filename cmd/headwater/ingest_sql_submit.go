@@ -87,7 +87,7 @@ func (s *sqlIngest) submitInTurn(parent context.Context, scripts []*ingestedScri
 
 func (s *sqlIngest) submit(ctx context.Context, script *ingestedScript) error {
 	input := s.settings
-	input.Task, input.Sql = script.Task, script.file.Text
+	input.Task, input.SQL = script.Task, script.file.Text
 	submission, err := s.remote.SubmitSQL(ctx, input)
 	if err == nil {
 		script.Changed, script.Diagnostics = script.Changed || submission.Changed, submission.Diagnostics

@@ -80,7 +80,7 @@ func drawLineage(graph render.Graph, format string, direction client.Direction) 
 }
 
 func datasetGraph(start client.Dataset, lineage client.Lineage) render.Graph {
-	graph := render.Graph{Start: start.Id, Nodes: map[string]render.Node{}}
+	graph := render.Graph{Start: start.ID, Nodes: map[string]render.Node{}}
 	for _, node := range lineage.Nodes {
 		var notes []string
 		if node.Dataset.Presence == client.PresenceRemoved {
@@ -89,10 +89,10 @@ func datasetGraph(start client.Dataset, lineage client.Lineage) render.Graph {
 		if node.HasMore {
 			notes = append(notes, "(more beyond)")
 		}
-		graph.Nodes[node.Dataset.Id] = render.Node{Label: node.Dataset.Name + sourceSuffix(node.Dataset, start), Note: strings.Join(notes, " ")}
+		graph.Nodes[node.Dataset.ID] = render.Node{Label: node.Dataset.Name + sourceSuffix(node.Dataset, start), Note: strings.Join(notes, " ")}
 	}
 	for _, edge := range lineage.Edges {
-		graph.Arrows = append(graph.Arrows, render.Arrow{From: edge.From.Id, To: edge.To.Id, Label: taskName(edge.Statement), Dotted: !edge.ColumnsComplete})
+		graph.Arrows = append(graph.Arrows, render.Arrow{From: edge.From.ID, To: edge.To.ID, Label: taskName(edge.Statement), Dotted: !edge.ColumnsComplete})
 	}
 	return graph
 }
@@ -100,20 +100,20 @@ func datasetGraph(start client.Dataset, lineage client.Lineage) render.Graph {
 // columnGraph leads a column that decides rows to a node for those rows.
 func columnGraph(lineage client.ColumnLineage) render.Graph {
 	start := lineage.Column
-	graph := render.Graph{Start: start.Id, Nodes: map[string]render.Node{}}
+	graph := render.Graph{Start: start.ID, Nodes: map[string]render.Node{}}
 	add := func(column client.Column) string {
-		graph.Nodes[column.Id] = render.Node{
+		graph.Nodes[column.ID] = render.Node{
 			Label: column.Dataset.Name + "." + column.Name + sourceSuffix(column.Dataset, start.Dataset),
-			Whole: column.Dataset.Id,
+			Whole: column.Dataset.ID,
 		}
-		return column.Id
+		return column.ID
 	}
 	add(start)
 	for _, edge := range lineage.Edges {
 		arrow := render.Arrow{From: add(edge.From), Label: word(edge.Kind), Dotted: !edge.CarriesValues}
 		if rows := edge.Edge.To; edge.To == nil {
-			arrow.To = rows.Id
-			graph.Nodes[rows.Id] = render.Node{Label: rows.Name + " (rows)" + sourceSuffix(rows, start.Dataset)}
+			arrow.To = rows.ID
+			graph.Nodes[rows.ID] = render.Node{Label: rows.Name + " (rows)" + sourceSuffix(rows, start.Dataset)}
 		} else {
 			arrow.To = add(*edge.To)
 		}

@@ -71,7 +71,7 @@ func withOutput(cmd *cobra.Command, create func(context.Context, *remote, client
 
 func describeOutput(made client.MaskedOutput) string {
 	if made.State == client.MaskedOutputStateManual {
-		return made.Sql + ";\n"
+		return made.SQL + ";\n"
 	}
 	table := [][]string{{"COLUMN", "MASK", "WHY"}}
 	for _, c := range made.Columns {
@@ -89,7 +89,7 @@ func newMaskListCommand() *cobra.Command {
 	}
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		all, err := r.MaskedOutputs(ctx)
+		all, err := r.MaskedOutputs().Collect(ctx)
 		if err != nil {
 			return err
 		}

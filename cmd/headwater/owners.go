@@ -100,7 +100,7 @@ func newOwnerTreeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "Show the tree of owners", Args: cobra.NoArgs}
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		owners, err := r.Owners(ctx)
+		owners, err := r.Owners().Collect(ctx)
 		if err != nil {
 			return err
 		}
@@ -151,7 +151,7 @@ func newAssignCommand() *cobra.Command {
 		}
 		datasets, err := lo.MapErr(args[1:], func(name string, _ int) (string, error) {
 			dataset, err := r.dataset(ctx, *source, name)
-			return dataset.Id, err
+			return dataset.ID, err
 		})
 		if err != nil {
 			return err
@@ -172,16 +172,15 @@ func newQueueCommand() *cobra.Command {
 		if err := lo.CoalesceOrEmpty(err, atLeastOne("--limit", *limit)); err != nil {
 			return err
 		}
-		items, err := r.OwnershipQueue(ctx, gaps, *source, *limit+1)
+		queue, err := r.OwnershipQueue(gaps, *source).Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
-		if len(items) > *limit {
+		if queue.Next != "" {
 			r.warn("note: there are more than these %d: raise --limit", *limit)
-			items = items[:*limit]
 		}
-		return r.result(output, items, func() string {
-			return render.Table(append([][]string{{"ASSET", "IN", "GAP", "SUGGESTED", "BECAUSE"}}, lo.Map(items, queueRow)...))
+		return r.result(output, queue.Items, func() string {
+			return render.Table(append([][]string{{"ASSET", "IN", "GAP", "SUGGESTED", "BECAUSE"}}, lo.Map(queue.Items, queueRow)...))
 		})
 	})
 	return cmd
@@ -230,7 +229,7 @@ func newOwnerHistoryCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		periods, err := r.OwnershipHistory(ctx, dataset.Id, owner, asOf.Time)
+		periods, err := r.OwnershipHistory(dataset.ID, owner, asOf.Time).Collect(ctx)
 		if err != nil {
 			return err
 		}

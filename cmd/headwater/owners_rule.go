@@ -74,7 +74,7 @@ func newListRulesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the rules in their order", Args: cobra.NoArgs}
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		rules, err := r.OwnershipRules(ctx)
+		rules, err := r.OwnershipRules().Collect(ctx)
 		if err != nil {
 			return err
 		}

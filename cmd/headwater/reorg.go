@@ -58,7 +58,7 @@ func (r *remote) showReorg(output *format, reorg client.Reorganisation, err erro
 		return err
 	}
 	if reorg.State == client.ReorganisationStatePlanned {
-		r.warn("Nothing has changed yet. Apply it with: headwater reorg apply %s", reorg.Id)
+		r.warn("Nothing has changed yet. Apply it with: headwater reorg apply %s", reorg.ID)
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func reorgTitle(r client.Reorganisation) string {
 func orTop(parent string) string { return lo.CoalesceOrEmpty(parent, "(top)") }
 
 func describeReorg(r client.Reorganisation) string {
-	text := render.Plain(fmt.Sprintf("%s, %s: %s", r.Id, word(r.State), reorgTitle(r))) + "\n"
+	text := render.Plain(fmt.Sprintf("%s, %s: %s", r.ID, word(r.State), reorgTitle(r))) + "\n"
 	text += section([]string{"FROM", "TO", "DATASETS", "TASKS"}, r.Transfers, func(t client.Transfer) []string {
 		return []string{t.From, t.To, strconv.Itoa(t.Datasets), strconv.Itoa(t.Tasks)}
 	})
@@ -111,7 +111,7 @@ func newMovesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		moves, err := r.Moves(ctx, reorg)
+		moves, err := r.Moves(reorg).Collect(ctx)
 		if err != nil {
 			return err
 		}
@@ -134,14 +134,14 @@ func newListReorgsCommand() *cobra.Command {
 		if err := atLeastOne("--limit", *limit); err != nil {
 			return err
 		}
-		all, err := r.Reorganisations(ctx, *limit)
+		latest, err := r.Reorganisations().Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
-		return r.result(output, all, func() string {
+		return r.result(output, latest.Items, func() string {
 			rows := [][]string{{"ID", "PLANNED", "BY", "STATE", "WHAT"}}
-			for _, reorg := range all {
-				rows = append(rows, []string{reorg.Id, reorg.Planned.At.Format(time.DateOnly), reorg.Planned.By, word(reorg.State), reorgTitle(reorg)})
+			for _, reorg := range latest.Items {
+				rows = append(rows, []string{reorg.ID, reorg.Planned.At.Format(time.DateOnly), reorg.Planned.By, word(reorg.State), reorgTitle(reorg)})
 			}
 			return render.Table(rows)
 		})

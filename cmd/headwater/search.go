@@ -47,24 +47,24 @@ several values.`,
 		if err := cmp.Or(errKinds, errStages, errBands, errPresences, atLeastOne("limit", *limit)); err != nil {
 			return err
 		}
-		results, err := r.Search(ctx, strings.Join(args, " "), filter, *limit)
+		results, err := r.Search(strings.Join(args, " "), filter).Page(ctx, *limit, "")
 		if err != nil {
 			return err
 		}
-		if err := r.result(output, results, func() string { return hitsTable(results.Hits) }); err != nil {
+		if err := r.result(output, map[string]any{"hits": results.Items, "totalCount": results.TotalCount}, func() string { return hitsTable(results.Items) }); err != nil {
 			return err
 		}
 		if results.TotalCount == 0 {
 			r.warn("no dataset matches")
-		} else if len(results.Hits) < results.TotalCount {
-			r.warn("%d of %d shown; raise --limit for more", len(results.Hits), results.TotalCount)
+		} else if len(results.Items) < results.TotalCount {
+			r.warn("%d of %d shown; raise --limit for more", len(results.Items), results.TotalCount)
 		}
 		return nil
 	})
 	return cmd
 }
 
-func hitsTable(hits []client.Hit) string {
+func hitsTable(hits []client.SearchHit) string {
 	if len(hits) == 0 {
 		return ""
 	}

@@ -70,17 +70,17 @@ func (l *valueListing) print(ctx context.Context, r *remote, args []string, orde
 		}
 	}
 	l.filter.Matching = lo.FirstOrEmpty(args)
-	list, err := r.DatasetsByValue(ctx, l.filter, order, l.ascending, l.limit)
+	list, err := r.DatasetsByValue(l.filter, order, l.ascending).Page(ctx, l.limit, "")
 	if err != nil {
 		return err
 	}
-	if err := r.result(l.output, list, func() string { return lo.Ternary(len(list.Datasets) == 0, "", table(list.Datasets)) }); err != nil {
+	if err := r.result(l.output, map[string]any{"datasets": list.Items, "totalCount": list.TotalCount}, func() string { return lo.Ternary(len(list.Items) == 0, "", table(list.Items)) }); err != nil {
 		return err
 	}
 	if list.TotalCount == 0 {
 		r.warn("no dataset of the last valuation matches%s", lo.Ternary(l.refresh, "", "; --refresh makes a new one"))
-	} else if len(list.Datasets) < list.TotalCount {
-		r.warn("%d of %d shown; raise --limit for more", len(list.Datasets), list.TotalCount)
+	} else if len(list.Items) < list.TotalCount {
+		r.warn("%d of %d shown; raise --limit for more", len(list.Items), list.TotalCount)
 	}
 	return nil
 }

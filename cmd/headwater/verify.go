@@ -74,7 +74,7 @@ func verifyTable(results []verifiedCopy) string {
 		counts := []int{v.Entities, v.Missing, v.Extra, v.Stale, v.Different, v.Pending}
 		rows = append(rows, append([]string{v.Copy}, lo.Map(counts, func(n, _ int) string { return fmt.Sprint(n) })...))
 		for _, example := range v.Examples {
-			fmt.Fprintf(&remarks, "%s: %s is %s\n", v.Copy, example.Id, word(example.Fault))
+			fmt.Fprintf(&remarks, "%s: %s is %s\n", v.Copy, example.ID, word(example.Fault))
 		}
 		if v.Differences() > 0 {
 			fmt.Fprintf(&remarks, "Mend it with 'headwater reindex %s'.\n", v.Copy)
