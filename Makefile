@@ -24,10 +24,10 @@ PORTAL_SOURCES = $(shell find portal/src ! -name generated.ts ! -path portal/src
 	$(wildcard portal/*.* schema.graphqls graph/*.graphqls examples/queries/*)
 
 .DEFAULT_GOAL := help
-.PHONY: help build hbase-hook run run-full test test-portal test-engines lint generate bench bench-portal bench-sql bench-collect clean
+.PHONY: help build hbase-hook run run-full test test-portal test-engines lint generate release-schema bench bench-portal bench-sql bench-collect clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 $(PORTAL): $(PORTAL_SOURCES)
 	scripts/portal build --logLevel warn
@@ -58,11 +58,14 @@ test-engines: ## Run the heavy tests, of real engines such as Spark; RUN=REGEXP 
 	@$(FIND_POSTGRES) && exec scripts/with-stores test-$$$$ HEADWATER_TEST \
 		go test -tags=engines -count=1 -timeout=45m -run="$${HEADWATER_TEST_RUN:-^($(ENGINE_TESTS))$$}" $(ARGS) ./e2e
 
-lint: ## Run all linters and look for stale generated code
+lint: ## Run all linters, and look for stale generated code and breaking changes to the schema
 	@scripts/lint
 
 generate: ## Regenerate code from the GraphQL schema, the SQL queries and the Thrift IDL
 	@scripts/generate
+
+release-schema: ## Make the schema the one that later versions must not break, unless it breaks the last
+	@scripts/portal compatibility --update
 
 bench: build ## Run the benchmarks on durable stores; ARGS adds flags
 	@$(FIND_POSTGRES) && exec scripts/with-stores bench-$$$$ HEADWATER_TEST go run ./bench $(ARGS)

@@ -453,7 +453,9 @@ func sourceData(filename string) string {
 }
 
 var sources = []*ast.Source{
-	{Name: "../schema.graphqls", Input: `"An RFC 3339 instant, such as ` + "`" + `2026-03-01T09:30:00Z` + "`" + `."
+	{Name: "../schema.graphqls", Input: `# Datasets, columns, tasks, lineage, impact, owners and search: what the other areas extend.
+
+"An RFC 3339 instant, such as ` + "`" + `2026-03-01T09:30:00Z` + "`" + `."
 scalar Time
 
 "A whole number that may pass 2^31, such as a count of rows or bytes."

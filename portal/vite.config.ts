@@ -23,5 +23,5 @@ export default defineConfig({
     host: "127.0.0.1",
     proxy: { "^/(graphql|auth/session)": { target: server, changeOrigin: true, headers: { Origin: server } } },
   },
-  test: { include: ["src/**/*.test.ts"] },
+  test: { include: ["{src,compatibility}/**/*.test.ts"] },
 });
