@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
 
 	"github.com/headwater-catalog/headwater/client"
@@ -62,6 +64,8 @@ func noMishap(w http.ResponseWriter, r *http.Request, passOn http.Handler) { pas
 type gateway struct {
 	*client.Client
 
+	url string
+
 	mu   sync.Mutex
 	seen int
 }
@@ -83,6 +87,7 @@ func (s *server) gateway(t *testing.T, mishaps ...mishap) *gateway {
 		next(w, r, passOn)
 	}))
 	t.Cleanup(front.Close)
+	g.url = front.URL
 	g.Client, err = client.New(front.URL, client.Options{Token: s.token, Retry: client.Retry{Wait: time.Millisecond, Within: patience}})
 	require.NoError(t, err)
 	return g
@@ -92,4 +97,20 @@ func (g *gateway) requests() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.seen
+}
+
+// loadHub stores big.hub, whose column x is copied into so many tables, each by a task of its own. It returns their names.
+func (s *server) loadHub(readers int) []string {
+	s.t.Helper()
+	names := lo.Times(readers, func(i int) string { return fmt.Sprintf("big.reader%04d", i) })
+	failures, err := s.api().SendEvents(s.t.Context(), lo.Map(names, func(name string, _ int) json.RawMessage {
+		return fmt.Appendf(nil, `{"eventTime": "2026-03-01T00:00:00Z", "job": {"namespace": "jobs", "name": "fill %s"},
+			"inputs": [{"namespace": "lake", "name": "big.hub", "facets": {"schema": {"fields": [{"name": "x"}]}}}],
+			"outputs": [{"namespace": "lake", "name": %[1]q, "facets": {"columnLineage": {"fields":
+				{"y": {"inputFields": [{"namespace": "lake", "name": "big.hub", "field": "x"}]}}}}}]}`, name)
+	}))
+	require.NoError(s.t, err)
+	require.Empty(s.t, failures)
+	s.settle()
+	return names
 }

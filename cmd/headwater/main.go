@@ -65,6 +65,7 @@ func newRootCommand() *cobra.Command {
 		newVerifyCommand(),
 		newReindexCommand(),
 		newAuditCommand(),
+		newMCPCommand(),
 		newWhoamiCommand(),
 		newUserCommand(),
 		newTokenCommand(),
