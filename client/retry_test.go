@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// pauses returns how long a policy waits between attempts that all fail, by the clock of a synctest bubble.
-func pauses(ctx context.Context, t *testing.T, policy Retry, repeatable bool, failure error) (waits []time.Duration, err error) {
+// pauses returns how long the default policy waits between attempts that all fail, by the clock of a synctest bubble.
+func pauses(ctx context.Context, t *testing.T, repeatable bool, failure error) (waits []time.Duration, err error) {
 	t.Helper()
-	policy, err = policy.withDefaults()
+	policy, err := Retry{}.withDefaults()
 	require.NoError(t, err)
 	var previous time.Time
 	err = policy.do(ctx, func() bool { return repeatable }, func() error {
@@ -36,7 +36,7 @@ func answered(status int, retryAfter, body string) error {
 
 func TestPausesDouble(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		waits, err := pauses(t.Context(), t, Retry{}, true, &Error{Code: CodeUnavailable})
+		waits, err := pauses(t.Context(), t, true, &Error{Code: CodeUnavailable})
 		assert.ErrorIs(t, err, ErrUnavailable)
 		require.Len(t, waits, 4)
 		for i, wait := range waits {
@@ -50,15 +50,15 @@ func TestRetryAfterIsKeptTo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		date := time.Now().Add(12 * time.Second).UTC().Format(http.TimeFormat)
 		for _, failure := range []error{answered(429, "12", ""), answered(503, date, "")} {
-			waits, _ := pauses(t.Context(), t, Retry{}, true, failure)
+			waits, _ := pauses(t.Context(), t, true, failure)
 			assert.Equal(t, []time.Duration{12 * time.Second, 12 * time.Second}, waits, "a third would end after 30 s")
 		}
-		waits, _ := pauses(t.Context(), t, Retry{}, true, answered(429, "99999999999999999999", ""))
+		waits, _ := pauses(t.Context(), t, true, answered(429, "99999999999999999999", ""))
 		assert.Empty(t, waits)
 
 		soon, cancel := context.WithTimeout(t.Context(), 5*time.Second)
 		defer cancel()
-		waits, err := pauses(soon, t, Retry{}, true, answered(429, "12", ""))
+		waits, err := pauses(soon, t, true, answered(429, "12", ""))
 		assert.Empty(t, waits)
 		assert.ErrorIs(t, err, ErrUnavailable, "the cause says more than the deadline")
 	})
@@ -68,7 +68,7 @@ func TestCancellingEndsAPause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
-		waits, err := pauses(ctx, t, Retry{}, true, answered(429, "12", ""))
+		waits, err := pauses(ctx, t, true, answered(429, "12", ""))
 		assert.Empty(t, waits)
 		assert.ErrorIs(t, err, context.Canceled)
 	})
@@ -89,7 +89,7 @@ func TestAMutationIsRepeatedOnlyIfItCannotHaveRun(t *testing.T) {
 		"conflict":            {failure: &Error{Code: CodeConflict}},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			waits, err := pauses(t.Context(), t, Retry{}, false, c.failure)
+			waits, err := pauses(t.Context(), t, false, c.failure)
 			assert.Equal(t, c.repeated, len(waits) > 0, name)
 			assert.Equal(t, c.unknown, strings.Contains(err.Error(), ErrOutcomeUnknown.Error()), name)
 			assert.ErrorIs(t, err, c.failure, name)

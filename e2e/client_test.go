@@ -124,20 +124,20 @@ func clientPages(t *testing.T, s *server) {
 	assert.Error(t, failures[500])
 
 	type node struct{ Name string }
-	query := func(arguments, fields string) string {
-		return `query ($first: Int!, $after: String) { search(filter: {sources: ["paged"]}, first: $first, ` + arguments + `) { ` + fields + ` } }`
+	query := func(fields string) string {
+		return `query ($first: Int!, $after: String) { search(filter: {sources: ["paged"]}, first: $first, after: $after) { ` + fields + ` } }`
 	}
 	const whole = "nodes { name } totalCount pageInfo { hasNextPage endCursor }"
 	g = s.gateway(t)
-	nodes := collected(t, client.Paged[node](g.Client, query("after: $after", whole), object{"first": 100}, "search"))
+	nodes := collected(t, client.Paged[node](g.Client, query(whole), object{"first": 100}, "search"))
 	assert.ElementsMatch(t, names, lo.Map(nodes, func(n node, _ int) string { return n.Name }))
 	assert.Equal(t, 11+1, g.requests())
 
 	for _, mistake := range []struct{ query, path, message string }{
-		{query("after: $after", "nodes { name }"), "search", "must select nodes and pageInfo"},
-		{query("after: $after", "nodes { name } pageInfo { hasNextPage }"), "search", "do not advance"},
+		{query("nodes { name }"), "search", "must select nodes and pageInfo"},
+		{query("nodes { name } pageInfo { hasNextPage }"), "search", "do not advance"},
 		{`query ($first: Int!) { search(first: $first) { ` + whole + ` } }`, "search", "do not advance"},
-		{query("after: $after", whole), "dataset.neighbors", `no field "dataset"`},
+		{query(whole), "dataset.neighbors", `no field "dataset"`},
 		{`{ dataset(name: "nothing") { neighbors(direction: BOTH) { ` + whole + ` } } }`, "dataset.neighbors", "found no dataset"},
 	} {
 		_, err := client.Paged[node](g.Client, mistake.query, nil, mistake.path).Collect(ctx)

@@ -48,13 +48,13 @@ func table(headings []string, rows [][]string) string {
 	}
 	var lines []string
 	for _, row := range slices.Concat([][]string{headings, slices.Repeat([]string{"---"}, len(headings))}, rows) {
-		line := "|"
+		var cells []string
 		for i, cell := range row {
 			if used[i] {
-				line += " " + strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`) + " |"
+				cells = append(cells, strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, "| "+strings.Join(cells, " | ")+" |")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -14,7 +14,7 @@ var describeTool = tool{
 	name: "describe", title: "Describe a dataset",
 	description: "Says what one dataset is: its description, owners, stage, sensitivity, size and keys, and its columns with their types. " +
 		"It gives no rows. The columns are paged.",
-	rules: map[string]rule{"name": notEmpty, "limit": between(1, maxLimit, 50)},
+	rules: map[string]rule{"name": notEmpty, "limit": upTo(maxLimit, 50)},
 }
 
 type describeArguments struct {

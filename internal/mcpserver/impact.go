@@ -13,7 +13,7 @@ var impactTool = tool{
 	name: "impact", title: "Find what a change reaches",
 	description: "Lists every dataset and task downstream of a change to a dataset or to some of its columns, at any depth, and who owns them. " +
 		"If complete is false, more may be affected than is listed, and gaps say why: never call such a change safe.",
-	rules: map[string]rule{"name": notEmpty, "list": oneOf(listDatasets, listTasks, listOwners, listGaps), "limit": between(1, maxLimit, 25)},
+	rules: map[string]rule{"name": notEmpty, "list": oneOf(listDatasets, listTasks, listOwners, listGaps), "limit": upTo(maxLimit, 25)},
 }
 
 // The lists of an impact.

@@ -15,7 +15,7 @@ var lineageTool = tool{
 	description: "Lists where a dataset, or one column, comes from and where it goes: edges with the task behind each, nearest first. " +
 		"It stops at depth. To learn what a change breaks, use impact.",
 	rules: map[string]rule{
-		"name": notEmpty, "direction": oneOf(client.AllDirection...), "depth": between(1, 20, 3), "limit": between(1, maxLimit, 30),
+		"name": notEmpty, "direction": oneOf(client.AllDirection...), "depth": upTo(20, 3), "limit": upTo(maxLimit, 30),
 	},
 }
 

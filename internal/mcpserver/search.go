@@ -14,7 +14,7 @@ var searchTool = tool{
 	name: "search", title: "Find datasets",
 	description: "Finds tables, views, streams, files and dashboards by words in their names, columns, descriptions and tags, best first. " +
 		"Without a query it lists all that pass the filters. Removed datasets are left out.",
-	rules: map[string]rule{"kind": oneOf(client.AllDatasetKind...), "limit": between(1, maxLimit, 10)},
+	rules: map[string]rule{"kind": oneOf(client.AllDatasetKind...), "limit": upTo(maxLimit, 10)},
 }
 
 type searchArguments struct {

@@ -50,9 +50,9 @@ type tool struct {
 // rule narrows an argument. The SDK enforces it, and fills in its default.
 type rule func(*jsonschema.Schema)
 
-func between(least, most float64, byDefault int) rule {
+func upTo(most float64, byDefault int) rule {
 	return func(s *jsonschema.Schema) {
-		s.Minimum, s.Maximum, s.Default = &least, &most, fmt.Append(nil, byDefault)
+		s.Minimum, s.Maximum, s.Default = new(1.0), &most, fmt.Append(nil, byDefault)
 	}
 }
 

@@ -39,10 +39,14 @@ class HeadwaterError(Exception):
 def post(body: bytes) -> Any:
     """Send a request, and again while the server pushes back. That is safe for queries."""
     url = os.environ.get("HEADWATER_URL", "http://127.0.0.1:8080") + "/graphql"
-    headers = {"Content-Type": "application/json", "Authorization": "Bearer " + os.environ.get("HEADWATER_TOKEN", "")}
+    headers = {
+        "Content-Type": "application/json",
+        "Authorization": "Bearer " + os.environ.get("HEADWATER_TOKEN", ""),
+    }
+    request = urllib.request.Request(url, body, headers)
     for attempt in range(1, ATTEMPTS + 1):
         try:
-            with urllib.request.urlopen(urllib.request.Request(url, body, headers), timeout=150) as response:
+            with urllib.request.urlopen(request, timeout=150) as response:
                 return json.load(response)
         except urllib.error.HTTPError as refusal:
             if refusal.code in (429, 503) and attempt < ATTEMPTS:
