@@ -21,6 +21,7 @@ func (s *Script) export(parsed *tree.Statement, result *resolve.Result) Statemen
 		Outputs:    convert(result.Outputs, e.output),
 		References: convert(result.References, e.reference),
 		Changes:    convert(result.Changes, exportChange),
+		Rules:      convert(result.Rules, exportRule),
 		Paths:      convert(result.Paths, exportPath),
 		Complete:   result.Complete,
 	}
@@ -160,7 +161,7 @@ var edgeKinds = [...]EdgeKind{
 
 func (e *exporter) reference(reference resolve.Reference) Reference {
 	return Reference{
-		Table: exportName(reference.Table), Columns: e.names.Clone(reference.Columns),
+		Table: exportName(reference.Table), Columns: e.names.Clone(reference.Columns), Operands: reference.Operands,
 		Partitions: convert(reference.Partitions, exportPartitions), Complete: reference.Complete,
 	}
 }
@@ -182,6 +183,10 @@ func exportChange(change resolve.Change) Change {
 		}
 	}
 	return exported
+}
+
+func exportRule(rule resolve.Rule) Rule {
+	return Rule{Kind: RuleKind(rule.Kind), Table: Name(rule.Table), Column: rule.Column}
 }
 
 func exportColumn(def tree.ColumnDef) Column {

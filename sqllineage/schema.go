@@ -101,6 +101,29 @@ type Alteration struct {
 	Conditional bool `json:"conditional,omitempty"`
 }
 
+// Rule is something that DDL does to a table beside its columns, and by which other statements can come to fail.
+type Rule struct {
+	Kind  RuleKind
+	Table Name
+	// Column is empty for a rule of the whole table.
+	Column string
+}
+
+// RuleKind says what a [Rule] does.
+type RuleKind string
+
+// The kinds of rule.
+const (
+	// RuleRequired defines a column as NOT NULL and without a default, so that each insert must give it a value.
+	RuleRequired RuleKind = "REQUIRED"
+	// RuleDefaultDropped takes away the value that a column got when an insert gave it none.
+	RuleDefaultDropped RuleKind = "DEFAULT_DROPPED"
+	// RuleConstraint adds a condition that rows must meet.
+	RuleConstraint RuleKind = "CONSTRAINT"
+	// RuleOther is any other part of an ALTER TABLE that is not known to be harmless, such as dropping a key.
+	RuleOther RuleKind = "OTHER"
+)
+
 // Alter returns columns as the alterations leave them, and changes neither
 // argument. Names match in any letter case. Steps that were already taken do no
 // harm: adding a column that exists replaces it, and dropping or renaming one

@@ -86,13 +86,15 @@ func Parse(sql string, opts Options) (*Script, error) {
 	return script, nil
 }
 
-func (s *Script) resolve(schemas resolve.Schemas) iter.Seq2[*tree.Statement, *resolve.Result] {
+func (s *Script) resolve(schemas resolve.Schemas, rerun bool) iter.Seq2[*tree.Statement, *resolve.Result] {
 	s.followed.Do(func() {
 		if !s.single {
 			s.transient = resolve.TransientTables(s.statements, s.dialect, s.database)
 		}
 	})
-	return resolve.Script(s.statements, resolve.Setting{Dialect: s.dialect, Database: s.database, Schemas: schemas, Transient: s.transient})
+	return resolve.Script(s.statements, resolve.Setting{
+		Dialect: s.dialect, Database: s.database, Schemas: schemas, Transient: s.transient, Rerun: rerun,
+	})
 }
 
 // Tables returns, sorted, every permanent table that [Script.Resolve] may look up.
@@ -102,7 +104,7 @@ func (s *Script) Tables() []Name {
 		tables = append(tables, Name(table))
 		return columns, false
 	}
-	for range s.resolve(note) {
+	for range s.resolve(note, false) {
 		continue // Only the look-ups matter.
 	}
 	slices.Sort(tables)
@@ -117,7 +119,14 @@ func (s *Script) Resolve(schemas Schemas) []Statement {
 }
 
 // Statements is [Script.Resolve] for a caller that need not hold every statement at once.
-func (s *Script) Statements(schemas Schemas) iter.Seq[Statement] {
+func (s *Script) Statements(schemas Schemas) iter.Seq[Statement] { return s.analyze(schemas, false) }
+
+// Rerun is [Script.Resolve] for a script that has run before, and tells what a change of schemas does to it.
+// The schemas already show its DDL, so an ALTER, or a CREATE TABLE without a query, leaves a table of theirs as it
+// is. It also reports each ambiguous name, whether or not that costs lineage, and lists [Reference.Operands].
+func (s *Script) Rerun(schemas Schemas) []Statement { return slices.Collect(s.analyze(schemas, true)) }
+
+func (s *Script) analyze(schemas Schemas, rerun bool) iter.Seq[Statement] {
 	if schemas == nil {
 		schemas = SchemaMap(nil)
 	}
@@ -129,7 +138,7 @@ func (s *Script) Statements(schemas Schemas) iter.Seq[Statement] {
 		return defs, known
 	}
 	return func(yield func(Statement) bool) {
-		for parsed, result := range s.resolve(lookUp) {
+		for parsed, result := range s.resolve(lookUp, rerun) {
 			if !yield(s.export(parsed, result)) {
 				return
 			}

@@ -58,6 +58,8 @@ type Statement struct {
 	References []Reference
 	// Changes are what its DDL does, in order.
 	Changes []Change
+	// Rules are what its DDL does to the rows that a table accepts.
+	Rules []Rule
 	// Complete is false when its lineage may lack something. Diagnostics say why.
 	Complete    bool
 	Diagnostics []Diagnostic
@@ -146,6 +148,9 @@ type Reference struct {
 	Table Name
 	// Columns is sorted, and has every column behind a *.
 	Columns []string
+	// Operands is sorted, and has the columns whose values reach a scalar function, a cast or an operator that
+	// is no comparison. Only [Script.Rerun] fills it.
+	Operands []string
 	// Partitions hold all the rows that are read. With none, any partition may be.
 	Partitions []Partitions
 	// Complete is false when Columns may lack something.

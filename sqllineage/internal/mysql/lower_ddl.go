@@ -48,7 +48,7 @@ func (l *lowerer) createTable(s *ast.CreateTableStmt) *tree.Create {
 	for _, column := range s.Cols {
 		create.Columns = append(create.Columns, l.columnDef(column))
 	}
-	create.Generated = l.generated(s.Cols)
+	create.Generated, create.Rules = l.generated(s.Cols), rules(s.Cols, s.Constraints...)
 	switch {
 	case s.ReferTable != nil:
 		create.Like = []tree.Like{{Table: tableName(s.ReferTable)}}
@@ -97,6 +97,7 @@ func (l *lowerer) alterTable(s *ast.AlterTableStmt) tree.Action {
 	alter := &tree.Alter{Table: tableName(s.Table)}
 	for _, spec := range s.Specs {
 		alter.Generated = append(alter.Generated, l.generated(spec.NewColumns)...)
+		alter.Rules = append(alter.Rules, rulesOfSpec(spec)...)
 		switch spec.Tp { // The other fifty change no columns.
 		case ast.AlterTableTruncatePartition, ast.AlterTableDropPartition:
 			return &tree.Truncate{Tables: []tree.TableName{alter.Table}, Partly: true}

@@ -105,8 +105,20 @@ func (p *parser) alteration(alter *tree.Alter) {
 	case p.acceptAny("add", "drop", "rename", "change", "alter", "modify"):
 		if p.acceptAny("column", "columns") || !p.startsOtherPart() {
 			p.alterColumns(alter, verb)
+		} else {
+			alter.Rules = append(alter.Rules, ruleOfPart(verb))
 		}
+	case !p.acceptAny("validate", "reset", "unset", "recover", "cluster", "replica"):
+		alter.Rules = append(alter.Rules, tree.Rule{Kind: tree.OtherRule})
 	}
+}
+
+// ruleOfPart returns the rule for a part of a table that is not a column. Statements may rely on one that is there.
+func ruleOfPart(verb string) tree.Rule {
+	if verb == "add" {
+		return tree.Rule{Kind: tree.Constraint}
+	}
+	return tree.Rule{Kind: tree.OtherRule}
 }
 
 // startsOtherPart reports whether ADD or the like goes on with something that is not a column.
@@ -142,6 +154,7 @@ func (p *parser) alterColumns(alter *tree.Alter, verb string) {
 	one := func() {
 		switch {
 		case p.peek(1) == "." || p.startsConstraint(): // A field of a column leaves the list of columns as it is.
+			alter.Rules = append(alter.Rules, ruleOfPart(verb))
 			p.skipItem()
 		case verb == "add":
 			p.addColumn(alter, conditional)
@@ -174,6 +187,7 @@ func (p *parser) addColumn(alter *tree.Alter, conditional bool) {
 	step := tree.Alteration{Kind: tree.AddColumn, Conditional: conditional, Column: p.columnDefinition(&generated)}
 	p.place(&step)
 	alter.Alterations, alter.Generated = append(alter.Alterations, step), append(alter.Generated, generated.Generated...)
+	alter.Rules = append(alter.Rules, generated.Rules...)
 }
 
 // place reads FIRST or AFTER, and reports whether one was here.
@@ -211,9 +225,15 @@ func (p *parser) alterColumn(alter *tree.Alter, verb string) {
 		}
 	case p.place(&step):
 		add(tree.MoveColumn)
-	case p.word == "set" && !p.sees("set", "data", "type"), p.word == "drop", p.word == "unset", p.word == "not", p.word == "null":
+	case p.sees("set", "not", "null"), p.word == "not", p.sees("set", "generated"), p.sees("add", "generated"):
+		alter.Rules = append(alter.Rules, tree.Rule{Kind: tree.Constraint, Column: step.Name})
+	case p.word == "drop" && p.peek(1) != "not", p.sees("set", "default", "null"):
+		alter.Rules = append(alter.Rules, tree.Rule{Kind: tree.DefaultDropped, Column: step.Name})
+	case p.word == "set" && !p.sees("set", "data", "type"), p.word == "drop", p.word == "unset", p.word == "null":
 	case verb == "change" && p.word != "type":
-		step.Column = p.columnDefinition(&tree.Create{})
+		var defined tree.Create
+		step.Column = p.columnDefinition(&defined)
+		alter.Rules = append(alter.Rules, defined.Rules...)
 		p.place(&step)
 		add(tree.ModifyColumn)
 	case p.accept("type"), p.acceptAll("set", "data", "type"), verb == "modify" && p.isName():

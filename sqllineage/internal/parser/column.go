@@ -15,7 +15,10 @@ func (p *parser) tableElements(create *tree.Create) {
 		case p.accept("like"):
 			create.Like = append(create.Like, tree.Like{Table: p.tableName(), Place: len(create.Columns)})
 			p.skipItem()
-		case p.startsConstraint() || inherited:
+		case p.startsConstraint():
+			create.Rules = append(create.Rules, tree.Rule{Kind: tree.Constraint})
+			p.skipItem()
+		case inherited:
 			p.skipItem()
 		default:
 			column := p.columnDefinition(create)
@@ -51,9 +54,10 @@ func (p *parser) startsConstraint() bool {
 	}
 }
 
-// columnDefinition reads one, and notes in create how it is computed, if it is.
+// columnDefinition reads one, and notes in create its rules, and how it is computed if it is.
 func (p *parser) columnDefinition(create *tree.Create) tree.ColumnDef {
 	id := p.ident()
+	start := p.at
 	column := tree.ColumnDef{Name: id.Name}
 	switch p.word {
 	case "comment", "options", "as", "generated", "with", "masking", "not", "default":
@@ -82,7 +86,30 @@ func (p *parser) columnDefinition(create *tree.Create) tree.ColumnDef {
 			p.skipOption()
 		}
 	}
+	create.Rules = append(create.Rules, p.columnRules(id.Name, start)...)
 	return column
+}
+
+// columnRules returns those in the tokens of a column's definition, which have been passed since start.
+func (p *parser) columnRules(column string, start int) []tree.Rule {
+	var traits tree.ColumnTraits
+	for i := start; i < p.at; i = p.after(i) {
+		switch p.wordAt(i) {
+		case "null":
+			traits.NotNull = traits.NotNull || p.wordAt(i-1) == "not"
+		case "primary":
+			traits.NotNull, traits.Keyed = true, true
+		case "unique", "references":
+			traits.Keyed = true
+		case "check":
+			traits.Checked = true
+		case "default":
+			traits.Filled = traits.Filled || p.wordAt(i+1) != "null"
+		case "as", "identity", "autoincrement", "serial", "smallserial", "bigserial":
+			traits.Filled = true
+		}
+	}
+	return traits.Rules(column)
 }
 
 func (p *parser) columnType(column *tree.ColumnDef) {

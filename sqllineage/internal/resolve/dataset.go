@@ -26,9 +26,10 @@ type usage struct {
 	statement         int
 	referenced, input bool
 	// columns are those that it names. There may be more if partial.
-	columns []string
-	partial bool
-	scans   []*scan
+	columns  []string
+	partial  bool
+	operands []string
+	scans    []*scan
 	// source gathers the edges into the output that has the number.
 	source Source
 	output int
@@ -116,7 +117,7 @@ func (b *binder) finish() *Result {
 		if d.input {
 			r.Inputs = append(r.Inputs, d.name)
 		}
-		if !d.referenced {
+		if !d.referenced && d.operands == nil {
 			continue
 		}
 		var read []Partitions
@@ -124,8 +125,10 @@ func (b *binder) finish() *Result {
 			read = append(read, scan.bounds)
 		}
 		slices.Sort(d.columns)
+		slices.Sort(d.operands)
 		r.References = append(r.References, Reference{
-			Table: d.name, Columns: slices.Compact(d.columns), Partitions: anyOf(read), Complete: !d.partial,
+			Table: d.name, Columns: slices.Compact(d.columns), Operands: slices.Compact(d.operands),
+			Partitions: anyOf(read), Complete: !d.partial,
 		})
 	}
 	slices.SortFunc(r.Outputs, func(x, y Output) int { return cmp.Compare(x.Table, y.Table) })

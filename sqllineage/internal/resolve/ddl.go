@@ -29,6 +29,10 @@ func (b *binder) create(create *tree.Create) {
 		b.createLocal(name, create, r)
 		return
 	}
+	if create.Query == nil && b.stands(name) {
+		return
+	}
+	b.addRules(name, create.Rules)
 	defs, known := definitions(r.columns)
 	settings := create.Settings
 	if t := b.local[name]; t != nil && !t.temporary {
@@ -68,6 +72,12 @@ func (b *binder) create(create *tree.Create) {
 }
 
 func (b *binder) change(change Change) { b.result.Changes = append(b.result.Changes, change) }
+
+func (b *binder) addRules(table string, rules []tree.Rule) {
+	for _, rule := range rules {
+		b.result.Rules = append(b.result.Rules, Rule{table, rule})
+	}
+}
 
 func (b *binder) drop(drop *tree.Drop) {
 	for _, table := range drop.Tables {
@@ -114,9 +124,13 @@ func (b *binder) dropDatabase(database tree.TableName) {
 func (b *binder) alter(alter *tree.Alter) {
 	t := b.table(alter.Table)
 	b.spend(len(t.columns) * len(alter.Alterations) / namesPerStep)
+	if !t.local {
+		b.addRules(t.name, alter.Rules)
+	}
 	switch {
 	case t.local:
 		b.alterLocal(t, alter)
+	case b.stands(t.name):
 	case len(alter.Alterations) > 0 || !alter.IsZero():
 		for _, alteration := range alter.Alterations {
 			if alteration.Name != "" {

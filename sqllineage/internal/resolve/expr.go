@@ -36,6 +36,10 @@ func (b *binder) expr(s *scope, into *node, effect tree.Effect, e tree.Expr) {
 			b.link(into, effect.Over(e.Effect), b.bindLater(s, e.Args))
 			return
 		}
+		if b.rerun && e.Effect == tree.Transform {
+			b.operate(s, into, effect, e.Args)
+			return
+		}
 		selectedFirst := s.selectedFirst
 		if e.Effect == tree.Aggregate || e.Effect == tree.Count {
 			s.selectedFirst = false // In HAVING SUM(x), x is the table's even where it is an alias too.

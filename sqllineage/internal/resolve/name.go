@@ -257,6 +257,8 @@ func (b *binder) ambiguous(id tree.Ident, candidates []column) column {
 		diagnostic.Message = fmt.Sprintf("finding the table of %s needs the columns of %s, which are not known",
 			id.Name, strings.Join(slices.Compact(unknownTables), ", "))
 		diagnostic.Hint = "supply the schemas, or qualify the column with its table"
+	} else if b.rerun { // It stops the statement even if its value is not used.
+		b.report(diagnostic)
 	}
 	return column{value: b.gap(diagnostic, candidates)}
 }

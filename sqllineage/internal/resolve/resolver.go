@@ -29,6 +29,8 @@ type Setting struct {
 	Schemas  Schemas
 	// Transient is what [TransientTables] says of the statements.
 	Transient map[Definition]bool
+	// Rerun is for a script that has run before. The public method of that name explains it.
+	Rerun bool
 }
 
 // Script resolves statements in order, each seeing what those before it did. A
@@ -37,6 +39,7 @@ func Script(statements iter.Seq[*tree.Statement], setting Setting) iter.Seq2[*tr
 	return func(yield func(*tree.Statement, *Result) bool) {
 		b := binders.Get().(*binder)
 		b.namespace, b.schemas, b.transient = newNamespace(setting.Dialect, setting.Database), setting.Schemas, setting.Transient
+		b.rerun = setting.Rerun
 		for statement := range statements {
 			if !yield(statement, b.resolve(statement)) {
 				break
@@ -51,6 +54,7 @@ type session struct {
 	namespace
 	schemas   Schemas
 	transient map[Definition]bool
+	rerun     bool
 	// datasets has the permanent tables met so far, as the script's DDL has left them.
 	datasets map[string]*dataset
 	// local has the tables that end with the script. They hide permanent ones.
@@ -98,7 +102,8 @@ type binding struct {
 		query   *tree.Query
 		columns []column
 	}
-	work int
+	operands []*node
+	work     int
 }
 
 // binders keeps the memory of those that are not in use.
@@ -176,6 +181,7 @@ func (b *binder) bindWithinLimits() {
 	}()
 	b.bind()
 	b.flush()
+	b.noteOperands()
 	b.keepAssignments()
 }
 

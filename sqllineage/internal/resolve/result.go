@@ -11,6 +11,7 @@ type Result struct {
 	References  []Reference
 	Paths       []tree.Path
 	Changes     []Change
+	Rules       []Rule
 	Complete    bool
 	Diagnostics []tree.Diagnostic
 }
@@ -40,8 +41,15 @@ type Edge struct {
 type Reference struct {
 	Table      string
 	Columns    []string
+	Operands   []string
 	Partitions []Partitions
 	Complete   bool
+}
+
+// Rule is one that DDL gives a permanent table.
+type Rule struct {
+	Table string
+	tree.Rule
 }
 
 // ChangeKind says what a [Change] does.

@@ -18,6 +18,8 @@ type table struct {
 	known, exists bool
 	// named is whether the script has named it, and gone whether it has dropped or renamed it.
 	named, gone bool
+	// given is whether it is the table that the schemas have.
+	given       bool
 	partitioned bool
 	// self is what is behind its relation.
 	self [1]*table
@@ -77,7 +79,7 @@ func (s *session) lookUp(name string) *table {
 		columns[i].name, columns[i].declared = def.Name, def
 	}
 	d.table = s.newPermanentTable(d, columns, known)
-	d.table.exists, d.table.named = known, false
+	d.table.exists, d.table.given, d.table.named = known, known, false
 	return d.table
 }
 

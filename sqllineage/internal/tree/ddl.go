@@ -32,6 +32,7 @@ type Create struct {
 	KeysTrail     bool
 	// Generated computes columns from others of their row.
 	Generated []Assignment
+	Rules     []Rule
 	Settings
 }
 
@@ -84,6 +85,7 @@ type Alter struct {
 	Table       TableName
 	Alterations []Alteration
 	Generated   []Assignment
+	Rules       []Rule
 	Settings
 	NewName TableName
 }
