@@ -43,6 +43,22 @@ test("a request that is refused only after the sign-in is made again", async ({ 
   await expect(page.getByText("There are no tasks yet")).toBeVisible();
 });
 
+test("a page that loads behind the sign-in does not take the token being typed", async ({ page, startServer }) => {
+  const server = await startServer();
+  const typing = Promise.withResolvers<undefined>();
+  await page.route("**/HomePage-*.js", async (route) => {
+    await typing.promise;
+    await route.continue();
+  });
+  await page.goto(server.url, { waitUntil: "commit" });
+  const token = page.getByLabel("Token", { exact: true });
+  await token.click();
+  typing.resolve(undefined);
+  await expect(page.locator("main input")).toBeAttached();
+  await page.keyboard.type("typed");
+  await expect(token).toHaveValue("typed");
+});
+
 test("a page outlives its server and its token", async ({ page, startServer }) => {
   const server = await startServer();
   await server.query(addTable);

@@ -3,6 +3,8 @@ import { useDisclosure } from "@mantine/hooks";
 import { type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
 
+import { session } from "@/api/session";
+import { useStore } from "@/api/store";
 import { useViewer } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { useLanguage } from "@/i18n/language";
@@ -30,6 +32,8 @@ export function Shell(): ReactNode {
   const m = useMessages(messages);
   const [opened, { toggle, close }] = useDisclosure();
   const content = useFocusOnNewPage();
+  // A page that loads behind the sign-in must not take the focus, and with it the token that is being typed.
+  const covered = useStore(session).refused;
   return (
     <AppShell header={{ height: 52 }} navbar={{ width: 208, breakpoint: "md", collapsed: { mobile: !opened } }}>
       <AppShell.Header className={classes.header}>
@@ -56,7 +60,7 @@ export function Shell(): ReactNode {
           <MenuSection key={section} section={section} title={title} onLeave={close} />
         ))}
       </AppShell.Navbar>
-      <AppShell.Main ref={content} id="content" tabIndex={-1} className={classes.main}>
+      <AppShell.Main ref={content} id="content" tabIndex={-1} inert={covered} className={classes.main}>
         <Outlet />
       </AppShell.Main>
       <SignInWhenRefused />
