@@ -165,6 +165,10 @@ models:
   ReorganisationState: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.State }
   Transfer: { model: github.com/headwater-catalog/headwater/internal/asset/reorg.Transfer }
 
+  ChangeVerdict: { model: github.com/headwater-catalog/headwater/internal/changecheck.Verdict }
+  ProposedChangeKind: { model: github.com/headwater-catalog/headwater/internal/changecheck.Kind }
+  ProposedFileRole: { model: github.com/headwater-catalog/headwater/internal/changecheck.Role }
+
   CleanUpPlan: *node
   CleanUpCandidateKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.CandidateKind }
   CleanUpItemState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ItemState }

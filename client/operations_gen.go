@@ -336,6 +336,41 @@ type CarryingEdge struct {
 	Statement *Statement `json:"statement"`
 }
 
+// ChangePreview includes the requested fields of the GraphQL type ChangePreview.
+// The GraphQL type's documentation follows.
+//
+// What a set of files would do.
+type ChangePreview struct {
+	// The worst of the changes' verdicts, and SAFE if there are none.
+	Verdict ChangeVerdict `json:"verdict"`
+	// Whether a query log of the source has reported within `usageDays`. Without one, only recorded tasks, views and reports count.
+	HasQueryHistory bool `json:"hasQueryHistory"`
+	// How each file was taken, in the order given.
+	Files []ProposedFile `json:"files"`
+	// In the order of the files and their lines.
+	Changes []ProposedChange `json:"changes"`
+	// Where data of the level CONFIDENTIAL or above would be copied to somewhere new. They do not bear on the verdict.
+	Exposures []ProposedExposure `json:"exposures"`
+}
+
+// Whether something breaks.
+type ChangeVerdict string
+
+const (
+	// No known statement fails or comes to mean something else.
+	ChangeVerdictSafe ChangeVerdict = "SAFE"
+	// Something that it bears on is not known.
+	ChangeVerdictCannotTell ChangeVerdict = "CANNOT_TELL"
+	// A known statement fails, comes to mean something else, or reads what is no longer written.
+	ChangeVerdictBreaking ChangeVerdict = "BREAKING"
+)
+
+var AllChangeVerdict = []ChangeVerdict{
+	ChangeVerdictSafe,
+	ChangeVerdictCannotTell,
+	ChangeVerdictBreaking,
+}
+
 // Classification includes the requested fields of the GraphQL type Classification.
 // The GraphQL type's documentation follows.
 //
@@ -1092,6 +1127,17 @@ type ExecutionInput struct {
 	Count int64 `json:"count,omitempty"`
 }
 
+// ExposedClassification includes the requested fields of the GraphQL type Classification.
+// The GraphQL type's documentation follows.
+//
+// A category of data, such as `email` or `national_id`, and the level that it demands.
+type ExposedClassification struct {
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// The level of whatever it labels.
+	Level SecurityLevel `json:"level"`
+}
+
 // A way in which a copy differs from the record.
 type Fault string
 
@@ -1394,6 +1440,19 @@ type LineageNode struct {
 	HasMore bool `json:"hasMore"`
 }
 
+// LoggedExecutions includes the requested fields of the GraphQL type LoggedExecutions.
+// The GraphQL type's documentation follows.
+//
+// How a logged statement has run.
+type LoggedExecutions struct {
+	// How often, in its whole life.
+	Count int64 `json:"count"`
+	// Its last execution.
+	LastSeenAt time.Time `json:"lastSeenAt"`
+	// Who ran it last, if the log says.
+	LastUser string `json:"lastUser"`
+}
+
 // Mask includes the requested fields of the GraphQL type Mask.
 // The GraphQL type's documentation follows.
 //
@@ -1603,6 +1662,15 @@ type MoveInput struct {
 	Parent string `json:"parent,omitempty"`
 }
 
+// NamedTable includes the GraphQL fields of AnalyzedTable requested by the fragment NamedTable.
+// The GraphQL type's documentation follows.
+//
+// A table or a view that a statement names.
+type NamedTable struct {
+	// Qualified as far as `database` and the script go, and folded as the dialect folds it.
+	Name string `json:"name"`
+}
+
 // NewToken includes the requested fields of the GraphQL type NewTokenPayload.
 // The GraphQL type's documentation follows.
 //
@@ -1626,6 +1694,30 @@ type OperandInput struct {
 	Least []PartitionValueInput `json:"least,omitempty"`
 }
 
+// OwnedBy includes the GraphQL fields of Ownership requested by the fragment OwnedBy.
+// The GraphQL type's documentation follows.
+//
+// One owner's part in one dataset or task.
+type OwnedBy struct {
+	// What they answer for.
+	Role OwnerRole `json:"role"`
+	// Who has the part.
+	Owner Owner `json:"owner"`
+}
+
+// A dataset, with whom to tell.
+type OwnedDataset struct {
+	ID string `json:"id"`
+	// The system that holds it.
+	Source Source `json:"source"`
+	// Qualified within the source, as OpenLineage names it: `dw.orders` in Hive, `shop.public.orders` in PostgreSQL.
+	Name string `json:"name"`
+	// As reported, or else the usual kind on its platform.
+	Kind DatasetKind `json:"kind"`
+	// Its own, and those of the datasets that were renamed to it.
+	Owners []OwnedBy `json:"owners"`
+}
+
 // OwnedDatasets includes the requested fields of the GraphQL type DatasetConnection.
 // The GraphQL type's documentation follows.
 //
@@ -1633,6 +1725,17 @@ type OperandInput struct {
 type OwnedDatasets struct {
 	// Of all pages together.
 	TotalCount int `json:"totalCount"`
+}
+
+// A task, with whom to tell.
+type OwnedTask struct {
+	ID string `json:"id"`
+	// The scheduler, project or source that it belongs to.
+	Namespace string `json:"namespace"`
+	// Unique within the namespace.
+	Name string `json:"name"`
+	// Those that people assigned and those that its scheduler reports.
+	Owners []OwnedBy `json:"owners"`
 }
 
 // Owner includes the GraphQL fields of Owner requested by the fragment Owner.
@@ -2066,6 +2169,26 @@ type Preview struct {
 	Truncated bool `json:"truncated"`
 }
 
+// A set of files that would take effect together.
+type PreviewChangeInput struct {
+	// The source, or an alias of it, that the files run on. An unknown one is a NOT_FOUND error.
+	Source string `json:"source"`
+	// What the files are written in.
+	Dialect SQLDialect `json:"dialect"`
+	// Qualifies bare names: `dw` in Hive, `shop.public` in PostgreSQL. A version of a task defaults to what that was recorded with.
+	Database string `json:"database,omitempty"`
+	// Values for the files' variables. A version of a task also has those that the task was recorded with.
+	Variables []VariableInput `json:"variables,omitempty"`
+	// The only namespace whose tasks the files can be versions of. By default, any that has scripts for `source`.
+	Namespace string `json:"namespace,omitempty"`
+	// Migrations run in this order, and all before the scripts.
+	Files []ProposedFileInput `json:"files"`
+	// A logged statement counts if it last ran within so many days.
+	UsageDays int `json:"usageDays,omitempty"`
+	// How many findings, and how many affected datasets, each change lists. At most 1,000. Verdicts do not depend on it.
+	Limit int `json:"limit,omitempty"`
+}
+
 // What to remove.
 type ProposeCleanUpInput struct {
 	// Up to 200 tables and views, with all that they feed.
@@ -2076,6 +2199,173 @@ type ProposeCleanUpInput struct {
 	GraceSeconds int `json:"graceSeconds"`
 	// By default it is made from the datasets' names.
 	Title string `json:"title"`
+}
+
+// ProposedChange includes the requested fields of the GraphQL type ProposedChange.
+// The GraphQL type's documentation follows.
+//
+// One thing that the files do, taken together: a column that one adds and another drops is no change.
+type ProposedChange struct {
+	// What it does. Later versions may add kinds.
+	Kind ProposedChangeKind `json:"kind"`
+	// The worst of its findings' verdicts, and SAFE if it has none.
+	Verdict ChangeVerdict `json:"verdict"`
+	// What it does, for people.
+	Summary string `json:"summary"`
+	// The path of the file that makes it.
+	File string `json:"file"`
+	// Where in that file, from 1.
+	Line int `json:"line"`
+	// Null for RUN_STATEMENT.
+	Table *NamedTable `json:"table"`
+	// The column that it is about, if any, under its present name.
+	Column string `json:"column"`
+	// How many there are in all.
+	FindingCount int `json:"findingCount"`
+	// Up to `limit` reasons why it is not safe, the breaking ones first.
+	Findings []ProposedChangeFinding `json:"findings"`
+	// Up to `limit` of the datasets that its broken statements write, and of those downstream of them, nearest first.
+	Affected []OwnedDataset `json:"affected"`
+	// Whether there may be more than `affected` lists.
+	AffectedTruncated bool `json:"affectedTruncated"`
+}
+
+// ProposedChangeFinding includes the requested fields of the GraphQL type ProposedChangeFinding.
+// The GraphQL type's documentation follows.
+//
+// A statement that a change breaks or may break, or another reason why it is not safe.
+type ProposedChangeFinding struct {
+	// BREAKING or CANNOT_TELL.
+	Verdict ChangeVerdict `json:"verdict"`
+	// Stable, for programs: `MISSING_COLUMN`, `SHIFTED_COLUMNS`, `UNREAD_STATEMENT` and so on.
+	Code string `json:"code"`
+	// What happens, for people.
+	Message string `json:"message"`
+	// The task that has the statement, and so its owners. Null for a new file, a logged read or a manual edge.
+	Task *OwnedTask `json:"task"`
+	// Set if the statement is in one of the files.
+	File string `json:"file"`
+	// Where the trouble is in that file or in the task's script, from 1. Null for a statement that is in no script.
+	Line int `json:"line"`
+	// The statement, if its text is known.
+	SQL string `json:"sql"`
+	// Set if the statement is from a query log.
+	Logged *LoggedExecutions `json:"logged"`
+	// From the changed table to the one that the statement uses, through those that pass the change on.
+	Path []NamedTable `json:"path"`
+	// What the statement writes or defines.
+	Writes []WrittenTable `json:"writes"`
+}
+
+// What a change does. A view counts as a table.
+type ProposedChangeKind string
+
+const (
+	// Makes a table under a name that is free.
+	ProposedChangeKindCreateTable ProposedChangeKind = "CREATE_TABLE"
+	// Removes a table.
+	ProposedChangeKindDropTable ProposedChangeKind = "DROP_TABLE"
+	// Gives a table another name, and leaves the old one free.
+	ProposedChangeKindRenameTable ProposedChangeKind = "RENAME_TABLE"
+	// Gives a name another table or definition. What differs in its columns is listed as further changes.
+	ProposedChangeKindReplaceTable ProposedChangeKind = "REPLACE_TABLE"
+	// Adds a column.
+	ProposedChangeKindAddColumn ProposedChangeKind = "ADD_COLUMN"
+	// Removes a column.
+	ProposedChangeKindDropColumn ProposedChangeKind = "DROP_COLUMN"
+	// Gives a column another name.
+	ProposedChangeKindRenameColumn ProposedChangeKind = "RENAME_COLUMN"
+	// Gives a column another type.
+	ProposedChangeKindRetypeColumn ProposedChangeKind = "RETYPE_COLUMN"
+	// Changes the order in which `*` and an insert by position take the columns.
+	ProposedChangeKindReorderColumns ProposedChangeKind = "REORDER_COLUMNS"
+	// Changes which rows a table accepts, or something else of it beyond its columns.
+	ProposedChangeKindConstrain ProposedChangeKind = "CONSTRAIN"
+	// A task no longer writes a table or a column.
+	ProposedChangeKindStopWriting ProposedChangeKind = "STOP_WRITING"
+	// A statement of the files that has a mistake, or cannot be checked.
+	ProposedChangeKindRunStatement ProposedChangeKind = "RUN_STATEMENT"
+)
+
+var AllProposedChangeKind = []ProposedChangeKind{
+	ProposedChangeKindCreateTable,
+	ProposedChangeKindDropTable,
+	ProposedChangeKindRenameTable,
+	ProposedChangeKindReplaceTable,
+	ProposedChangeKindAddColumn,
+	ProposedChangeKindDropColumn,
+	ProposedChangeKindRenameColumn,
+	ProposedChangeKindRetypeColumn,
+	ProposedChangeKindReorderColumns,
+	ProposedChangeKindConstrain,
+	ProposedChangeKindStopWriting,
+	ProposedChangeKindRunStatement,
+}
+
+// ProposedExposure includes the requested fields of the GraphQL type ProposedExposure.
+// The GraphQL type's documentation follows.
+//
+// Sensitive data that a statement would copy to where its classification is not yet.
+type ProposedExposure struct {
+	// What happens, for people.
+	Message string `json:"message"`
+	// That of the data.
+	Classification ExposedClassification `json:"classification"`
+	// The statement's task, if it is recorded.
+	Task *Task `json:"task"`
+	// Set if the statement is in one of the files.
+	File string `json:"file"`
+	// Where the statement starts in that file or in the task's script, from 1.
+	Line int `json:"line"`
+	// Where the data is.
+	From NamedTable `json:"from"`
+	// Null if the label is on the whole table.
+	FromColumn string `json:"fromColumn"`
+	// Null if it would go to a file.
+	To *NamedTable `json:"to"`
+	// Null if the label is on the whole table.
+	ToColumn string `json:"toColumn"`
+}
+
+// ProposedFile includes the requested fields of the GraphQL type ProposedFile.
+// The GraphQL type's documentation follows.
+//
+// One of the files of a preview.
+type ProposedFile struct {
+	// As it was given.
+	Path string `json:"path"`
+	// How it was read.
+	Role ProposedFileRole `json:"role"`
+	// The recorded task that it is a version of, if any.
+	Task *Task `json:"task"`
+}
+
+// A migration, or a script as it would be.
+type ProposedFileInput struct {
+	// With slashes. Answers name the file by it.
+	Path string `json:"path"`
+	// Its whole text. Null for a file that is deleted.
+	SQL *string `json:"sql"`
+	// The name of the task that it may be a version of; empty for none. By default, the longest end of `path` that names one.
+	Task *string `json:"task"`
+}
+
+// How a file is read.
+type ProposedFileRole string
+
+const (
+	// It runs once. It is a new file that alters, renames or drops a table, or shares a folder with one that does.
+	ProposedFileRoleMigration ProposedFileRole = "MIGRATION"
+	// It runs again and again, after the migrations.
+	ProposedFileRoleScript ProposedFileRole = "SCRIPT"
+	// It only rolls a migration back, or it is deleted and was no task.
+	ProposedFileRoleIgnored ProposedFileRole = "IGNORED"
+)
+
+var AllProposedFileRole = []ProposedFileRole{
+	ProposedFileRoleMigration,
+	ProposedFileRoleScript,
+	ProposedFileRoleIgnored,
 }
 
 // QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
@@ -3157,6 +3447,17 @@ var AllWitness = []Witness{
 	WitnessScript,
 }
 
+// WrittenTable includes the requested fields of the GraphQL type AnalyzedTable.
+// The GraphQL type's documentation follows.
+//
+// A table or a view that a statement names.
+type WrittenTable struct {
+	// Qualified as far as `database` and the script go, and folded as the dialect folds it.
+	Name string `json:"name"`
+	// What it is in `source`. Null without a source, or when the catalog does not have it.
+	Dataset *OwnedDataset `json:"dataset"`
+}
+
 // __acknowledgeAlertInput is used internally by genqlient
 type __acknowledgeAlertInput struct {
 	Alert string `json:"alert"`
@@ -3496,6 +3797,11 @@ type __partitionsInput struct {
 // __planReorganisationInput is used internally by genqlient
 type __planReorganisationInput struct {
 	Input PlanReorganisationInput `json:"input"`
+}
+
+// __previewChangeInput is used internally by genqlient
+type __previewChangeInput struct {
+	Input PreviewChangeInput `json:"input"`
 }
 
 // __previewInput is used internally by genqlient
@@ -4644,6 +4950,13 @@ type planReorganisationPlanReorganisationReorganisationPayload struct {
 type planReorganisationResponse struct {
 	// Stores a preview of all that a reorganisation would change, and changes none of it.
 	PlanReorganisation planReorganisationPlanReorganisationReorganisationPayload `json:"planReorganisation"`
+}
+
+// previewChangeResponse is returned by previewChange on success.
+type previewChangeResponse struct {
+	// Tells what migrations and edited scripts would break, and stores nothing. It reads only the record, never a copy that
+	// may lag. A check takes 5,000 files, with 10,000 statements in all.
+	PreviewChange ChangePreview `json:"previewChange"`
 }
 
 // previewResponse is returned by preview on success.
@@ -8106,6 +8419,148 @@ func preview(
 	}
 
 	data_ = &previewResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by previewChange.
+const previewChange_Operation = `
+query previewChange ($input: PreviewChangeInput!) {
+	previewChange(input: $input) {
+		verdict
+		hasQueryHistory
+		files {
+			path
+			role
+			task {
+				... Task
+			}
+		}
+		changes {
+			kind
+			verdict
+			summary
+			file
+			line
+			table {
+				... NamedTable
+			}
+			column
+			findingCount
+			findings {
+				verdict
+				code
+				message
+				task {
+					... OwnedTask
+				}
+				file
+				line
+				sql
+				logged {
+					count
+					lastSeenAt
+					lastUser
+				}
+				path {
+					... NamedTable
+				}
+				writes {
+					name
+					dataset {
+						... OwnedDataset
+					}
+				}
+			}
+			affected {
+				... OwnedDataset
+			}
+			affectedTruncated
+		}
+		exposures {
+			message
+			classification {
+				name
+				level
+			}
+			task {
+				... Task
+			}
+			file
+			line
+			from {
+				... NamedTable
+			}
+			fromColumn
+			to {
+				... NamedTable
+			}
+			toColumn
+		}
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment NamedTable on AnalyzedTable {
+	name
+}
+fragment OwnedTask on Task {
+	id
+	namespace
+	name
+	owners {
+		... OwnedBy
+	}
+}
+fragment OwnedDataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	owners {
+		... OwnedBy
+	}
+}
+fragment OwnedBy on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func previewChange(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input PreviewChangeInput,
+) (data_ *previewChangeResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "previewChange",
+		Query:  previewChange_Operation,
+		Variables: &__previewChangeInput{
+			Input: input,
+		},
+	}
+
+	data_ = &previewChangeResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -26,7 +26,7 @@ const (
 // a viewer that owns the dataset and the task in the arguments, and a "neighbor" is the admin of another tenant.
 var allowed = []struct{ callers, fields string }{
 	{readers + " roleless", "viewer signOut"},
-	{readers, `node dataset datasets edgesAmong task tasks owner owners sources classifications search status analyzeSql feed
+	{readers, `node dataset datasets edgesAmong task tasks owner owners sources classifications search status analyzeSql previewChange feed
 		myTokens createMyToken revokeMyToken securityLevels detections edgeReviews`},
 	{"editor steward owner neighbor", "setDescription addTags removeTags"},
 	{"editor steward neighbor", "addLineageEdge removeLineageEdge"},

@@ -18,6 +18,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -36,6 +37,7 @@ type Services struct {
 	Reads      loaders.Stores
 	Ingest     *ingest.Service
 	Analysis   *analysis.Service
+	Checks     *changecheck.Service
 	Governance *governance.Service
 	Value      *value.Service
 	Retention  *retention.Service

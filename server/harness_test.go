@@ -31,6 +31,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -41,6 +42,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgchangecheck"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
@@ -127,6 +129,7 @@ func newAPI(t testing.TB) api {
 			Version: "test", Auth: a.tokens, Ingest: writer, Governance: governance.New(governed), Projector: copies,
 			Ownership: ownership.New(owned), Reorgs: reorg.New(owned.ForReorganisations()),
 			Analysis: analysis.New(pgcatalog.New(db)),
+			Checks:   changecheck.New(pgchangecheck.New(db)),
 			Reads: loaders.Stores{
 				Audit:   records,
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,

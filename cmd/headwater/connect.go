@@ -130,6 +130,10 @@ func (r *remote) result(output *format, value any, text func() string) error {
 		_, err := io.WriteString(r.stdout, text())
 		return err
 	}
+	return r.printJSON(value)
+}
+
+func (r *remote) printJSON(value any) error {
 	encoder := json.NewEncoder(r.stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)

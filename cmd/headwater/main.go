@@ -53,6 +53,7 @@ func newRootCommand() *cobra.Command {
 		newSearchCommand(),
 		newLineageCommand(),
 		newImpactCommand(),
+		newCheckCommand(),
 		newPreviewCommand(),
 		newExportCommand(),
 		newMaskCommand(),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/discovery"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -15,6 +16,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgchangecheck"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
@@ -67,6 +69,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		},
 		Ingest:      writes,
 		Analysis:    analysis.New(collected),
+		Checks:      changecheck.New(pgchangecheck.New(s.db)),
 		Governance:  governed,
 		Search:      search,
 		Projector:   copies,

@@ -140,7 +140,7 @@ func (p pricer) length(field *ast.Field, size int) int {
 func fee(field *ast.Field) float64 {
 	is := func(names ...string) bool { return slices.Contains(names, field.Name) }
 	switch owner := field.ObjectDefinition.Name; {
-	case is("verify", "reindex", "analyzeSql", "cleanUpCandidates", "refreshValues", "verifyAuditLog", "securityReport", "securityReportFile"):
+	case is("verify", "reindex", "analyzeSql", "previewChange", "cleanUpCandidates", "refreshValues", "verifyAuditLog", "securityReport", "securityReportFile"):
 		return 500_000
 	case is("preview", "createMaskedView", "refreshMaskedOutput"):
 		return 400_000 // Each connects to a source.

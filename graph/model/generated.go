@@ -15,6 +15,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
@@ -244,6 +245,20 @@ type AuditFilter struct {
 type CancelScheduleRunInput struct {
 	// Its id.
 	Run string `json:"run"`
+}
+
+// What a set of files would do.
+type ChangePreview struct {
+	// The worst of the changes' verdicts, and SAFE if there are none.
+	Verdict changecheck.Verdict `json:"verdict"`
+	// How each file was taken, in the order given.
+	Files []*ProposedFile `json:"files"`
+	// In the order of the files and their lines.
+	Changes []*ProposedChange `json:"changes"`
+	// Where data of the level CONFIDENTIAL or above would be copied to somewhere new. They do not bear on the verdict.
+	Exposures []*ProposedExposure `json:"exposures"`
+	// Whether a query log of the source has reported within `usageDays`. Without one, only recorded tasks, views and reports count.
+	HasQueryHistory bool `json:"hasQueryHistory"`
 }
 
 // A classification to create or update.
@@ -568,6 +583,16 @@ type LineageEdgePayload struct {
 	Edge *loaders.LineageEdge `json:"edge"`
 }
 
+// How a logged statement has run.
+type LoggedExecutions struct {
+	// How often, in its whole life.
+	Count int64 `json:"count"`
+	// Its last execution.
+	LastSeenAt time.Time `json:"lastSeenAt"`
+	// Who ran it last, if the log says.
+	LastUser *string `json:"lastUser,omitempty"`
+}
+
 // A method with its settings. A setting of another method is INVALID.
 type MaskInput struct {
 	// The method.
@@ -776,6 +801,26 @@ type Preview struct {
 	Truncated bool `json:"truncated"`
 }
 
+// A set of files that would take effect together.
+type PreviewChangeInput struct {
+	// The source, or an alias of it, that the files run on. An unknown one is a NOT_FOUND error.
+	Source string `json:"source"`
+	// What the files are written in.
+	Dialect loaders.Dialect `json:"dialect"`
+	// Qualifies bare names: `dw` in Hive, `shop.public` in PostgreSQL. A version of a task defaults to what that was recorded with.
+	Database *string `json:"database,omitempty"`
+	// Values for the files' variables. A version of a task also has those that the task was recorded with.
+	Variables []*VariableInput `json:"variables,omitempty"`
+	// The only namespace whose tasks the files can be versions of. By default, any that has scripts for `source`.
+	Namespace *string `json:"namespace,omitempty"`
+	// Migrations run in this order, and all before the scripts.
+	Files []*ProposedFileInput `json:"files"`
+	// A logged statement counts if it last ran within so many days.
+	UsageDays int `json:"usageDays"`
+	// How many findings, and how many affected datasets, each change lists. At most 1,000. Verdicts do not depend on it.
+	Limit int `json:"limit"`
+}
+
 // One step through the datasets or statements that a copy holds.
 type Progress struct {
 	// How many this step covered.
@@ -796,6 +841,98 @@ type ProposeCleanUpInput struct {
 	GraceSeconds int `json:"graceSeconds"`
 	// By default it is made from the datasets' names.
 	Title *string `json:"title,omitempty"`
+}
+
+// One thing that the files do, taken together: a column that one adds and another drops is no change.
+type ProposedChange struct {
+	// What it does. Later versions may add kinds.
+	Kind changecheck.Kind `json:"kind"`
+	// The worst of its findings' verdicts, and SAFE if it has none.
+	Verdict changecheck.Verdict `json:"verdict"`
+	// What it does, for people.
+	Summary string `json:"summary"`
+	// The path of the file that makes it.
+	File string `json:"file"`
+	// Where in that file, from 1.
+	Line int `json:"line"`
+	// Null for RUN_STATEMENT.
+	Table *AnalyzedTable `json:"table,omitempty"`
+	// The column that it is about, if any, under its present name.
+	Column *string `json:"column,omitempty"`
+	// Up to `limit` reasons why it is not safe, the breaking ones first.
+	Findings []*ProposedChangeFinding `json:"findings"`
+	// How many there are in all.
+	FindingCount int `json:"findingCount"`
+	// Up to `limit` of the datasets that its broken statements write, and of those downstream of them, nearest first.
+	Affected []*loaders.Dataset `json:"affected"`
+	// Whether there may be more than `affected` lists.
+	AffectedTruncated bool `json:"affectedTruncated"`
+}
+
+// A statement that a change breaks or may break, or another reason why it is not safe.
+type ProposedChangeFinding struct {
+	// BREAKING or CANNOT_TELL.
+	Verdict changecheck.Verdict `json:"verdict"`
+	// Stable, for programs: `MISSING_COLUMN`, `SHIFTED_COLUMNS`, `UNREAD_STATEMENT` and so on.
+	Code string `json:"code"`
+	// What happens, for people.
+	Message string `json:"message"`
+	// The task that has the statement, and so its owners. Null for a new file, a logged read or a manual edge.
+	Task *loaders.Task `json:"task,omitempty"`
+	// Set if the statement is in one of the files.
+	File *string `json:"file,omitempty"`
+	// Where the trouble is in that file or in the task's script, from 1. Null for a statement that is in no script.
+	Line *int `json:"line,omitempty"`
+	// The statement, if its text is known.
+	SQL *string `json:"sql,omitempty"`
+	// Set if the statement is from a query log.
+	Logged *LoggedExecutions `json:"logged,omitempty"`
+	// From the changed table to the one that the statement uses, through those that pass the change on.
+	Path []*AnalyzedTable `json:"path"`
+	// What the statement writes or defines.
+	Writes []*AnalyzedTable `json:"writes"`
+}
+
+// Sensitive data that a statement would copy to where its classification is not yet.
+type ProposedExposure struct {
+	// What happens, for people.
+	Message string `json:"message"`
+	// That of the data.
+	Classification *loaders.Classification `json:"classification"`
+	// The statement's task, if it is recorded.
+	Task *loaders.Task `json:"task,omitempty"`
+	// Set if the statement is in one of the files.
+	File *string `json:"file,omitempty"`
+	// Where the statement starts in that file or in the task's script, from 1.
+	Line int `json:"line"`
+	// Where the data is.
+	From *AnalyzedTable `json:"from"`
+	// Null if the label is on the whole table.
+	FromColumn *string `json:"fromColumn,omitempty"`
+	// Null if it would go to a file.
+	To *AnalyzedTable `json:"to,omitempty"`
+	// Null if the label is on the whole table.
+	ToColumn *string `json:"toColumn,omitempty"`
+}
+
+// One of the files of a preview.
+type ProposedFile struct {
+	// As it was given.
+	Path string `json:"path"`
+	// How it was read.
+	Role changecheck.Role `json:"role"`
+	// The recorded task that it is a version of, if any.
+	Task *loaders.Task `json:"task,omitempty"`
+}
+
+// A migration, or a script as it would be.
+type ProposedFileInput struct {
+	// With slashes. Answers name the file by it.
+	Path string `json:"path"`
+	// Its whole text. Null for a file that is deleted.
+	SQL *string `json:"sql,omitempty"`
+	// The name of the task that it may be a version of; empty for none. By default, the longest end of `path` that names one.
+	Task *string `json:"task,omitempty"`
 }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.

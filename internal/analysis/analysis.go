@@ -46,11 +46,11 @@ func New(store Store) *Service { return &Service{store: store} }
 
 // Analyze returns a script's lineage. A statement that cannot be read is a diagnostic, not an error.
 func (s *Service) Analyze(ctx context.Context, tenant catalog.Tenant, request Request) (Result, error) {
-	script, err := parse(request.SQL, request.Options)
+	script, err := Parse(request.SQL, request.Options)
 	if err != nil {
 		return Result{}, err
 	}
-	ddl, err := parse(request.DDL, request.Options)
+	ddl, err := Parse(request.DDL, request.Options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -68,7 +68,8 @@ func (s *Service) Analyze(ctx context.Context, tenant catalog.Tenant, request Re
 	return result, err
 }
 
-func parse(sql string, options sqllineage.Options) (*sqllineage.Script, error) {
+// Parse is sqllineage.Parse, with errors that have codes.
+func Parse(sql string, options sqllineage.Options) (*sqllineage.Script, error) {
 	script, err := sqllineage.Parse(sql, options)
 	switch {
 	case errors.Is(err, sqllineage.ErrTooLarge):

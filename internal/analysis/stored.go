@@ -24,7 +24,7 @@ type stored struct {
 }
 
 func (s *Service) lookUp(ctx context.Context, tenant catalog.Tenant, sourceName string, tables []sqllineage.Name) (stored, error) {
-	source, err := s.source(ctx, tenant, sourceName)
+	source, err := FindSource(ctx, s.store, tenant, sourceName)
 	if err != nil {
 		return stored{}, err
 	}
@@ -54,10 +54,11 @@ func (s *Service) lookUp(ctx context.Context, tenant catalog.Tenant, sourceName 
 	return found, nil
 }
 
-func (s *Service) source(ctx context.Context, tenant catalog.Tenant, name string) (catalog.Source, error) {
+// FindSource returns the main source that a name stands for, or a NotFound error.
+func FindSource(ctx context.Context, store Store, tenant catalog.Tenant, name string) (catalog.Source, error) {
 	name = catalog.NormalizeSource(name)
 	id := catalog.NewSourceID(tenant, name)
-	sources, err := s.store.Sources(ctx, tenant, []catalog.SourceID{id})
+	sources, err := store.Sources(ctx, tenant, []catalog.SourceID{id})
 	source, exists := sources[id]
 	if err == nil && !exists {
 		err = catalog.NotFound("there is no source %.200q", name)

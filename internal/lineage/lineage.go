@@ -85,11 +85,14 @@ func (d Direction) check() error {
 	return nil
 }
 
-// validAt returns the time at which an edge must be valid. The current edges are those that nothing has closed,
-// whatever the clock says, so "now" is a time after every event.
+// Current returns the time at which the current edges are valid. Those are the ones that nothing has closed, whatever
+// the clock says, so it comes after every event.
+func Current() time.Time { return time.Date(100_000, time.January, 1, 0, 0, 0, 0, time.UTC) }
+
+// validAt returns the time at which an edge must be valid.
 func validAt(asOf *time.Time) time.Time {
 	if asOf == nil {
-		return time.Date(100_000, time.January, 1, 0, 0, 0, 0, time.UTC)
+		return Current()
 	}
 	return catalog.Instant(*asOf)
 }

@@ -1,0 +1,128 @@
+package changecheck
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/changecheck/sqltype"
+	"github.com/headwater-catalog/headwater/sqllineage"
+)
+
+// shift returns how a statement that still resolves would come to mean something else, as one does that goes by position.
+func (t trial) shift() *problem {
+	changes := lo.Filter(changesOf(t.old.tablesOf(t.old.names)), func(ch *change, _ int) bool { return ch.reshapes() })
+	// Where the statement did not fit the old schemas, its author has written it for the new.
+	if len(changes) == 0 || len(newDiagnostics(t.old.Statement, t.next.Statement)) > 0 || t.edited && !t.hasStarOver(changes) {
+		return nil
+	}
+	old, next := t.old.targets(), t.next.targets()
+	if len(old) != len(next) {
+		return nil // It only declares a table, under one of the schemas.
+	}
+	for i := range old {
+		if p := cmp.Or(t.shiftOfValues(old[i], next[i]), t.shiftOfRows(old[i], next[i]), lostResult(old[i], next[i])); p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// hasStarOver reports whether the statement reads a column that comes or goes, which under both schemas only a * can.
+func (t trial) hasStarOver(changes []*change) bool {
+	inputs := t.old.tablesOf(t.old.Inputs)
+	return lo.SomeBy(changes, func(ch *change) bool { return slices.Contains(inputs, ch.table) && t.touches(ch) })
+}
+
+// feeders are the columns that bear on one column of a target, or on its rows.
+type feeders map[column]bool
+
+func (t target) feeders(key string, keep func(flow) bool) feeders {
+	return lo.FilterSliceToMap(t.flows, func(f flow) (column, bool, bool) { return f.from, true, f.to.key == key && keep(f) })
+}
+
+func anyFlow(flow) bool { return true }
+
+// successors returns the columns under the keys that they would have. One that would be gone has none.
+func (f feeders) successors() feeders {
+	return lo.MapKeys(f, func(_ bool, c column) column {
+		if c.table.has(c.table.before, c.key) {
+			c.key = c.table.successor(c.key)
+		}
+		return c
+	})
+}
+
+func (t trial) shiftOfValues(old, next target) *problem {
+	// The columns of a result or of a new table follow from the query. Those of another table wait for their values.
+	table := old.table
+	fixed := table != nil && !t.old.creates(table)
+	var kept []string
+	for _, key := range old.keys {
+		from, newKey := old.feeders(key, anyFlow).successors(), key
+		if fixed && !t.rebuilt[table] && table.has(table.before, key) {
+			newKey = table.successor(key)
+		}
+		filled := slices.Contains(next.keys, newKey)
+		gone := lo.SomeBy(lo.Keys(from), func(c column) bool { return c.key == "" })
+		switch {
+		case filled && maps.Equal(from, next.feeders(newKey, anyFlow)):
+			kept = append(kept, newKey)
+		case !filled && (!fixed || gone && !table.has(table.after, newKey)):
+		case newKey == "":
+			return breaks(ShiftedColumns, "writes by position, and its value for %s would have no column", column{table, key})
+		default:
+			return breaks(ShiftedColumns, "would no longer fill %s from the same columns", column{table, newKey})
+		}
+	}
+	if fixed && !inOrder(kept, next.keys) {
+		return breaks(ShiftedColumns, "writes %s by position, and its columns would be in another order", table.Name)
+	}
+	for _, key := range lo.Without(next.keys, kept...) {
+		if p := next.misfit(key, fixed); p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// misfit says what is wrong with a column that a statement would begin to fill.
+func (t target) misfit(key string, fixed bool) *problem {
+	to := column{t.table, key}
+	if fixed && (!t.table.isNew(key) || !lo.SomeBy(lo.Keys(t.feeders(key, anyFlow)), func(c column) bool { return c.table.isNew(c.key) })) {
+		return breaks(ShiftedColumns, "writes by position, and would fill %s with a value that is meant for another column", to)
+	}
+	ends := lo.Keys(t.feeders(key, func(f flow) bool { return f.kind == sqllineage.Identity }))
+	if fixed {
+		ends = append(ends, to)
+	}
+	for _, end := range ends {
+		if one, other := ends[0].newType(), end.newType(); one != "" && other != "" && !sqltype.Alike(end.table.platform, one, other) {
+			return breaks(ChangedType, "would put values of different types into %s", to)
+		}
+	}
+	return nil
+}
+
+func (t trial) shiftOfRows(old, next target) *problem {
+	grouping := func(f flow) bool { return f.kind == sqllineage.GroupBy }
+	choosing := func(f flow) bool { return !grouping(f) }
+	if !maps.Equal(old.feeders(wholeTable, choosing).successors(), next.feeders(wholeTable, choosing)) {
+		return breaks(ShiftedColumns, "would filter, join or sort by other columns")
+	}
+	was, will := old.feeders(wholeTable, grouping).successors(), next.feeders(wholeTable, grouping)
+	gains := lo.SomeBy(changesOf(t.tables()), func(ch *change) bool { return ch.kind == AddColumn && t.touches(ch) })
+	if len(was) > 0 && (gains || !lo.Every(lo.Keys(was), lo.Keys(will))) {
+		return doubt(ShiftedColumns, "groups or compares rows whose columns would not be the same")
+	}
+	return nil
+}
+
+func lostResult(old, next target) *problem {
+	if lost := lo.Without(old.keys, next.keys...); old.table == nil && len(lost) > 0 {
+		return doubt(ChangedResult, "would no longer return %s, which its client may use", lost[0])
+	}
+	return nil
+}
