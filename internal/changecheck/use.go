@@ -42,6 +42,9 @@ func (ch *change) strike(u use) *problem {
 		if u.view && t.destroyed && t.bindsViews() {
 			return breaks(DependentView, "is a view on %s, so it either stops the drop or is dropped too", t.Name)
 		}
+		if !t.before.view && !u.bound && (t.destroyed || t.movedTo != nil) {
+			return doubt(NotChecked, "%s %s, whose rows and keys go with the old table", u.verb(), t.Name)
+		}
 	case DropColumn, RenameColumn:
 		return ch.strikeByName(u)
 	case RetypeColumn:
@@ -64,8 +67,10 @@ func (ch *change) strikeByName(u use) *problem {
 	switch {
 	case ch.kind == DropColumn && inView && ch.table.bindsViews():
 		return breaks(DependentView, "is a view on %s, so it either stops the drop or is dropped too", ch.column())
-	case ch.restored || u.bound || !inView && !names(u.needed, ch.key):
+	case u.bound || !inView && !names(u.needed, ch.key):
 		return nil
+	case ch.restored:
+		return doubt(NotChecked, "uses %s, whose values and keys go with the old column", ch.column())
 	case ch.kind == RenameColumn:
 		return breaks(MissingColumn, "uses %s, which would be called %s", ch.column(), ch.newKey)
 	default:
