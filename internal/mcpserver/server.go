@@ -7,11 +7,9 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/samber/lo"
 
@@ -32,6 +30,7 @@ type tools struct{ catalog *client.Client }
 // New returns a server whose tools ask catalog. It makes no request.
 func New(catalog *client.Client, version string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "headwater", Title: "Headwater", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	server.AddReceivingMiddleware(dropNulls)
 	t := tools{catalog}
 	add(server, searchTool, t.search)
 	add(server, describeTool, t.describe)
@@ -47,31 +46,12 @@ type tool struct {
 	rules map[string]rule
 }
 
-// rule narrows an argument. The SDK enforces it, and fills in its default.
-type rule func(*jsonschema.Schema)
-
-func upTo(most float64, byDefault int) rule {
-	return func(s *jsonschema.Schema) {
-		s.Minimum, s.Maximum, s.Default = new(1.0), &most, fmt.Append(nil, byDefault)
-	}
-}
-
-func oneOf[T ~string](values ...T) rule {
-	return func(s *jsonschema.Schema) { s.Enum = lo.Map(values, func(value T, _ int) any { return string(value) }) }
-}
-
-func notEmpty(s *jsonschema.Schema) { s.MinLength = new(1) }
-
 func add[In, Out any, Answer interface {
 	*Out
 	note(format string, args ...any)
 }](server *mcp.Server, t tool, answer func(context.Context, In) (Answer, error)) {
-	arguments := lo.Must(jsonschema.For[In](nil))
-	for name, narrow := range t.rules {
-		narrow(arguments.Properties[name])
-	}
 	mcp.AddTool(server, &mcp.Tool{
-		Name: t.name, Title: t.title, Description: t.description, InputSchema: arguments,
+		Name: t.name, Title: t.title, Description: t.description, InputSchema: argumentSchema[In](t.rules),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Answer, error) {
 		ctx, cancel := context.WithTimeout(ctx, patience)
