@@ -33,6 +33,7 @@ func (s *server) readToken(name string) (client.User, string) {
 // smallestCalls has valid arguments for each tool.
 var smallestCalls = map[string]object{
 	"search": {}, "describe": {"name": "dw.sales"}, "lineage": {"name": "dw.sales"}, "impact": {"name": "dw.sales"},
+	"check": {"source": "warehouse", "dialect": "MYSQL", "sql": "DROP TABLE dw.sales"},
 }
 
 func TestAnAgentAsksAboutTheDemo(t *testing.T) {
@@ -62,6 +63,9 @@ func TestAnAgentAsksAboutTheDemo(t *testing.T) {
 		}
 		return lines.Replace(varying.ReplaceAllString(text, `"$1":…`))
 	})
+
+	logged, _ := a.call("check", object{"source": "warehouse", "dialect": "MYSQL", "sql": "DROP TABLE mart.daily_revenue"})
+	assert.Regexp(t, `"sql":"SELECT [^"]+","lastRun":"[\d-]{10} by \w+`, logged)
 
 	t.Run("rights", func(t *testing.T) {
 		otherTenant, err := s.api().CreateTenant(t.Context(), "other")
@@ -112,6 +116,29 @@ func TestAnAgentGetsShortAnswersAboutLargeThings(t *testing.T) {
 		walk := a.ask("lineage", object{"name": "big.hub"})
 		assert.Equal(t, true, walk["truncated"])
 		assert.Contains(t, fmt.Sprint(walk["notes"]), "stopped at 500 datasets")
+	})
+
+	t.Run("a change with many readers", func(t *testing.T) {
+		a := startAgent(t, s.url, s.token)
+		s.submitSQL("tables.sql", "CREATE TABLE m.base (kept INT, gone INT, rare INT)")
+		s.submitSQL("many.sql", strings.Join(lo.Times(120, func(i int) string {
+			return fmt.Sprintf("CREATE TABLE m.copy%d AS SELECT gone FROM m.base;", i)
+		}), "\n"))
+		s.submitSQL("one.sql", "CREATE TABLE m.one AS SELECT kept FROM m.base WHERE rare > 0")
+		s.settle()
+		drop := func(column string) object {
+			return object{"source": "dw", "dialect": "MYSQL", "sql": "ALTER TABLE m.base DROP COLUMN " + column}
+		}
+		first := a.ask("check", drop("gone"))
+		assert.Equal(t, "BREAKING", first["verdict"])
+		assert.Contains(t, fmt.Sprint(first["notes"]), "only 100 of the 120 findings")
+		assert.Len(t, lo.Uniq(a.every("check", drop("gone"), "findings", "sql")), 100)
+
+		mended := drop("rare")
+		assert.Equal(t, []string{"one.sql"}, a.every("check", mended, "findings", "in"))
+		mended["scripts"] = []object{{"task": "one.sql", "sql": "CREATE TABLE m.one AS SELECT kept FROM m.base"}}
+		assert.Equal(t, "SAFE", a.ask("check", mended)["verdict"])
+		assert.EqualValues(t, 3, a.ask("describe", object{"name": "m.base"})["totalColumns"], "nothing was stored")
 	})
 
 	t.Run("20,000 columns", func(t *testing.T) {

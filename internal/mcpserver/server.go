@@ -36,6 +36,7 @@ func New(catalog *client.Client, version string) *mcp.Server {
 	add(server, describeTool, t.describe)
 	add(server, lineageTool, t.lineage)
 	add(server, impactTool, t.impact)
+	add(server, checkTool, t.check)
 	return server
 }
 
