@@ -74,6 +74,12 @@ models:
   PartitionInput: { model: github.com/headwater-catalog/headwater/collectors.Partition }
   PartitionRangeInput: { model: github.com/headwater-catalog/headwater/collectors.PartitionRange }
 
+  Badge: { model: github.com/headwater-catalog/headwater/internal/bi.Badge }
+  CollectedQueryInput: { model: github.com/headwater-catalog/headwater/collectors.Query }
+  DatasetWarningKind: { model: github.com/headwater-catalog/headwater/internal/bi.WarningKind }
+  QueryBindingInput: { model: github.com/headwater-catalog/headwater/collectors.Binding }
+  TableInput: { model: github.com/headwater-catalog/headwater/internal/bi.Table }
+
   ColumnChangeKind: { model: github.com/headwater-catalog/headwater/internal/schemadiff.Kind }
   ColumnEdgeKind: { model: github.com/headwater-catalog/headwater/internal/catalog.ColumnEdgeKind }
   CopyState: { model: github.com/headwater-catalog/headwater/internal/projector.State }

@@ -17,6 +17,7 @@ func (d Dataset) Check() error {
 	c.kind(catalog.DatasetKind(d.Kind))
 	c.text("the description", d.Description)
 	c.text("the location", d.Location)
+	c.page(d.URL)
 	c.keep(catalog.CheckTags(d.Tags))
 	c.names("an alias", d.Aliases)
 	c.volume(d.Volume)
@@ -111,6 +112,7 @@ func (c *checker) definition(d Definition) {
 	c.optionalName("the definition's dialect", d.Dialect)
 	c.text("the definition's database", d.Database)
 	c.names("an upstream dataset's name", d.Upstream)
+	c.report(d)
 	// SQL may be longer than other text.
 	c.keep(catalog.CheckStorable("the definition's SQL", d.SQL))
 }

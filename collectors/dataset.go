@@ -18,6 +18,8 @@ type Dataset struct {
 	Keys    []Key    `json:"keys,omitempty"`
 	// Aliases are other names in the same source that stand for it, as dated tables do for the dataset that folds them.
 	Aliases []string `json:"aliases,omitempty"`
+	// URL is the page that shows it in its own tool: http or https, without credentials.
+	URL string `json:"url,omitempty"`
 	// Location is the URL of its files.
 	Location   string      `json:"location,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
@@ -95,4 +97,8 @@ type Definition struct {
 	Database string `json:"database,omitempty"`
 	// Upstream names the datasets of the same source that it is computed from, where there is no SQL.
 	Upstream []string `json:"upstream,omitempty"`
+	// Queries and Shows define a report, in place of SQL and Upstream. The results of its queries are its columns.
+	Queries []Query `json:"queries,omitempty"`
+	// Shows names the datasets of the same source that it displays. Each fills the column that is named as its last part.
+	Shows []string `json:"shows,omitempty"`
 }

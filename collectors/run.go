@@ -75,7 +75,9 @@ type Summary struct {
 	// Failed could not be read or stored, and are as they were.
 	Failed int `json:"failed"`
 	// Withheld are missing from the source, and were not removed.
-	Withheld    int  `json:"withheld"`
+	Withheld int `json:"withheld"`
+	// Annotated are those beside which an [Annotator] wrote something.
+	Annotated   int  `json:"annotated,omitempty"`
 	Incremental bool `json:"incremental"`
 	DryRun      bool `json:"dryRun"`
 	// Names, Failures and Warnings hold the first [MaxListed] of each list.
@@ -129,7 +131,9 @@ func Run(ctx context.Context, source Source, into Catalog, options Options) (Sum
 	if err = cmp.Or(p.err, err, ctx.Err()); err == nil {
 		err = p.finish(outcome, identity.Address)
 	}
-	err = cmp.Or(p.sender.wait(), err)
+	if err = cmp.Or(p.sender.wait(), err); err == nil {
+		err = p.annotate(source, into)
+	}
 	if _, guarded := errors.AsType[*RemovalError](err); err != nil && !guarded {
 		summary.Withheld, summary.Names.Withheld = 0, nil
 	}

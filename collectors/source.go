@@ -4,7 +4,7 @@ package collectors
 
 import "context"
 
-// Source lists what one system holds. It only reads.
+// Source lists what one system holds. It only reads, unless it is an [Annotator].
 type Source interface {
 	// List gives out every dataset of the scopes that the request wants or, from a cursor, what has changed.
 	//

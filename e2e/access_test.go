@@ -60,6 +60,9 @@ var allowed = []struct{ callers, fields string }{
 	{readers, "cleanUpCandidates cleanUpPlans cleanUpPlan"},
 	{"steward owner neighbor", "proposeCleanUp"},
 	{"viewer editor steward auditor owner neighbor", "approveCleanUp cancelCleanUp restoreCleanUp"},
+	{readers, "lookUpTables"},
+	{"ingester neighbor", "registerReport removeReport"},
+	{"editor steward owner neighbor", "createBadge revokeBadge"},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
+	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
@@ -29,6 +30,7 @@ type Stores struct {
 	Connections ConnectionStore
 	Masking     *masking.Service
 	Access      Access
+	BI          *bi.Service
 }
 
 // Loader reads one tenant's entities.

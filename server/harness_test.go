@@ -30,6 +30,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
 	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -41,6 +42,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaccess"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgaudit"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgbi"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgchangecheck"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcleanup"
@@ -135,6 +137,7 @@ func newAPI(t testing.TB) api {
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 				Access:  grants,
+				BI:      bi.New(pgbi.New(db), pgcatalog.New(db), governed),
 				CleanUp: pgcleanup.New(db), Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)), Ownership: owned,
 			},
 			Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)),

@@ -75,6 +75,7 @@ func (s *server) routes() http.Handler {
 	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvent)))
 	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvents)))
 	mux.Handle(exportRoute, s.metrics.observe(exportRoute, s.serveAPI(http.StatusTooManyRequests, exportTimeout, s.requiring(auth.ReadData, s.getExport))))
+	mux.Handle(badgeRoute, s.metrics.observe(badgeRoute, http.HandlerFunc(s.getBadge)))
 	s.routeSignIn(mux)
 
 	mux.Handle("GET /", portal.Handler(portal.Built()))

@@ -177,6 +177,9 @@ func passText(s collectors.Summary) string {
 	if s.Remeasured > 0 {
 		fmt.Fprintf(&text, " (%d with a new size)", s.Remeasured)
 	}
+	if s.Annotated > 0 {
+		fmt.Fprintf(&text, ", %d written back", s.Annotated)
+	}
 	if s.Failed > 0 {
 		fmt.Fprintf(&text, ", %d failed", s.Failed)
 	}

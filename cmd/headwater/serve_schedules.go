@@ -19,6 +19,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
+	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/querylog"
 	"github.com/headwater-catalog/headwater/internal/querylog/formats"
 	"github.com/headwater-catalog/headwater/internal/schedule"
@@ -77,14 +78,14 @@ func (s *scheduleSettings) share(entries []string, folders bool, list func(*addr
 }
 
 // scheduleKinds returns what can be scheduled.
-func (s *stores) scheduleKinds(writes *ingest.Service, labels *governance.Service) []schedule.Kind {
+func (s *stores) scheduleKinds(writes *ingest.Service, labels *governance.Service, copies *projector.Projector) []schedule.Kind {
 	history := func(tenant catalog.Tenant) querylog.Catalog {
 		return querylog.Local{Tenant: tenant, Writes: writes, Reads: pgusage.New(s.db)}
 	}
 	logs := lo.Map(formats.Names(), func(format string, _ int) schedule.Kind { return schedule.LogKind(format, history) })
 	schemas := lo.Map(kinds.Names(), func(name string, _ int) schedule.Kind {
 		schemes := kinds.Schemes(name)
-		return schedule.SchemaKind(name, address.Reach{Schemes: schemes, Files: len(schemes) == 0}, kinds.Open, writes.Catalog)
+		return schedule.SchemaKind(name, address.Reach{Schemes: schemes, Files: len(schemes) == 0}, kinds.Open, s.catalogs(writes, copies))
 	})
 	samples := []schedule.Kind{
 		schedule.SampleKind("mysql", address.Reach{Schemes: kinds.Schemes("mysql")}, mysql.OpenSampler, labels),

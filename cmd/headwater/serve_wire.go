@@ -65,7 +65,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Auth:    auth.New(identities, provider, log),
 		Reads: loaders.Stores{
 			Catalog: collected, Governance: curation, Lineage: walks, Usage: pgusage.New(s.db), Schedules: s.schedules,
-			Identity: identities, Connections: addresses,
+			Identity: identities, Connections: addresses, BI: s.newBI(),
 		},
 		Ingest:      writes,
 		Analysis:    analysis.New(collected),
@@ -73,7 +73,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Governance:  governed,
 		Search:      search,
 		Projector:   copies,
-		Schedules:   schedule.New(s.schedules, s.scheduleKinds(writes, governed), settings.schedules.policies, log),
+		Schedules:   schedule.New(s.schedules, s.scheduleKinds(writes, governed, copies), settings.schedules.policies, log),
 		Connections: connection.New(addresses, collected, settings.connectionPolicies()),
 	}
 	s.wireAudit(&services, settings, log)

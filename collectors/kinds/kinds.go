@@ -16,6 +16,7 @@ import (
 	"github.com/headwater-catalog/headwater/collectors/hive"
 	"github.com/headwater-catalog/headwater/collectors/mysql"
 	"github.com/headwater-catalog/headwater/collectors/postgres"
+	"github.com/headwater-catalog/headwater/collectors/superset"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -31,6 +32,7 @@ var kinds = map[string]kind{
 	"hive":     {hive.Open, Server},
 	"mysql":    {mysql.Open, Server},
 	"postgres": {open: postgres.Open},
+	"superset": {open: superset.Open},
 }
 
 // Names returns the kinds, sorted.
@@ -42,6 +44,7 @@ func Schemes(name string) []string {
 		"postgres": {"postgres", "postgresql"},
 		"mysql":    {"mysql", "mariadb"},
 		"hive":     {"thrift", "hive"},
+		"superset": {"https", "http"},
 	}[name]
 }
 

@@ -121,6 +121,9 @@ func (p pricer) length(field *ast.Field, size int) int {
 	case owner == "Query" && field.Name == "datasets":
 		ids, _ := field.ArgumentMap(p.variables)["ids"].([]any) // A single id may stand for a list.
 		return min(max(len(ids), 1), catalog.MaxPageSize)
+	case owner == "Query" && field.Name == "lookUpTables":
+		tables, _ := field.ArgumentMap(p.variables)["tables"].([]any)
+		return min(max(len(tables), 1), catalog.MaxPageSize)
 	case owner == "Lineage" && field.Name == "edges":
 		return 2 * size
 	case field.Name == "nodes", field.Name == "edges":

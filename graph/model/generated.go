@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/asset/estate"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changecheck"
 	"github.com/headwater-catalog/headwater/internal/connection"
@@ -375,6 +377,24 @@ type Copy struct {
 	State projector.State `json:"state"`
 	// Accepted changes that have yet to reach it.
 	PendingChanges int `json:"pendingChanges"`
+}
+
+// What `createBadge` takes.
+type CreateBadgeInput struct {
+	// The dataset whose status it shows. One may have 100 badges.
+	Dataset string `json:"dataset"`
+	// Tells it from the dataset's others.
+	Name string `json:"name"`
+	// The text beside the status, of up to 60 characters. By default, the last part of the dataset's name.
+	Label *string `json:"label,omitempty"`
+}
+
+// What `createBadge` made.
+type CreateBadgePayload struct {
+	// The new badge.
+	Badge *bi.Badge `json:"badge"`
+	// Of the SVG image on this server, such as `/badges/….svg`. It holds the badge's secret, and is shown only here.
+	Path string `json:"path"`
 }
 
 // What `createMaskedCopy` takes.
@@ -977,6 +997,38 @@ type RecordUsagePayload struct {
 	RejectedAccesses []*UsageRejection `json:"rejectedAccesses"`
 }
 
+// All that is known of a report. What is left out is taken back.
+type RegisterReportInput struct {
+	// The BI tool's name in the catalog.
+	Source string `json:"source"`
+	// Such as `metabase`. Needed when the source is new.
+	Platform *string `json:"platform,omitempty"`
+	// Identifies the report within the source.
+	Name string `json:"name"`
+	// The page that shows it: `http://` or `https://`, without credentials.
+	URL *string `json:"url,omitempty"`
+	// The tool's own. One that a person set with `setDescription` is shown instead.
+	Description *string `json:"description,omitempty"`
+	// The tool's own.
+	Tags []string `json:"tags,omitempty"`
+	// They get the role TECHNICAL.
+	Owners []*collectors.Owner `json:"owners,omitempty"`
+	// What it runs; up to 1,000. Their results are its columns.
+	Queries []*ReportQueryInput `json:"queries,omitempty"`
+	// The names of the reports in the same source that it displays, as a dashboard does its charts. Each is one of its columns.
+	Shows []string `json:"shows,omitempty"`
+}
+
+// What `registerReport` stored.
+type RegisterReportPayload struct {
+	// The report.
+	Dataset *loaders.Dataset `json:"dataset"`
+	// Of all its queries, in order.
+	Diagnostics []*loaders.Diagnostic `json:"diagnostics"`
+	// What else the caller should know, such as that a connection leads to no table that the catalog knows.
+	Warnings []string `json:"warnings"`
+}
+
 // What `reindex` takes.
 type ReindexInput struct {
 	// A name from `Status.copies`.
@@ -1077,6 +1129,14 @@ type RemoveOwnershipRulePayload struct {
 	ChangedDatasets int `json:"changedDatasets"`
 }
 
+// What `removeReport` takes.
+type RemoveReportInput struct {
+	// As it was registered.
+	Source string `json:"source"`
+	// As it was registered.
+	Name string `json:"name"`
+}
+
 // Something that no longer exists.
 type RemovedPayload struct {
 	// The id that it had.
@@ -1101,6 +1161,18 @@ type ReorganisationPayload struct {
 	Reorganisation *loaders.Reorganisation `json:"reorganisation"`
 }
 
+// One query of a report.
+type ReportQueryInput struct {
+	// Where it runs, as `TableInput.connection`. A source that the catalog lacks is created, and can become an alias later.
+	Connection string `json:"connection"`
+	// What it is written in.
+	Dialect loaders.Dialect `json:"dialect"`
+	// Qualifies bare names: `dw` in Hive, `shop.public` in PostgreSQL. By default, as the connection's URL says.
+	Database *string `json:"database,omitempty"`
+	// A query, or a script that writes only temporary objects. One that cannot be read gets a diagnostic.
+	SQL string `json:"sql"`
+}
+
 // A request.
 type RequestAccessInput struct {
 	// A table or a view in PostgreSQL, MySQL or Hive, whose columns are known.
@@ -1121,6 +1193,14 @@ type RetireTaskInput struct {
 	Task string `json:"task"`
 	// By default, now.
 	At *time.Time `json:"at,omitempty"`
+}
+
+// What `revokeBadge` takes.
+type RevokeBadgeInput struct {
+	// The dataset that has the badge.
+	Dataset string `json:"dataset"`
+	// The badge's name.
+	Name string `json:"name"`
 }
 
 // A token to revoke.

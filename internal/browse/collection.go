@@ -12,6 +12,7 @@ type Details struct {
 	Source   string
 	Keys     []collectors.Key
 	Location string
+	URL      string
 	collectors.Volume
 }
 

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -19,10 +20,14 @@ const (
 	filePaths             // rooted at a slash
 	objectKeys            // paths in a bucket, which has no root
 	namespaced            // namespace:table, where a dot is a letter like any other
+	numbered              // kind.title (number), where only the kind and the number count
 )
 
 // defaultNamespace is that of a namespaced name which gives none.
 const defaultNamespace = "default"
+
+// numberedName has a title, which may change while the dataset stays the same.
+var numberedName = regexp.MustCompile(`(?s)^(\w+)\..* \((\d+)\)"?$`)
 
 type namingRules struct {
 	shape       nameShape
@@ -45,6 +50,8 @@ func (p Platform) rules() namingRules {
 		return namingRules{shape: objectKeys}
 	case "hbase":
 		return namingRules{shape: namespaced}
+	case "superset":
+		return namingRules{shape: numbered}
 	default:
 		return namingRules{}
 	}
@@ -115,6 +122,9 @@ func (p Platform) Display(name string) string {
 
 // Key returns the form in which two names of one dataset are equal.
 func (p Platform) Key(name string) string {
+	if p.rules().shape == numbered {
+		return numberedName.ReplaceAllString(name, "$1.$2")
+	}
 	if p.rules().foldTables {
 		return strings.ToLower(p.Display(name))
 	}
@@ -157,7 +167,7 @@ func (p Platform) ShortName(name string) string {
 }
 
 // LookupKey is equal for two names whenever some platform's Key is. It finds the candidates for a name whose
-// source, and so whose platform, is not known.
+// source, and so whose platform, is not known. A numbered name is found only under the titles that it has had.
 func LookupKey(name string) string {
 	plain := strings.ToLower(strings.Trim(strings.NewReplacer(`"`, "", "`", "").Replace(name), "/"))
 	return strings.TrimLeft(strings.TrimPrefix(plain, defaultNamespace+":"), "/")

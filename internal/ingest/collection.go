@@ -75,6 +75,8 @@ type collection struct {
 	receipt  collectors.Receipt
 	findings []finding
 	held     map[string]Holding // As they were before the batch.
+
+	reportSteps []report.Step
 }
 
 func (c *collection) apply(ctx context.Context) error {
@@ -95,7 +97,7 @@ func (c *collection) apply(ctx context.Context) error {
 	if c.held, err = c.tx.Holdings(ctx, c.collector, names); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{c.openTasks, c.describe, c.remove, c.define, c.retireUnheld, c.saveInferring} {
+	for _, step := range []func(context.Context) error{c.openTasks, c.describe, c.remove, c.define, c.warnOfStrangers, c.retireUnheld, c.saveInferring} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -169,19 +171,22 @@ func (c *collection) linksOf(d collectors.Dataset) []report.Link {
 func (c *collection) factOf(f finding) witness.Fact {
 	d := f.Dataset
 	by := lo.Ternary(d.Secondhand, catalog.WitnessSecondhand, catalog.WitnessSource)
-	owners := lo.Map(d.Owners, func(owner collectors.Owner, _ int) report.Owner {
-		return report.Owner{Name: owner.Name, Team: owner.Team, Role: "TECHNICAL"}
-	})
-	owners = lo.UniqBy(owners, func(owner report.Owner) catalog.OwnerID { return catalog.NewOwnerID(c.tenant, owner.Name) })
 	fact := witness.Fact{
 		Witness: by, Kind: catalog.DatasetKind(d.Kind), Presence: catalog.Present,
 		// Neither list is nil, which would be stored as saying nothing.
-		About: report.About{Description: &d.Description, Tags: new(lo.Uniq(append([]string{}, d.Tags...))), Owners: new(append([]report.Owner{}, owners...))},
+		About: report.About{Description: &d.Description, Tags: new(lo.Uniq(append([]string{}, d.Tags...))), Owners: c.ownersOf(d)},
 	}
 	if d.Columns != nil {
 		fact.Schema = c.registry.Schema(f.NameID, f.columns)
 	}
 	return fact
+}
+
+func (c *collection) ownersOf(d collectors.Dataset) *[]report.Owner {
+	owners := lo.Map(d.Owners, func(owner collectors.Owner, _ int) report.Owner {
+		return report.Owner{Name: owner.Name, Team: owner.Team, Role: "TECHNICAL"}
+	})
+	return new(lo.UniqBy(owners, func(owner report.Owner) catalog.OwnerID { return catalog.NewOwnerID(c.tenant, owner.Name) }))
 }
 
 // remove records that datasets are gone. One that the collector still holds under another name is not.

@@ -18,6 +18,7 @@ type finding struct {
 	columns []catalog.Column
 	task    catalog.TaskRef
 	script  *script.Script // Nil unless its definition is SQL.
+	report  *script.Report // Nil unless its definition is a report's.
 }
 
 // accept sorts the batch's changes into findings and failures, before any of them is written.
@@ -92,6 +93,9 @@ func (c *collection) newFinding(change collectors.Change, platform catalog.Platf
 
 	f.task = catalog.TaskRef{Namespace: cmp.Or(d.Definition.Namespace, c.batch.Source), Name: cmp.Or(d.Definition.Task, d.Name)}
 	f.Task = catalog.NewTaskID(c.tenant, f.task)
+	if d.Definition.IsReport() {
+		f.report, err = script.ParseReport(script.ReportText{Output: c.ref(d.Name), Queries: d.Definition.Queries, Shows: d.Definition.Shows})
+	}
 	if d.Definition.SQL != "" {
 		f.script, err = script.Parse(script.Text{
 			Source: c.batch.Source, Dialect: cmp.Or(d.Definition.Dialect, string(platform)), Database: d.Definition.Database, SQL: d.Definition.SQL,

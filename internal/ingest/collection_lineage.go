@@ -60,12 +60,19 @@ func (c *collection) define(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := c.suggestPlatforms(ctx, defined); err != nil {
+		return err
+	}
 	// One read for all spares each script its own.
 	names, err := c.registry.Reserve(ctx, lo.FlatMap(defined, func(f finding, _ int) []catalog.DatasetRef {
-		if f.script == nil {
+		switch {
+		case f.script != nil:
+			return f.script.Tables()
+		case f.report != nil:
+			return f.report.Tables()
+		default:
 			return nil
 		}
-		return f.script.Tables()
 	})...)
 	if err != nil {
 		return err
@@ -74,7 +81,8 @@ func (c *collection) define(ctx context.Context) error {
 		return err
 	}
 	for _, f := range defined {
-		if err := lo.Ternary(f.script != nil, c.defineBySQL, c.defineByInputs)(ctx, f); err != nil {
+		define := lo.If(f.script != nil, c.defineBySQL).ElseIf(f.report != nil, c.defineByQueries).Else(c.defineByInputs)
+		if err := define(ctx, f); err != nil {
 			return err
 		}
 	}
@@ -134,7 +142,7 @@ func (c *collection) saveInferring(ctx context.Context) error {
 }
 
 func (c *collection) infers() bool {
-	return slices.ContainsFunc(c.findings, func(f finding) bool { return f.script != nil && len(f.columns) == 0 })
+	return slices.ContainsFunc(c.findings, func(f finding) bool { return (f.script != nil || f.report != nil) && len(f.columns) == 0 })
 }
 
 // retireUnheld ends the tasks that no longer define any dataset. One may have gone on to another, as a renamed model does.

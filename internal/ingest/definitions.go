@@ -20,6 +20,7 @@ type body struct {
 	Job        *openlineage.Activity `json:"job,omitempty"`
 	Manual     *manualEdge           `json:"manual,omitempty"`
 	Derivation *derivation           `json:"derivation,omitempty"`
+	Report     *script.ReportText    `json:"report,omitempty"`
 }
 
 func decodeBody(stored []byte) (b body, err error) {

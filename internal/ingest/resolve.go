@@ -67,6 +67,8 @@ func (w *write) resolveDefinition(ctx context.Context, definition ledger.Definit
 		return err
 	case b.Script != nil:
 		return w.resolveScript(ctx, definition, *b.Script)
+	case b.Report != nil:
+		return w.resolveReport(ctx, definition, *b.Report)
 	case b.Job != nil:
 		a := &activity{Activity: *b.Job}
 		since, err := w.resolveActivity(ctx, a)

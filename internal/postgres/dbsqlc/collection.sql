@@ -64,15 +64,17 @@ WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[])
 
 -- DetailsUpsert takes -1 for a count that is unknown.
 -- name: DetailsUpsert :exec
-INSERT INTO details AS d (tenant, name_id, secondhand, keys, location, row_count, byte_count, reported_at)
-SELECT @tenant::tenant, x.name_id, x.secondhand, x.keys, x.location, nullif(x.row_count, -1), nullif(x.byte_count, -1), @reported_at::timestamptz
+INSERT INTO details AS d (tenant, name_id, secondhand, keys, location, url, row_count, byte_count, reported_at)
+SELECT @tenant::tenant, x.name_id, x.secondhand, x.keys, x.location, x.url, nullif(x.row_count, -1), nullif(x.byte_count, -1), @reported_at::timestamptz
 FROM (
     SELECT unnest(@name_ids::name_id[]) AS name_id, unnest(@secondhand::boolean[]) AS secondhand, unnest(@keys::jsonb[]) AS keys,
-        unnest(@locations::text[]) AS location, unnest(@row_counts::bigint[]) AS row_count, unnest(@byte_counts::bigint[]) AS byte_count
+        unnest(@locations::text[]) AS location, unnest(@urls::text[]) AS url,
+        unnest(@row_counts::bigint[]) AS row_count, unnest(@byte_counts::bigint[]) AS byte_count
 ) x
 ON CONFLICT (tenant, name_id, secondhand) DO UPDATE SET
     keys = CASE WHEN @brief::boolean THEN d.keys ELSE excluded.keys END,
     location = CASE WHEN @brief::boolean THEN d.location ELSE excluded.location END,
+    url = CASE WHEN @brief::boolean THEN d.url ELSE excluded.url END,
     row_count = excluded.row_count,
     byte_count = excluded.byte_count,
     reported_at = excluded.reported_at;
@@ -110,7 +112,7 @@ WHERE (s.key_values, s.location, s.row_count, s.byte_count)
 
 -- DetailsShow gives each dataset the latest word of its source, or else the latest secondhand one.
 -- name: DetailsShow :many
-SELECT DISTINCT ON (n.dataset_id) n.dataset_id, d.name_id, s.name AS source, d.keys, d.location, d.row_count, d.byte_count
+SELECT DISTINCT ON (n.dataset_id) n.dataset_id, d.name_id, s.name AS source, d.keys, d.location, d.url, d.row_count, d.byte_count
 FROM names n
 JOIN details d ON d.tenant = n.tenant AND d.name_id = n.id
 JOIN sources s ON s.tenant = n.tenant AND s.id = n.source_id

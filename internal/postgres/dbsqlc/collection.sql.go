@@ -94,7 +94,7 @@ func (q *Queries) DetailsEmpty(ctx context.Context, tenant catalog.Tenant, ids [
 }
 
 const detailsShow = `-- name: DetailsShow :many
-SELECT DISTINCT ON (n.dataset_id) n.dataset_id, d.name_id, s.name AS source, d.keys, d.location, d.row_count, d.byte_count
+SELECT DISTINCT ON (n.dataset_id) n.dataset_id, d.name_id, s.name AS source, d.keys, d.location, d.url, d.row_count, d.byte_count
 FROM names n
 JOIN details d ON d.tenant = n.tenant AND d.name_id = n.id
 JOIN sources s ON s.tenant = n.tenant AND s.id = n.source_id
@@ -108,6 +108,7 @@ type DetailsShowRow struct {
 	Source    string
 	Keys      []byte
 	Location  string
+	Url       string
 	RowCount  *int64
 	ByteCount *int64
 }
@@ -128,6 +129,7 @@ func (q *Queries) DetailsShow(ctx context.Context, tenant catalog.Tenant, ids []
 			&i.Source,
 			&i.Keys,
 			&i.Location,
+			&i.Url,
 			&i.RowCount,
 			&i.ByteCount,
 		); err != nil {
@@ -142,15 +144,17 @@ func (q *Queries) DetailsShow(ctx context.Context, tenant catalog.Tenant, ids []
 }
 
 const detailsUpsert = `-- name: DetailsUpsert :exec
-INSERT INTO details AS d (tenant, name_id, secondhand, keys, location, row_count, byte_count, reported_at)
-SELECT $1::tenant, x.name_id, x.secondhand, x.keys, x.location, nullif(x.row_count, -1), nullif(x.byte_count, -1), $2::timestamptz
+INSERT INTO details AS d (tenant, name_id, secondhand, keys, location, url, row_count, byte_count, reported_at)
+SELECT $1::tenant, x.name_id, x.secondhand, x.keys, x.location, x.url, nullif(x.row_count, -1), nullif(x.byte_count, -1), $2::timestamptz
 FROM (
     SELECT unnest($3::name_id[]) AS name_id, unnest($4::boolean[]) AS secondhand, unnest($5::jsonb[]) AS keys,
-        unnest($6::text[]) AS location, unnest($7::bigint[]) AS row_count, unnest($8::bigint[]) AS byte_count
+        unnest($6::text[]) AS location, unnest($7::text[]) AS url,
+        unnest($8::bigint[]) AS row_count, unnest($9::bigint[]) AS byte_count
 ) x
 ON CONFLICT (tenant, name_id, secondhand) DO UPDATE SET
-    keys = CASE WHEN $9::boolean THEN d.keys ELSE excluded.keys END,
-    location = CASE WHEN $9::boolean THEN d.location ELSE excluded.location END,
+    keys = CASE WHEN $10::boolean THEN d.keys ELSE excluded.keys END,
+    location = CASE WHEN $10::boolean THEN d.location ELSE excluded.location END,
+    url = CASE WHEN $10::boolean THEN d.url ELSE excluded.url END,
     row_count = excluded.row_count,
     byte_count = excluded.byte_count,
     reported_at = excluded.reported_at
@@ -163,6 +167,7 @@ type DetailsUpsertParams struct {
 	Secondhand []bool
 	Keys       [][]byte
 	Locations  []string
+	Urls       []string
 	RowCounts  []int64
 	ByteCounts []int64
 	Brief      bool
@@ -177,6 +182,7 @@ func (q *Queries) DetailsUpsert(ctx context.Context, arg DetailsUpsertParams) er
 		arg.Secondhand,
 		arg.Keys,
 		arg.Locations,
+		arg.Urls,
 		arg.RowCounts,
 		arg.ByteCounts,
 		arg.Brief,

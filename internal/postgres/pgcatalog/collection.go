@@ -19,7 +19,9 @@ func (r *Reader) Details(ctx context.Context, tenant catalog.Tenant, ids []catal
 	rows, err := r.queries.DetailsShow(ctx, tenant, ids)
 	all := make(map[catalog.DatasetID]browse.Details, len(rows))
 	for _, row := range rows {
-		details := browse.Details{Name: row.NameID, Source: row.Source, Location: row.Location, Volume: collectors.Volume{Rows: row.RowCount, Bytes: row.ByteCount}}
+		details := browse.Details{
+			Name: row.NameID, Source: row.Source, Location: row.Location, URL: row.Url, Volume: collectors.Volume{Rows: row.RowCount, Bytes: row.ByteCount},
+		}
 		if err := json.Unmarshal(row.Keys, &details.Keys); err != nil {
 			return nil, fmt.Errorf("decode stored keys: %w", err)
 		}

@@ -102,6 +102,7 @@ func (t *tx) saveDetails(ctx context.Context, at time.Time, findings []ingest.Fi
 		d := f.Dataset
 		rows.NameIds, rows.Secondhand = append(rows.NameIds, f.NameID), append(rows.Secondhand, d.Secondhand)
 		rows.Keys, rows.Locations = append(rows.Keys, encode(orEmpty(d.Keys))), append(rows.Locations, d.Location)
+		rows.Urls = append(rows.Urls, d.URL)
 		rows.RowCounts, rows.ByteCounts = append(rows.RowCounts, lo.FromPtrOr(d.Rows, -1)), append(rows.ByteCounts, lo.FromPtrOr(d.Bytes, -1))
 	}
 	return t.q.DetailsUpsert(ctx, rows)
