@@ -31,7 +31,7 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "export", "labels", "reorganisation", "value", "audit"}
+	parts := []string{"datasets", "lineage", "reads", "lookup", "export", "labels", "reorganisation", "value", "audit"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -138,6 +138,11 @@ func (s settings) runParts(ctx context.Context, server *server) error {
 	if slices.Contains(s.parts, "reads") {
 		if err := measureReads(ctx, server, s.warehouse, s.requests); err != nil {
 			return err
+		}
+	}
+	if slices.Contains(s.parts, "lookup") {
+		if err := measureLookUp(ctx, server, s.warehouse); err != nil {
+			return fmt.Errorf("look up tables: %w", err)
 		}
 	}
 	if slices.Contains(s.parts, "export") {

@@ -958,6 +958,27 @@ var AllDatasetUse = []DatasetUse{
 	DatasetUseUnused,
 }
 
+// From the gravest to the least. Later versions may add kinds.
+type DatasetWarningKind string
+
+const (
+	// It was removed from its source, quarantined or purged.
+	DatasetWarningKindGone DatasetWarningKind = "GONE"
+	// Its readers should move.
+	DatasetWarningKindDeprecated DatasetWarningKind = "DEPRECATED"
+	// It has a label of the level CONFIDENTIAL or higher.
+	DatasetWarningKindSensitive DatasetWarningKind = "SENSITIVE"
+	// Only lineage names it, or its SQL could not be read, so other warnings may be missing.
+	DatasetWarningKindUnknown DatasetWarningKind = "UNKNOWN"
+)
+
+var AllDatasetWarningKind = []DatasetWarningKind{
+	DatasetWarningKindGone,
+	DatasetWarningKindDeprecated,
+	DatasetWarningKindSensitive,
+	DatasetWarningKindUnknown,
+}
+
 // Diagnostic includes the GraphQL fields of Diagnostic requested by the fragment Diagnostic.
 // The GraphQL type's documentation follows.
 //
@@ -3004,6 +3025,19 @@ type SubmitSQLInput struct {
 	At *time.Time `json:"at,omitempty"`
 }
 
+// A table as a BI tool knows it.
+type TableInput struct {
+	// A source's name or alias, or a JDBC or SQLAlchemy URL such as `jdbc:postgresql://db/shop`. A URL's credentials are
+	// ignored, and its database qualifies a name that lacks one.
+	Connection string `json:"connection"`
+	// The database or catalog, as it is spelled there, without quotes.
+	Database string `json:"database"`
+	// The schema, as it is spelled there, without quotes. In PostgreSQL it is `public` by default.
+	Schema string `json:"schema"`
+	// With `database` or `schema`, the table's own name without quotes. Otherwise a dataset's name, or its last parts.
+	Name string `json:"name"`
+}
+
 // Task includes the GraphQL fields of Task requested by the fragment Task.
 // The GraphQL type's documentation follows.
 //
@@ -3462,6 +3496,11 @@ type WrittenTable struct {
 type __acknowledgeAlertInput struct {
 	Alert string `json:"alert"`
 	Note  string `json:"note"`
+}
+
+// __adviceInput is used internally by genqlient
+type __adviceInput struct {
+	Tables []TableInput `json:"tables"`
 }
 
 // __alertsInput is used internally by genqlient
@@ -3928,6 +3967,49 @@ type acknowledgeAlertAcknowledgeAlertAlertPayload struct {
 type acknowledgeAlertResponse struct {
 	// Notes that the caller has looked at an alert. The first acknowledgement stands. Later unapproved reads raise a new alert.
 	AcknowledgeAlert acknowledgeAlertAcknowledgeAlertAlertPayload `json:"acknowledgeAlert"`
+}
+
+// adviceLookUpTablesDataset includes the requested fields of the GraphQL type Dataset.
+// The GraphQL type's documentation follows.
+//
+// A table, view, stream, file or dashboard. It is its name: dropped and created again, it has its old id, owners and labels.
+type adviceLookUpTablesDataset struct {
+	// The one that a person set, or else the one that was collected.
+	Description string `json:"description"`
+	// In the schema's order. While the schema is unknown, those that current lineage names, by name.
+	Columns []adviceLookUpTablesDatasetColumnsColumn `json:"columns"`
+	// What its reader should know, the gravest first; at most 100. They cover the dataset and all that is queried when it
+	// is opened: what it reads through any views and reports, up to the first datasets that store rows.
+	Warnings []adviceLookUpTablesDatasetWarningsDatasetWarning `json:"warnings"`
+}
+
+// adviceLookUpTablesDatasetColumnsColumn includes the requested fields of the GraphQL type Column.
+// The GraphQL type's documentation follows.
+//
+// One column of a dataset.
+type adviceLookUpTablesDatasetColumnsColumn struct {
+	// As the schema spells it, or else as a statement does.
+	Name string `json:"name"`
+	// The one that a person set, or else the one that was collected.
+	Description string `json:"description"`
+}
+
+// adviceLookUpTablesDatasetWarningsDatasetWarning includes the requested fields of the GraphQL type DatasetWarning.
+// The GraphQL type's documentation follows.
+//
+// Something that the reader of a dataset should know.
+type adviceLookUpTablesDatasetWarningsDatasetWarning struct {
+	// What is the matter.
+	Kind DatasetWarningKind `json:"kind"`
+	// A sentence for people, in plain text.
+	Message string `json:"message"`
+}
+
+// adviceResponse is returned by advice on success.
+type adviceResponse struct {
+	// The dataset that each table is, in order, or null for one that the catalog lacks. It takes up to 1,000, and makes the
+	// same number of store queries for any number of them.
+	LookUpTables []adviceLookUpTablesDataset `json:"lookUpTables"`
 }
 
 // alertsAlertsAlertConnection includes the requested fields of the GraphQL type AlertConnection.
@@ -5318,6 +5400,48 @@ func acknowledgeAlert(
 	}
 
 	data_ = &acknowledgeAlertResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by advice.
+const advice_Operation = `
+query advice ($tables: [TableInput!]!) {
+	lookUpTables(tables: $tables) {
+		description
+		columns {
+			name
+			description
+		}
+		warnings {
+			kind
+			message
+		}
+	}
+}
+`
+
+func advice(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	tables []TableInput,
+) (data_ *adviceResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "advice",
+		Query:  advice_Operation,
+		Variables: &__adviceInput{
+			Tables: tables,
+		},
+	}
+
+	data_ = &adviceResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -26,9 +26,7 @@ func newEngine(url string) engine {
 
 func (e engine) quote(name string) string {
 	switch e.dialect {
-	case sqllineage.BigQuery:
-		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`"
-	case sqllineage.MySQL, sqllineage.Hive, sqllineage.Spark, sqllineage.Flink:
+	case sqllineage.BigQuery, sqllineage.MySQL, sqllineage.Hive, sqllineage.Spark, sqllineage.Flink:
 		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 	default:
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

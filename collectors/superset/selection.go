@@ -32,7 +32,8 @@ type selection struct {
 type labels map[string]bool
 
 func (l labels) take(wanted string) string {
-	wanted = cmp.Or(oneLine(wanted), "column")
+	// BigQuery's names cannot hold their own quote.
+	wanted = cmp.Or(oneLine(strings.ReplaceAll(wanted, "`", "")), "column")
 	for n := 1; ; n++ {
 		suffix := lo.Ternary(n == 1, "", fmt.Sprintf(" (%d)", n))
 		label := strings.ToValidUTF8(wanted[:min(len(wanted), maxLabelBytes-len(suffix))], "") + suffix

@@ -26,11 +26,15 @@ type Link struct {
 // address cuts a URL whose password may hold anything: JDBC's and SQLAlchemy's are often no valid URLs.
 var address = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z][a-z0-9_]*)(?:\+\w+)?://(?:(?:[^/?;:@]*:.*|[^/?;]*)@)?([^/?;]*)([^?;]*)(?:[?;](.*))?$`)
 
+// oracleAddress has its password where no other URL does.
+var oracleAddress = regexp.MustCompile(`(?is)^jdbc:oracle:\w+:.*@(?://)?([^:/]*(?::\d+)?).*$`)
+
 // Parse reads a JDBC or SQLAlchemy URL. Any other text is a source's name.
 func Parse(connection string) Link {
-	parts := address.FindStringSubmatch(withoutSecretOptions(strings.TrimSpace(connection)))
+	connection = oracleAddress.ReplaceAllString(withoutSecretOptions(strings.TrimSpace(connection)), "oracle://$1")
+	parts := address.FindStringSubmatch(connection)
 	if parts == nil {
-		return Link{Source: catalog.NormalizeSource(connection), Platform: catalog.UnknownPlatform}
+		return Link{Source: catalog.NormalizeSource(strings.TrimSpace(connection)), Platform: catalog.UnknownPlatform}
 	}
 	platform, host, path := catalog.NewPlatform(parts[1]), parts[2], parts[3]
 	if platform == "mariadb" {
@@ -46,10 +50,7 @@ func Parse(connection string) Link {
 	case platform == "bigquery":
 		link.Source, link.Database, link.Schema = "bigquery", host, folders[0]
 	case platform == "sqlite" || platform == "duckdb":
-		link.Source = catalog.NormalizeSource(string(platform) + "://" + host + path)
-		if platform == "duckdb" {
-			link.Source = string(platform) + ":" + path // Each file is a database of its own.
-		}
+		link.Source = string(platform) + ":" + strings.TrimLeft(host+path, "/") // Each file is a source of its own.
 	case levels(platform) == 0:
 		link.Source = catalog.NormalizeSource(string(platform) + "://" + host + path)
 	default:
@@ -60,7 +61,7 @@ func Parse(connection string) Link {
 	return link
 }
 
-var secretOption = regexp.MustCompile(`(?i)[?;&](user|username|uid|password|pwd)=[^;&]*`)
+var secretOption = regexp.MustCompile(`(?i)[?;& ](user|username|uid|password|pwd)=[^;&]*`)
 
 // withoutSecretOptions leaves the separators. An @ in such an option would pass for the end of a password.
 func withoutSecretOptions(connection string) string {
