@@ -1,5 +1,6 @@
-import { Box, Group, Stack, Tabs, Title } from "@mantine/core";
+import { Box, Button, Group, Stack, Tabs, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { ExternalLink } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import { useParams } from "react-router";
 
@@ -19,8 +20,8 @@ import { paths } from "@/ui/paths";
 import { Trail } from "@/ui/Trail";
 
 const messages = defineMessages({
-  en: { missing: "There is no such dataset" },
-  zh: { missing: "数据集不存在" },
+  en: { missing: "There is no such dataset", open: (host: string) => `Open at ${host}` },
+  zh: { missing: "数据集不存在", open: (host) => `在 ${host} 中打开` },
 });
 
 export default function DatasetPage(): ReactNode {
@@ -47,8 +48,28 @@ export default function DatasetPage(): ReactNode {
   );
 }
 
+/** Names the host, as whoever reported the address may not be known to the reader. */
+function ToolLink({ url }: { url: string }): ReactNode {
+  const m = useMessages(messages);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return null;
+  return (
+    <Button
+      component="a"
+      href={url}
+      target="_blank"
+      rel="noopener noreferrer"
+      variant="default"
+      size="xs"
+      ml="auto"
+      rightSection={<ExternalLink size={14} />}
+    >
+      {m.open(new URL(url).host)}
+    </Button>
+  );
+}
+
 interface DatasetProps {
-  dataset: DatasetBriefFragment;
+  dataset: DatasetBriefFragment & { url: string | null };
   shown?: DatasetTab;
   Content?: ComponentType<DatasetTabProps>;
 }
@@ -74,6 +95,7 @@ function Dataset({ dataset, shown, Content }: DatasetProps): ReactNode {
               </Title>
             </Group>
             <DatasetBadges dataset={dataset} />
+            {dataset.url && <ToolLink url={dataset.url} />}
           </Group>
         </Stack>
         <Tabs.List px="xs">

@@ -6,6 +6,7 @@ import { useData } from "@/api/hooks";
 import type { DatasetTabProps } from "@/app/feature";
 import { Loaded } from "@/ui/Loaded";
 
+import { BadgesPanel } from "./Badges";
 import { ColumnsPanel } from "./Columns";
 import classes from "./Dataset.module.css";
 import { DescriptionPanel } from "./Description";
@@ -16,6 +17,7 @@ import { NamesPanels } from "./Names";
 import { Notices } from "./Notices";
 import { OwnersPanel } from "./Owners";
 import { TagsPanel } from "./Tags";
+import { UpstreamNotices } from "./UpstreamNotices";
 
 export default function OverviewTab({ dataset }: DatasetTabProps): ReactNode {
   // Three requests side by side, so that many columns or much usage hold up nothing else.
@@ -28,6 +30,7 @@ export default function OverviewTab({ dataset }: DatasetTabProps): ReactNode {
         facts && (
           <Stack p="lg">
             <Notices dataset={dataset} />
+            {(dataset.kind === "VIEW" || dataset.kind === "DASHBOARD") && <UpstreamNotices id={dataset.id} />}
             <Loaded query={glance}>
               {({ dataset: activity }) => activity && <Glance dataset={dataset} facts={facts} activity={activity} />}
             </Loaded>
@@ -43,6 +46,7 @@ export default function OverviewTab({ dataset }: DatasetTabProps): ReactNode {
                 <LifecyclePanel facts={facts} />
                 <LabelsPanel facts={facts} />
                 <TagsPanel facts={facts} />
+                <BadgesPanel facts={facts} />
                 <NamesPanels facts={facts} />
               </div>
             </div>

@@ -21,7 +21,7 @@ const messages = defineMessages({
   en: {
     what: "What to collect",
     kind: "Kind",
-    schemas: "Tables, columns and views",
+    schemas: "Tables, views and dashboards",
     history: "Query history: usage and lineage",
     samples: "Sampled values: finding sensitive columns",
     source: "Source",
@@ -39,7 +39,7 @@ const messages = defineMessages({
   zh: {
     what: "采集什么",
     kind: "类型",
-    schemas: "表、字段和视图",
+    schemas: "表、视图和仪表板",
     history: "查询历史：使用情况与血缘",
     samples: "数据抽样：识别敏感字段",
     source: "数据源",

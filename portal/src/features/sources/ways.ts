@@ -12,7 +12,9 @@ export interface Way {
 /** The ways that a kind of collector can take, open or not, the most usual first. */
 export function waysOf(kind: SourcesKindFragment, options: SourcesOptionsFragment): Way[] {
   const byPath: Way[] = [{ via: "PATH", allowed: options.dataFolders, flag: "--allow-files /srv/data" }];
-  return [...(kind.readsFiles ? byPath : []), ...(kind.schemes.length > 0 ? waysByUrl(options) : [])];
+  // Superset always wants a password, which a URL in the open may not have.
+  const byUrl = waysByUrl(options).filter(({ via }) => via !== "URL" || kind.name !== "superset");
+  return [...(kind.readsFiles ? byPath : []), ...(kind.schemes.length > 0 ? byUrl : [])];
 }
 
 export function waysByUrl(options: SourcesOptionsFragment): Way[] {
@@ -38,8 +40,9 @@ export function sampleAddress({ via, allowed: [first = ""] }: Way, kind: Sources
   return via === "URL" ? `${kind.schemes[0] ?? ""}://reader@${first}` : `${first.replace(/\/$/, "")}/shop`;
 }
 
-function sampleLocation({ readsFiles, schemes: [scheme] }: SourcesKindFragment): string {
+function sampleLocation({ name, readsFiles, schemes: [scheme] }: SourcesKindFragment): string {
   if (readsFiles || !scheme) return "/srv/data/shop";
+  if (name === "superset") return "https://USER:PASSWORD@HOST";
   return /^(postgres|mysql)/.test(scheme) ? `${scheme}://USER:PASSWORD@HOST/DATABASE` : `${scheme}://HOST:PORT`;
 }
 
