@@ -29,6 +29,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
 	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changecheck"
@@ -106,6 +107,10 @@ type MutationResolver interface {
 	AcknowledgeAlert(ctx context.Context, input model.AcknowledgeAlertInput) (*model.AlertPayload, error)
 	ExpectReader(ctx context.Context, input model.ExpectReaderInput) (*model.ExpectedReaderPayload, error)
 	UnexpectReader(ctx context.Context, input model.UnexpectReaderInput) (bool, error)
+	RegisterReport(ctx context.Context, input model.RegisterReportInput) (*model.RegisterReportPayload, error)
+	RemoveReport(ctx context.Context, input model.RemoveReportInput) (*model.DatasetPayload, error)
+	CreateBadge(ctx context.Context, input model.CreateBadgeInput) (*model.CreateBadgePayload, error)
+	RevokeBadge(ctx context.Context, input model.RevokeBadgeInput) (*model.DatasetPayload, error)
 	InstallStarterClassifications(ctx context.Context) (*model.InstallStarterClassificationsPayload, error)
 	NameSecurityLevel(ctx context.Context, input model.NameSecurityLevelInput) (*model.SecurityLevelsPayload, error)
 	ConfirmDetection(ctx context.Context, input model.ColumnLabelInput) (*model.DatasetPayload, error)
@@ -198,6 +203,7 @@ type QueryResolver interface {
 	ExpectedReaders(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.ExpectedReader], error)
 	SecurityReport(ctx context.Context, from *time.Time, to *time.Time, first int) (*loaders.SecurityReport, error)
 	SecurityReportFile(ctx context.Context, from *time.Time, to *time.Time, format securityreport.Format) (*securityreport.File, error)
+	LookUpTables(ctx context.Context, tables []*bi.Table) ([]*loaders.Dataset, error)
 	PreviewChange(ctx context.Context, input model.PreviewChangeInput) (*model.ChangePreview, error)
 	SecurityLevels(ctx context.Context) ([]*loaders.SecurityLevelName, error)
 	Detections(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.Label], error)
@@ -280,10 +286,12 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CollectedColumnInput", ec.unmarshalInputCollectedColumnInput),
 			graphql.NewInputUnmarshaler("CollectedDatasetInput", ec.unmarshalInputCollectedDatasetInput),
 			graphql.NewInputUnmarshaler("CollectedOwnerInput", ec.unmarshalInputCollectedOwnerInput),
+			graphql.NewInputUnmarshaler("CollectedQueryInput", ec.unmarshalInputCollectedQueryInput),
 			graphql.NewInputUnmarshaler("ColumnEdgeInput", ec.unmarshalInputColumnEdgeInput),
 			graphql.NewInputUnmarshaler("ColumnInput", ec.unmarshalInputColumnInput),
 			graphql.NewInputUnmarshaler("ColumnLabelInput", ec.unmarshalInputColumnLabelInput),
 			graphql.NewInputUnmarshaler("ConfirmAccessInput", ec.unmarshalInputConfirmAccessInput),
+			graphql.NewInputUnmarshaler("CreateBadgeInput", ec.unmarshalInputCreateBadgeInput),
 			graphql.NewInputUnmarshaler("CreateMaskedCopyInput", ec.unmarshalInputCreateMaskedCopyInput),
 			graphql.NewInputUnmarshaler("CreateMaskedViewInput", ec.unmarshalInputCreateMaskedViewInput),
 			graphql.NewInputUnmarshaler("CreateUserInput", ec.unmarshalInputCreateUserInput),
@@ -321,7 +329,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PreviewChangeInput", ec.unmarshalInputPreviewChangeInput),
 			graphql.NewInputUnmarshaler("ProposeCleanUpInput", ec.unmarshalInputProposeCleanUpInput),
 			graphql.NewInputUnmarshaler("ProposedFileInput", ec.unmarshalInputProposedFileInput),
+			graphql.NewInputUnmarshaler("QueryBindingInput", ec.unmarshalInputQueryBindingInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
+			graphql.NewInputUnmarshaler("RegisterReportInput", ec.unmarshalInputRegisterReportInput),
 			graphql.NewInputUnmarshaler("ReindexInput", ec.unmarshalInputReindexInput),
 			graphql.NewInputUnmarshaler("RejectDetectionInput", ec.unmarshalInputRejectDetectionInput),
 			graphql.NewInputUnmarshaler("ReleaseLegalHoldInput", ec.unmarshalInputReleaseLegalHoldInput),
@@ -334,10 +344,13 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RemoveMaskingPolicyInput", ec.unmarshalInputRemoveMaskingPolicyInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
 			graphql.NewInputUnmarshaler("RemoveOwnershipRuleInput", ec.unmarshalInputRemoveOwnershipRuleInput),
+			graphql.NewInputUnmarshaler("RemoveReportInput", ec.unmarshalInputRemoveReportInput),
 			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
 			graphql.NewInputUnmarshaler("ReorganisationInput", ec.unmarshalInputReorganisationInput),
+			graphql.NewInputUnmarshaler("ReportQueryInput", ec.unmarshalInputReportQueryInput),
 			graphql.NewInputUnmarshaler("RequestAccessInput", ec.unmarshalInputRequestAccessInput),
 			graphql.NewInputUnmarshaler("RetireTaskInput", ec.unmarshalInputRetireTaskInput),
+			graphql.NewInputUnmarshaler("RevokeBadgeInput", ec.unmarshalInputRevokeBadgeInput),
 			graphql.NewInputUnmarshaler("RevokeTokenInput", ec.unmarshalInputRevokeTokenInput),
 			graphql.NewInputUnmarshaler("RotateMaskingKeyInput", ec.unmarshalInputRotateMaskingKeyInput),
 			graphql.NewInputUnmarshaler("RunScheduleInput", ec.unmarshalInputRunScheduleInput),
@@ -359,6 +372,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SplitPartInput", ec.unmarshalInputSplitPartInput),
 			graphql.NewInputUnmarshaler("StopLabelInput", ec.unmarshalInputStopLabelInput),
 			graphql.NewInputUnmarshaler("SubmitSqlInput", ec.unmarshalInputSubmitSqlInput),
+			graphql.NewInputUnmarshaler("TableInput", ec.unmarshalInputTableInput),
 			graphql.NewInputUnmarshaler("TagsInput", ec.unmarshalInputTagsInput),
 			graphql.NewInputUnmarshaler("TaskFilter", ec.unmarshalInputTaskFilter),
 			graphql.NewInputUnmarshaler("TenantInput", ec.unmarshalInputTenantInput),
@@ -445,7 +459,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "change_preview.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "masking.graphqls" "neighbors.graphqls" "ownership.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls" "value.graphqls"
+//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "masking.graphqls" "neighbors.graphqls" "ownership.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls" "value.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1498,6 +1512,7 @@ type RemovedPayload {
 	{Name: "aliases.graphqls", Input: sourceData("aliases.graphqls"), BuiltIn: false},
 	{Name: "analysis.graphqls", Input: sourceData("analysis.graphqls"), BuiltIn: false},
 	{Name: "audit.graphqls", Input: sourceData("audit.graphqls"), BuiltIn: false},
+	{Name: "bi.graphqls", Input: sourceData("bi.graphqls"), BuiltIn: false},
 	{Name: "change_preview.graphqls", Input: sourceData("change_preview.graphqls"), BuiltIn: false},
 	{Name: "classification.graphqls", Input: sourceData("classification.graphqls"), BuiltIn: false},
 	{Name: "cleanup.graphqls", Input: sourceData("cleanup.graphqls"), BuiltIn: false},
@@ -2226,6 +2241,20 @@ func (ec *executionContext) childFields_AuditVerification(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type AuditVerification", field.Name)
 }
 
+func (ec *executionContext) childFields_Badge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Badge_name(ctx, field)
+	case "label":
+		return ec.fieldContext_Badge_label(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Badge_createdBy(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Badge_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Badge", field.Name)
+}
+
 func (ec *executionContext) childFields_ChangePreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "verdict":
@@ -2574,6 +2603,16 @@ func (ec *executionContext) childFields_Coverage(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Coverage", field.Name)
 }
 
+func (ec *executionContext) childFields_CreateBadgePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "badge":
+		return ec.fieldContext_CreateBadgePayload_badge(ctx, field)
+	case "path":
+		return ec.fieldContext_CreateBadgePayload_path(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CreateBadgePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Database(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -2644,6 +2683,12 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_impact(ctx, field)
 	case "aliases":
 		return ec.fieldContext_Dataset_aliases(ctx, field)
+	case "url":
+		return ec.fieldContext_Dataset_url(ctx, field)
+	case "warnings":
+		return ec.fieldContext_Dataset_warnings(ctx, field)
+	case "badges":
+		return ec.fieldContext_Dataset_badges(ctx, field)
 	case "columnLabels":
 		return ec.fieldContext_Dataset_columnLabels(ctx, field)
 	case "labelRulings":
@@ -2770,6 +2815,18 @@ func (ec *executionContext) childFields_DatasetValue(ctx context.Context, field 
 		return ec.fieldContext_DatasetValue_monthlyCost(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DatasetValue", field.Name)
+}
+
+func (ec *executionContext) childFields_DatasetWarning(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DatasetWarning_kind(ctx, field)
+	case "message":
+		return ec.fieldContext_DatasetWarning_message(ctx, field)
+	case "dataset":
+		return ec.fieldContext_DatasetWarning_dataset(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DatasetWarning", field.Name)
 }
 
 func (ec *executionContext) childFields_DecryptValuesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4322,6 +4379,18 @@ func (ec *executionContext) childFields_RecordUsagePayload(ctx context.Context, 
 		return ec.fieldContext_RecordUsagePayload_rejectedAccesses(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RecordUsagePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RegisterReportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "dataset":
+		return ec.fieldContext_RegisterReportPayload_dataset(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_RegisterReportPayload_diagnostics(ctx, field)
+	case "warnings":
+		return ec.fieldContext_RegisterReportPayload_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RegisterReportPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_RemoveDatasetsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6498,6 +6567,20 @@ func (ec *executionContext) field_Mutation_confirmDetection_args(ctx context.Con
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createBadge_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.CreateBadgeInput, error) {
+			return ec.unmarshalNCreateBadgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateBadgeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createMaskedCopy_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6758,6 +6841,20 @@ func (ec *executionContext) field_Mutation_refreshMaskedOutput_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_registerReport_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RegisterReportInput, error) {
+			return ec.unmarshalNRegisterReportInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRegisterReportInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_reindex_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6968,6 +7065,20 @@ func (ec *executionContext) field_Mutation_removeOwnershipRule_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_removeReport_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RemoveReportInput, error) {
+			return ec.unmarshalNRemoveReportInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveReportInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_removeSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -7114,6 +7225,20 @@ func (ec *executionContext) field_Mutation_revokeAccess_args(ctx context.Context
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.DecideAccessInput, error) {
 			return ec.unmarshalNDecideAccessInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDecideAccessInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_revokeBadge_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RevokeBadgeInput, error) {
+			return ec.unmarshalNRevokeBadgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRevokeBadgeInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -8201,6 +8326,20 @@ func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["name"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_lookUpTables_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "tables",
+		func(ctx context.Context, v any) ([]*bi.Table, error) {
+			return ec.unmarshalNTableInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐTableᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["tables"] = arg0
 	return args, nil
 }
 
@@ -14684,6 +14823,98 @@ func (ec *executionContext) fieldContext_AuditVerification_head(_ context.Contex
 	return graphql.NewScalarFieldContext("AuditVerification", field, false, false, "String")
 }
 
+func (ec *executionContext) _Badge_name(ctx context.Context, field graphql.CollectedField, obj *bi.Badge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Badge_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Badge_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Badge", field, false, false, "String")
+}
+
+func (ec *executionContext) _Badge_label(ctx context.Context, field graphql.CollectedField, obj *bi.Badge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Badge_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Badge_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Badge", field, false, false, "String")
+}
+
+func (ec *executionContext) _Badge_createdBy(ctx context.Context, field graphql.CollectedField, obj *bi.Badge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Badge_createdBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Badge_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Badge", field, false, false, "String")
+}
+
+func (ec *executionContext) _Badge_createdAt(ctx context.Context, field graphql.CollectedField, obj *bi.Badge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Badge_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Badge_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Badge", field, false, false, "Time")
+}
+
 func (ec *executionContext) _ChangePreview_verdict(ctx context.Context, field graphql.CollectedField, obj *model.ChangePreview) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17405,6 +17636,61 @@ func (ec *executionContext) fieldContext_Coverage_periods(ctx context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _CreateBadgePayload_badge(ctx context.Context, field graphql.CollectedField, obj *model.CreateBadgePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreateBadgePayload_badge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Badge, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bi.Badge) graphql.Marshaler {
+			return ec.marshalNBadge2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadge(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreateBadgePayload_badge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CreateBadgePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Badge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CreateBadgePayload_path(ctx context.Context, field graphql.CollectedField, obj *model.CreateBadgePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreateBadgePayload_path(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Path, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreateBadgePayload_path(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreateBadgePayload", field, false, false, "String")
+}
+
 func (ec *executionContext) _Database_name(ctx context.Context, field graphql.CollectedField, obj *browse.Database) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -18149,6 +18435,93 @@ func (ec *executionContext) fieldContext_Dataset_aliases(_ context.Context, fiel
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_DatasetAlias(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_url(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Dataset", field, true, false, "String")
+}
+
+func (ec *executionContext) _Dataset_warnings(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.DatasetWarning) graphql.Marshaler {
+			return ec.marshalNDatasetWarning2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetWarningᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetWarning(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_badges(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_badges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Badges(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []bi.Badge) graphql.Marshaler {
+			return ec.marshalNBadge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_badges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Badge(ctx, field)
 		},
 	}
 	return fc, nil
@@ -19410,6 +19783,84 @@ func (ec *executionContext) _DatasetValue_monthlyCost(ctx context.Context, field
 }
 func (ec *executionContext) fieldContext_DatasetValue_monthlyCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DatasetValue", field, false, false, "Float")
+}
+
+func (ec *executionContext) _DatasetWarning_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetWarning) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetWarning_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bi.WarningKind) graphql.Marshaler {
+			return ec.marshalNDatasetWarningKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐWarningKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetWarning_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetWarning", field, false, false, "DatasetWarningKind")
+}
+
+func (ec *executionContext) _DatasetWarning_message(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetWarning) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetWarning_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetWarning_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetWarning", field, false, false, "String")
+}
+
+func (ec *executionContext) _DatasetWarning_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.DatasetWarning) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetWarning_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetWarning_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetWarning",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _DecryptValuesPayload_values(ctx context.Context, field graphql.CollectedField, obj *model.DecryptValuesPayload) (ret graphql.Marshaler) {
@@ -27151,6 +27602,182 @@ func (ec *executionContext) fieldContext_Mutation_unexpectReader(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_unexpectReader_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_registerReport(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_registerReport(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RegisterReport(ctx, fc.Args["input"].(model.RegisterReportInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RegisterReportPayload) graphql.Marshaler {
+			return ec.marshalNRegisterReportPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRegisterReportPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_registerReport(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RegisterReportPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_registerReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeReport(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeReport(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveReport(ctx, fc.Args["input"].(model.RemoveReportInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeReport(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createBadge(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createBadge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateBadge(ctx, fc.Args["input"].(model.CreateBadgeInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.CreateBadgePayload) graphql.Marshaler {
+			return ec.marshalNCreateBadgePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateBadgePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createBadge(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CreateBadgePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createBadge_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_revokeBadge(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_revokeBadge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RevokeBadge(ctx, fc.Args["input"].(model.RevokeBadgeInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_revokeBadge(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_revokeBadge_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -36007,6 +36634,50 @@ func (ec *executionContext) fieldContext_Query_securityReportFile(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_lookUpTables(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_lookUpTables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().LookUpTables(ctx, fc.Args["tables"].([]*bi.Table))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_lookUpTables(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_lookUpTables_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_previewChange(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -37813,6 +38484,93 @@ func (ec *executionContext) fieldContext_RecordUsagePayload_rejectedAccesses(_ c
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _RegisterReportPayload_dataset(ctx context.Context, field graphql.CollectedField, obj *model.RegisterReportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RegisterReportPayload_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RegisterReportPayload_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RegisterReportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RegisterReportPayload_diagnostics(ctx context.Context, field graphql.CollectedField, obj *model.RegisterReportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RegisterReportPayload_diagnostics(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Diagnostics, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.Diagnostic) graphql.Marshaler {
+			return ec.marshalNDiagnostic2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDiagnosticᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RegisterReportPayload_diagnostics(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RegisterReportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Diagnostic(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RegisterReportPayload_warnings(ctx context.Context, field graphql.CollectedField, obj *model.RegisterReportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RegisterReportPayload_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RegisterReportPayload_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RegisterReportPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _RemoveDatasetsPayload_datasets(ctx context.Context, field graphql.CollectedField, obj *model.RemoveDatasetsPayload) (ret graphql.Marshaler) {
@@ -50421,7 +51179,7 @@ func (ec *executionContext) unmarshalInputCollectedDatasetInput(ctx context.Cont
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"scope", "name", "platform", "kind", "description", "tags", "owners", "columns", "keys", "aliases", "location", "partitions", "rows", "bytes", "definition", "secondhand"}
+	fieldsInOrder := [...]string{"scope", "name", "platform", "kind", "description", "tags", "owners", "columns", "keys", "aliases", "url", "location", "partitions", "rows", "bytes", "definition", "secondhand"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -50498,6 +51256,13 @@ func (ec *executionContext) unmarshalInputCollectedDatasetInput(ctx context.Cont
 				return it, err
 			}
 			it.Aliases = data
+		case "url":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("url"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.URL = data
 		case "location":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("location"))
 			data, err := ec.unmarshalOString2string(ctx, v)
@@ -50603,6 +51368,90 @@ func (ec *executionContext) unmarshalInputCollectedOwnerInput(ctx context.Contex
 func UnmarshalCollectedOwnerInput(ctx context.Context, raw any) (collectors.Owner, error) {
 	var out collectors.Owner
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "CollectedOwnerInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputCollectedQueryInput(ctx context.Context, obj any) (collectors.Query, error) {
+	var it collectors.Query
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "dialect", "database", "sql", "bindings", "passes", "doubt"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "dialect":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dialect"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dialect = data
+		case "database":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("database"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Database = data
+		case "sql":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sql"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SQL = data
+		case "bindings":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bindings"))
+			data, err := ec.unmarshalOQueryBindingInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐBindingᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Bindings = data
+		case "passes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passes"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Passes = data
+		case "doubt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("doubt"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Doubt = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCollectedQueryInput unmarshals raw into the CollectedQueryInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCollectedQueryInput(ctx context.Context, raw any) (collectors.Query, error) {
+	var out collectors.Query
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CollectedQueryInput", raw, &out)
 	return out, err
 }
 
@@ -50834,6 +51683,62 @@ func (ec *executionContext) unmarshalInputConfirmAccessInput(ctx context.Context
 func UnmarshalConfirmAccessInput(ctx context.Context, raw any) (model.ConfirmAccessInput, error) {
 	var out model.ConfirmAccessInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ConfirmAccessInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputCreateBadgeInput(ctx context.Context, obj any) (model.CreateBadgeInput, error) {
+	var it model.CreateBadgeInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "name", "label"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "label":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("label"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Label = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreateBadgeInput unmarshals raw into the CreateBadgeInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreateBadgeInput(ctx context.Context, raw any) (model.CreateBadgeInput, error) {
+	var out model.CreateBadgeInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreateBadgeInput", raw, &out)
 	return out, err
 }
 
@@ -51349,7 +52254,7 @@ func (ec *executionContext) unmarshalInputDefinitionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"namespace", "task", "sql", "dialect", "database", "upstream"}
+	fieldsInOrder := [...]string{"namespace", "task", "sql", "dialect", "database", "upstream", "queries", "shows"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -51398,6 +52303,20 @@ func (ec *executionContext) unmarshalInputDefinitionInput(ctx context.Context, o
 				return it, err
 			}
 			it.Upstream = data
+		case "queries":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("queries"))
+			data, err := ec.unmarshalOCollectedQueryInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐQueryᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Queries = data
+		case "shows":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shows"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Shows = data
 		}
 	}
 	return it, nil
@@ -53218,6 +54137,55 @@ func UnmarshalProposedFileInput(ctx context.Context, raw any) (model.ProposedFil
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputQueryBindingInput(ctx context.Context, obj any) (collectors.Binding, error) {
+	var it collectors.Binding
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"table", "dataset"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "table":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("table"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Table = data
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQueryBindingInput unmarshals raw into the QueryBindingInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQueryBindingInput(ctx context.Context, raw any) (collectors.Binding, error) {
+	var out collectors.Binding
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QueryBindingInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRecordUsageInput(ctx context.Context, obj any) (model.RecordUsageInput, error) {
 	var it model.RecordUsageInput
 	if obj == nil {
@@ -53327,6 +54295,104 @@ func (ec *executionContext) unmarshalInputRecordUsageInput(ctx context.Context, 
 func UnmarshalRecordUsageInput(ctx context.Context, raw any) (model.RecordUsageInput, error) {
 	var out model.RecordUsageInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RecordUsageInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRegisterReportInput(ctx context.Context, obj any) (model.RegisterReportInput, error) {
+	var it model.RegisterReportInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "platform", "name", "url", "description", "tags", "owners", "queries", "shows"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "platform":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("platform"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Platform = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "url":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("url"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.URL = data
+		case "description":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Description = data
+		case "tags":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tags = data
+		case "owners":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("owners"))
+			data, err := ec.unmarshalOCollectedOwnerInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐOwnerᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Owners = data
+		case "queries":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("queries"))
+			data, err := ec.unmarshalOReportQueryInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQueryInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Queries = data
+		case "shows":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shows"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Shows = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRegisterReportInput unmarshals raw into the RegisterReportInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRegisterReportInput(ctx context.Context, raw any) (model.RegisterReportInput, error) {
+	var out model.RegisterReportInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RegisterReportInput", raw, &out)
 	return out, err
 }
 
@@ -53890,6 +54956,55 @@ func UnmarshalRemoveOwnershipRuleInput(ctx context.Context, raw any) (model.Remo
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRemoveReportInput(ctx context.Context, obj any) (model.RemoveReportInput, error) {
+	var it model.RemoveReportInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRemoveReportInput unmarshals raw into the RemoveReportInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRemoveReportInput(ctx context.Context, raw any) (model.RemoveReportInput, error) {
+	var out model.RemoveReportInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveReportInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputReopenEdgeReviewInput(ctx context.Context, obj any) (model.ReopenEdgeReviewInput, error) {
 	var it model.ReopenEdgeReviewInput
 	if obj == nil {
@@ -53971,6 +55086,69 @@ func (ec *executionContext) unmarshalInputReorganisationInput(ctx context.Contex
 func UnmarshalReorganisationInput(ctx context.Context, raw any) (model.ReorganisationInput, error) {
 	var out model.ReorganisationInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReorganisationInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputReportQueryInput(ctx context.Context, obj any) (model.ReportQueryInput, error) {
+	var it model.ReportQueryInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"connection", "dialect", "database", "sql"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "connection":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("connection"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Connection = data
+		case "dialect":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dialect"))
+			data, err := ec.unmarshalNSqlDialect2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDialect(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dialect = data
+		case "database":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("database"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Database = data
+		case "sql":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sql"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SQL = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalReportQueryInput unmarshals raw into the ReportQueryInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalReportQueryInput(ctx context.Context, raw any) (model.ReportQueryInput, error) {
+	var out model.ReportQueryInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReportQueryInput", raw, &out)
 	return out, err
 }
 
@@ -54090,6 +55268,55 @@ func (ec *executionContext) unmarshalInputRetireTaskInput(ctx context.Context, o
 func UnmarshalRetireTaskInput(ctx context.Context, raw any) (model.RetireTaskInput, error) {
 	var out model.RetireTaskInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RetireTaskInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRevokeBadgeInput(ctx context.Context, obj any) (model.RevokeBadgeInput, error) {
+	var it model.RevokeBadgeInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRevokeBadgeInput unmarshals raw into the RevokeBadgeInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRevokeBadgeInput(ctx context.Context, raw any) (model.RevokeBadgeInput, error) {
+	var out model.RevokeBadgeInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RevokeBadgeInput", raw, &out)
 	return out, err
 }
 
@@ -55444,6 +56671,69 @@ func (ec *executionContext) unmarshalInputSubmitSqlInput(ctx context.Context, ob
 func UnmarshalSubmitSqlInput(ctx context.Context, raw any) (model.SubmitSQLInput, error) {
 	var out model.SubmitSQLInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SubmitSqlInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputTableInput(ctx context.Context, obj any) (bi.Table, error) {
+	var it bi.Table
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"connection", "database", "schema", "name"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "connection":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("connection"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Connection = data
+		case "database":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("database"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Database = data
+		case "schema":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("schema"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Schema = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalTableInput unmarshals raw into the TableInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalTableInput(ctx context.Context, raw any) (bi.Table, error) {
+	var out bi.Table
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "TableInput", raw, &out)
 	return out, err
 }
 
@@ -58664,6 +59954,54 @@ func (ec *executionContext) _AuditVerification(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var badgeImplementors = []string{"Badge"}
+
+func (ec *executionContext) _Badge(ctx context.Context, sel ast.SelectionSet, obj *bi.Badge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, badgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Badge")
+		case "name":
+			out.Values[i] = ec._Badge_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._Badge_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdBy":
+			out.Values[i] = ec._Badge_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._Badge_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var changePreviewImplementors = []string{"ChangePreview"}
 
 func (ec *executionContext) _ChangePreview(ctx context.Context, sel ast.SelectionSet, obj *model.ChangePreview) graphql.Marshaler {
@@ -59862,6 +61200,44 @@ func (ec *executionContext) _Coverage(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var createBadgePayloadImplementors = []string{"CreateBadgePayload"}
+
+func (ec *executionContext) _CreateBadgePayload(ctx context.Context, sel ast.SelectionSet, obj *model.CreateBadgePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, createBadgePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CreateBadgePayload")
+		case "badge":
+			out.Values[i] = ec._CreateBadgePayload_badge(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "path":
+			out.Values[i] = ec._CreateBadgePayload_path(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var databaseImplementors = []string{"Database"}
 
 func (ec *executionContext) _Database(ctx context.Context, sel ast.SelectionSet, obj *browse.Database) graphql.Marshaler {
@@ -60095,6 +61471,24 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_aliases(ctx, field, obj)
+				})
+		case "url":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_url(ctx, field, obj)
+				})
+		case "warnings":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_warnings(ctx, field, obj)
+				})
+		case "badges":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_badges(ctx, field, obj)
 				})
 		case "columnLabels":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -60502,6 +61896,50 @@ func (ec *executionContext) _DatasetValue(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var datasetWarningImplementors = []string{"DatasetWarning"}
+
+func (ec *executionContext) _DatasetWarning(ctx context.Context, sel ast.SelectionSet, obj *loaders.DatasetWarning) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, datasetWarningImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DatasetWarning")
+		case "kind":
+			out.Values[i] = ec._DatasetWarning_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "message":
+			out.Values[i] = ec._DatasetWarning_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dataset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DatasetWarning_dataset(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -63860,6 +65298,34 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "registerReport":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_registerReport(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeReport":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeReport(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createBadge":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createBadge(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revokeBadge":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_revokeBadge(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "installStarterClassifications":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_installStarterClassifications(ctx, field)
@@ -66715,6 +68181,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_securityReportFile(ctx, field)
 				})
+		case "lookUpTables":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_lookUpTables(ctx, field)
+				})
 		case "previewChange":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -67012,6 +68484,49 @@ func (ec *executionContext) _RecordUsagePayload(ctx context.Context, sel ast.Sel
 			}
 		case "rejectedAccesses":
 			out.Values[i] = ec._RecordUsagePayload_rejectedAccesses(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var registerReportPayloadImplementors = []string{"RegisterReportPayload"}
+
+func (ec *executionContext) _RegisterReportPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RegisterReportPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, registerReportPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RegisterReportPayload")
+		case "dataset":
+			out.Values[i] = ec._RegisterReportPayload_dataset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "diagnostics":
+			out.Values[i] = ec._RegisterReportPayload_diagnostics(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._RegisterReportPayload_warnings(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -72897,6 +74412,34 @@ func (ec *executionContext) marshalNAuditVerification2ᚖgithubᚗcomᚋheadwate
 	return ec._AuditVerification(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNBadge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadge(ctx context.Context, sel ast.SelectionSet, v bi.Badge) graphql.Marshaler {
+	return ec._Badge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNBadge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadgeᚄ(ctx context.Context, sel ast.SelectionSet, v []bi.Badge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBadge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBadge2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐBadge(ctx context.Context, sel ast.SelectionSet, v *bi.Badge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Badge!")
+		return graphql.Null
+	}
+	return ec._Badge(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -73268,6 +74811,16 @@ func (ec *executionContext) unmarshalNCollectedOwnerInput2githubᚗcomᚋheadwat
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNCollectedOwnerInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐOwner(ctx context.Context, v any) (*collectors.Owner, error) {
+	res, err := ec.unmarshalInputCollectedOwnerInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNCollectedQueryInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐQuery(ctx context.Context, v any) (collectors.Query, error) {
+	res, err := ec.unmarshalInputCollectedQueryInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNCollectionFailure2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐFailure(ctx context.Context, sel ast.SelectionSet, v collectors.Failure) graphql.Marshaler {
 	return ec._CollectionFailure(ctx, sel, &v)
 }
@@ -73530,6 +75083,19 @@ func (ec *executionContext) marshalNCoverage2ᚖgithubᚗcomᚋheadwaterᚑcatal
 	return ec._Coverage(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNCreateBadgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateBadgeInput(ctx context.Context, v any) (model.CreateBadgeInput, error) {
+	res, err := ec.unmarshalInputCreateBadgeInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCreateBadgePayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateBadgePayload(ctx context.Context, sel ast.SelectionSet, v *model.CreateBadgePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "CreateBadgePayload!")
+		return graphql.Null
+	}
+	return ec._CreateBadgePayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNCreateMaskedCopyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐCreateMaskedCopyInput(ctx context.Context, v any) (model.CreateMaskedCopyInput, error) {
 	res, err := ec.unmarshalInputCreateMaskedCopyInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -73741,6 +75307,45 @@ func (ec *executionContext) marshalNDatasetUse2githubᚗcomᚋheadwaterᚑcatalo
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "DatasetUse!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNDatasetWarning2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetWarningᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.DatasetWarning) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDatasetWarning2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetWarning(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDatasetWarning2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDatasetWarning(ctx context.Context, sel ast.SelectionSet, v *loaders.DatasetWarning) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DatasetWarning!")
+		return graphql.Null
+	}
+	return ec._DatasetWarning(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDatasetWarningKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐWarningKind(ctx context.Context, v any) (bi.WarningKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := bi.WarningKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDatasetWarningKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐWarningKind(ctx context.Context, sel ast.SelectionSet, v bi.WarningKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DatasetWarningKind!")
 	}
 	return res
 }
@@ -76303,6 +77908,11 @@ func (ec *executionContext) marshalNProposedFileRole2githubᚗcomᚋheadwaterᚑ
 	return res
 }
 
+func (ec *executionContext) unmarshalNQueryBindingInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐBinding(ctx context.Context, v any) (collectors.Binding, error) {
+	res, err := ec.unmarshalInputQueryBindingInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRecordUsageInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRecordUsageInput(ctx context.Context, v any) (model.RecordUsageInput, error) {
 	res, err := ec.unmarshalInputRecordUsageInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -76314,6 +77924,19 @@ func (ec *executionContext) marshalNRecordUsagePayload2ᚖgithubᚗcomᚋheadwat
 		return graphql.Null
 	}
 	return ec._RecordUsagePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRegisterReportInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRegisterReportInput(ctx context.Context, v any) (model.RegisterReportInput, error) {
+	res, err := ec.unmarshalInputRegisterReportInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRegisterReportPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRegisterReportPayload(ctx context.Context, sel ast.SelectionSet, v *model.RegisterReportPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RegisterReportPayload!")
+		return graphql.Null
+	}
+	return ec._RegisterReportPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNReindexInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReindexInput(ctx context.Context, v any) (model.ReindexInput, error) {
@@ -76390,6 +78013,11 @@ func (ec *executionContext) marshalNRemoveOwnershipRulePayload2ᚖgithubᚗcom�
 		return graphql.Null
 	}
 	return ec._RemoveOwnershipRulePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRemoveReportInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveReportInput(ctx context.Context, v any) (model.RemoveReportInput, error) {
+	res, err := ec.unmarshalInputRemoveReportInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemovedPayload(ctx context.Context, sel ast.SelectionSet, v *model.RemovedPayload) graphql.Marshaler {
@@ -76504,6 +78132,11 @@ func (ec *executionContext) marshalNReorganisationStep2githubᚗcomᚋheadwater�
 	return ec._ReorganisationStep(ctx, sel, &v)
 }
 
+func (ec *executionContext) unmarshalNReportQueryInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQueryInput(ctx context.Context, v any) (*model.ReportQueryInput, error) {
+	res, err := ec.unmarshalInputReportQueryInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNRequestAccessInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRequestAccessInput(ctx context.Context, v any) (model.RequestAccessInput, error) {
 	res, err := ec.unmarshalInputRequestAccessInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -76545,6 +78178,11 @@ func (ec *executionContext) marshalNRetentionVerdict2githubᚗcomᚋheadwaterᚑ
 
 func (ec *executionContext) unmarshalNRetireTaskInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRetireTaskInput(ctx context.Context, v any) (model.RetireTaskInput, error) {
 	res, err := ec.unmarshalInputRetireTaskInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNRevokeBadgeInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRevokeBadgeInput(ctx context.Context, v any) (model.RevokeBadgeInput, error) {
+	res, err := ec.unmarshalInputRevokeBadgeInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -77654,6 +79292,25 @@ func (ec *executionContext) marshalNSubmitSqlPayload2ᚖgithubᚗcomᚋheadwater
 		return graphql.Null
 	}
 	return ec._SubmitSqlPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNTableInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐTableᚄ(ctx context.Context, v any) ([]*bi.Table, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*bi.Table, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTableInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐTable(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNTableInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋbiᚐTable(ctx context.Context, v any) (*bi.Table, error) {
+	res, err := ec.unmarshalInputTableInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNTagsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐTagsInput(ctx context.Context, v any) (model.TagsInput, error) {
@@ -78803,6 +80460,40 @@ func (ec *executionContext) unmarshalOCollectedOwnerInput2ᚕgithubᚗcomᚋhead
 	return res, nil
 }
 
+func (ec *executionContext) unmarshalOCollectedOwnerInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐOwnerᚄ(ctx context.Context, v any) ([]*collectors.Owner, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*collectors.Owner, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNCollectedOwnerInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐOwner(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalOCollectedQueryInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐQueryᚄ(ctx context.Context, v any) ([]collectors.Query, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]collectors.Query, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNCollectedQueryInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐQuery(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOCollector2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐCollector(ctx context.Context, sel ast.SelectionSet, v *loaders.Collector) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -79579,6 +81270,23 @@ func (ec *executionContext) marshalOPresence2ᚕgithubᚗcomᚋheadwaterᚑcatal
 	return ret
 }
 
+func (ec *executionContext) unmarshalOQueryBindingInput2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐBindingᚄ(ctx context.Context, v any) ([]collectors.Binding, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]collectors.Binding, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQueryBindingInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐBinding(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOReorganisation2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐReorganisation(ctx context.Context, sel ast.SelectionSet, v *loaders.Reorganisation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -79591,6 +81299,23 @@ func (ec *executionContext) marshalOReorganisationStep2ᚖgithubᚗcomᚋheadwat
 		return graphql.Null
 	}
 	return ec._ReorganisationStep(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOReportQueryInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQueryInputᚄ(ctx context.Context, v any) ([]*model.ReportQueryInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.ReportQueryInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNReportQueryInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQueryInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalORetentionAdvice2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐRetentionAdvice(ctx context.Context, sel ast.SelectionSet, v *loaders.RetentionAdvice) graphql.Marshaler {
