@@ -182,6 +182,12 @@ models:
   CleanUpObstacleKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ObstacleKind }
   CleanUpState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.State }
 
+  ChangeEventField: { model: github.com/headwater-catalog/headwater/internal/changefeed.Field }
+  ChangeEventKind: { model: github.com/headwater-catalog/headwater/internal/changefeed.Kind }
+  ChangeEventOrder: { model: github.com/headwater-catalog/headwater/internal/changefeed.Order }
+  WebhookOptions: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.Options }
+  WebhookState: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.State }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }

@@ -63,6 +63,9 @@ var allowed = []struct{ callers, fields string }{
 	{readers, "lookUpTables"},
 	{"ingester neighbor", "registerReport removeReport"},
 	{"editor steward owner neighbor", "createBadge revokeBadge"},
+	{readers, "changes"},
+	{"neighbor", `webhooks webhook webhookOptions createWebhook updateWebhook pauseWebhook resumeWebhook moveWebhook rotateWebhookSecret
+		testWebhook removeWebhook`},
 	{operator, "tenants createTenant replaceAdminToken"},
 }
 

@@ -20,6 +20,8 @@ func Schema() *ast.Schema {
 	schema.Types = maps.Clone(schema.Types)
 	schema.Query, schema.Mutation = describeRules(schema.Query), describeRules(schema.Mutation)
 	schema.Types[schema.Query.Name], schema.Types[schema.Mutation.Name] = schema.Query, schema.Mutation
+	schema.Subscription = describeRules(schema.Subscription)
+	schema.Types[schema.Subscription.Name] = schema.Subscription
 	return &schema
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/browse"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/changefeed"
+	"github.com/headwater-catalog/headwater/internal/changefeed/webhook"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
@@ -31,6 +33,9 @@ type Stores struct {
 	Masking     *masking.Service
 	Access      Access
 	BI          *bi.Service
+
+	Changes  *changefeed.Service
+	Webhooks *webhook.Service
 }
 
 // Loader reads one tenant's entities.

@@ -44,27 +44,35 @@ func (s *server) newGraphQL() graphQL {
 	return g
 }
 
-func (g graphQL) post(w http.ResponseWriter, r *http.Request) error {
-	body, err := readBody(w, r)
-	if err != nil {
-		return err
-	}
-	var params graphql.RawParams
-	if err := decodeJSON("the request", body, &params); err != nil {
-		return err
-	}
-	return g.serve(w, r, &params)
+// orStream leaves to plain the requests that want one answer. The others have no limit on their time.
+func (g graphQL) orStream(plain http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case wantsSocket(r):
+			g.serveSocket(w, r)
+		case wantsEvents(r):
+			g.serveEvents(w, r)
+		default:
+			plain.ServeHTTP(w, r)
+		}
+	})
 }
 
-func (g graphQL) get(w http.ResponseWriter, r *http.Request) error {
-	values := r.URL.Query()
-	params := graphql.RawParams{Query: values.Get("query"), OperationName: values.Get("operationName")}
-	if variables := values.Get("variables"); variables != "" {
-		if err := decodeJSON("variables", []byte(variables), &params.Variables); err != nil {
-			return err
+func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, error) {
+	params := new(graphql.RawParams)
+	if r.Method == http.MethodPost {
+		body, err := readBody(w, r)
+		if err != nil {
+			return nil, err
 		}
+		return params, decodeJSON("the request", body, params)
 	}
-	return g.serve(w, r, &params)
+	values := r.URL.Query()
+	params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
+	if variables := values.Get("variables"); variables != "" {
+		return params, decodeJSON("variables", []byte(variables), &params.Variables)
+	}
+	return params, nil
 }
 
 // decodeJSON reads one JSON object, and keeps its numbers exact.
@@ -101,24 +109,48 @@ func malformedJSON(what string, err error) error {
 	return catalog.Invalid("%s is not valid JSON: %v", what, err)
 }
 
-func (g graphQL) serve(w http.ResponseWriter, r *http.Request, params *graphql.RawParams) error {
-	ctx := graphql.StartOperationTrace(r.Context())
+// prepare returns an operation that is valid and within the limits, or else why it is refused.
+func (g graphQL) prepare(ctx context.Context, params *graphql.RawParams) (*graphql.OperationContext, gqlerror.List) {
 	if err := limits.CheckText(params.Query); err != nil {
-		return withStatus(http.StatusUnprocessableEntity, err)
+		return nil, gqlerror.List{present(err)}
 	}
 	operation, problems := g.executor.CreateOperationContext(ctx, params)
+	if problems != nil {
+		return nil, problems
+	}
+	if err := limits.CheckOperation(operation.Operation, operation.Variables); err != nil {
+		return nil, gqlerror.List{present(err)}
+	}
+	graph.SpellEnums(g.schema, operation.Operation, operation.Variables)
+	return operation, nil
+}
+
+func checkMethod(w http.ResponseWriter, r *http.Request, operation *graphql.OperationContext) error {
+	if r.Method != http.MethodPost && operation.Operation.Operation == ast.Mutation {
+		w.Header().Set("Allow", http.MethodPost)
+		return withStatus(http.StatusMethodNotAllowed, catalog.Invalid("a mutation must be sent with POST"))
+	}
+	return nil
+}
+
+func (g graphQL) serve(w http.ResponseWriter, r *http.Request) error {
+	params, err := readParams(w, r)
+	if err != nil {
+		return err
+	}
+	ctx := graphql.StartOperationTrace(r.Context())
+	operation, problems := g.prepare(ctx, params)
 	if problems != nil {
 		g.writeErrors(ctx, w, http.StatusUnprocessableEntity, problems)
 		return nil
 	}
-	if r.Method != http.MethodPost && operation.Operation.Operation != ast.Query {
-		w.Header().Set("Allow", http.MethodPost)
-		return withStatus(http.StatusMethodNotAllowed, catalog.Invalid("a mutation must be sent with POST"))
+	if err := checkMethod(w, r, operation); err != nil {
+		return err
 	}
-	if err := limits.CheckOperation(operation.Operation, operation.Variables); err != nil {
-		return withStatus(http.StatusUnprocessableEntity, err)
+	if operation.Operation.Operation == ast.Subscription {
+		return withStatus(http.StatusUnprocessableEntity,
+			catalog.Invalid("a subscription needs a WebSocket with the protocol %s, or the header Accept: text/event-stream", socketProtocol))
 	}
-	graph.SpellEnums(g.schema, operation.Operation, operation.Variables)
 
 	response := g.execute(ctx, operation)
 	g.report(ctx, response.Errors)

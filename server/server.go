@@ -45,14 +45,15 @@ type server struct {
 
 	metrics *metrics
 	limits  *rateLimits
+	streams *streams
 }
 
 // New returns a server with its handler and time-outs set, ready to serve a listener.
 func New(config Config) *http.Server {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	s := &server{Config: config, metrics: newMetrics(config.Collectors), limits: &rateLimits{perSecond: config.RateLimit}}
-	return &http.Server{
+	s := &server{Config: config, metrics: newMetrics(config.Collectors), limits: &rateLimits{perSecond: config.RateLimit}, streams: newStreams()}
+	httpServer := &http.Server{
 		Handler:           s.routes(),
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -61,6 +62,8 @@ func New(config Config) *http.Server {
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
+	httpServer.RegisterOnShutdown(s.streams.close)
+	return httpServer
 }
 
 func (s *server) routes() http.Handler {
@@ -69,8 +72,9 @@ func (s *server) routes() http.Handler {
 		mux.Handle(pattern, s.metrics.observe(pattern, s.serveAPI(tooFast, s.Timeout, handle)))
 	}
 	graphQL := s.newGraphQL()
-	api("POST /graphql", http.StatusTooManyRequests, graphQL.post)
-	api("GET /graphql", http.StatusTooManyRequests, graphQL.get)
+	for _, pattern := range []string{"POST /graphql", "GET /graphql"} {
+		mux.Handle(pattern, graphQL.orStream(s.metrics.observe(pattern, s.serveAPI(http.StatusTooManyRequests, s.Timeout, graphQL.serve))))
+	}
 	// OpenLineage's clients drop an event on 429, and send it again on 503.
 	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvent)))
 	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvents)))
@@ -96,9 +100,7 @@ type apiHandler func(http.ResponseWriter, *http.Request) error
 // serveAPI answers with the status tooFast when a token is over its rate limit.
 func (s *server) serveAPI(tooFast int, timeout time.Duration, handle apiHandler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeoutCause(r.Context(), timeout, &catalog.Error{
-			Code: catalog.CodeUnavailable, Message: "the request took longer than the limit of " + timeout.String(),
-		})
+		ctx, cancel := context.WithTimeoutCause(r.Context(), timeout, tookTooLong(timeout))
 		defer cancel()
 		defer func() {
 			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // Package http compares it so.
@@ -120,6 +122,10 @@ func (s *server) serveAPI(tooFast int, timeout time.Duration, handle apiHandler)
 			s.refuse(ctx, w, cmp.Or(context.Cause(ctx), err))
 		}
 	})
+}
+
+func tookTooLong(timeout time.Duration) error {
+	return &catalog.Error{Code: catalog.CodeUnavailable, Message: "the request took longer than the limit of " + timeout.String()}
 }
 
 type health struct {

@@ -105,6 +105,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	if err == nil {
 		err = rewrapKeys(ctx, config.Services.Masking, log)
 	}
+	if err == nil {
+		err = rewrapWebhooks(ctx, config.Services.Reads.Webhooks, log)
+	}
 	if err != nil {
 		return err
 	}
@@ -115,6 +118,7 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	defer inBackground(ctx, projector.Run)()
 	projector.AwaitStart(ctx)
 	defer inBackground(ctx, func(ctx context.Context) { chore.Run(ctx, log, chores(settings, config.Services)...) })()
+	defer inBackground(ctx, config.Services.Reads.Webhooks.Run)()
 	if cluster != nil {
 		defer inBackground(ctx, stores.consumer(cluster, settings.kafka.subscription, &config, log).Run)()
 	}

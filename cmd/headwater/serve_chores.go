@@ -13,6 +13,7 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 		services.Masking.Chores(),
 		services.Access.Chores(),
 		auditChores(settings, services),
+		changeChores(settings, services.Reads.Changes),
 		services.Value.Chores(),
 		services.CleanUp.Chores(),
 	)

@@ -37,6 +37,7 @@ type serveSettings struct {
 	security      securitySettings
 	audit         auditSettings
 	schedules     scheduleSettings
+	changes       changeSettings
 	kafka         kafkaSettings
 }
 
@@ -56,6 +57,7 @@ func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	s.security.declare(flags)
 	s.audit.declare(flags)
 	s.schedules.declare(flags)
+	s.changes.declare(flags)
 	s.kafka.declareCluster(flags)
 	s.kafka.declareSubscription(flags)
 	flags.SortFlags = false
@@ -95,7 +97,7 @@ func (s *serveSettings) check() error {
 		// The demo asks for no token, so it reaches no source but its own. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
-	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.schedules.check())
+	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.schedules.check(), s.changes.check(s.demo))
 }
 
 // hasDemoSource reports whether the demo has a real source, which it makes only in a PostgreSQL of its own.

@@ -77,6 +77,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Connections: connection.New(addresses, collected, settings.connectionPolicies()),
 	}
 	s.wireAudit(&services, settings, log)
+	s.wireChanges(&services, settings, log)
 	s.wireAccess(&services)
 	s.wireMasking(&services, settings, log)
 	s.wireAssets(&services)
@@ -84,7 +85,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 		Services:   services,
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,
-		Collectors: []prometheus.Collector{copies.Metrics()},
+		Collectors: []prometheus.Collector{copies.Metrics(), services.Reads.Webhooks.Metrics()},
 		Logger:     log,
 	}
 }

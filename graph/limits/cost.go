@@ -147,6 +147,10 @@ func fee(field *ast.Field) float64 {
 		return 500_000
 	case is("preview", "createMaskedView", "refreshMaskedOutput"):
 		return 400_000 // Each connects to a source.
+	case is("testWebhook"):
+		return 600_000 // Each may wait 15 seconds, and all must end within the request's time.
+	case owner == "Webhook" && is("pendingCount", "nextEvent"), owner == "ChangeEventConnection" && is("totalCount"):
+		return 50_000 // Each may read the whole feed.
 	case is("masking", "outdatedColumns"):
 		return 1000 // Each looks through all that is upstream.
 	case is("search", "auditRecords", "ownershipQueue", "datasetsByValue", "storage"), owner == "Valuation" && is("totals"):

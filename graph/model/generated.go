@@ -18,6 +18,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changecheck"
+	"github.com/headwater-catalog/headwater/internal/changefeed"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
@@ -249,6 +250,26 @@ type CancelScheduleRunInput struct {
 	Run string `json:"run"`
 }
 
+// Values within a field are alternatives. All fields that are given, and not empty, must match. A value that names nothing is a NOT_FOUND error.
+type ChangeEventFilter struct {
+	// Kinds of event.
+	Kinds []changefeed.Kind `json:"kinds,omitempty"`
+	// Datasets, under any of their aliases.
+	Datasets []string `json:"datasets,omitempty"`
+	// Tasks, with the lineage that they give.
+	Tasks []string `json:"tasks,omitempty"`
+	// Names or aliases of the datasets' sources.
+	Sources []string `json:"sources,omitempty"`
+	// The start of `ChangeEvent.name`, in any letter case, such as `dw.`.
+	NamePrefix *string `json:"namePrefix,omitempty"`
+	// The earliest `ChangeEvent.at`.
+	Since *time.Time `json:"since,omitempty"`
+	// Owners. Only the events whose `watchers` include one of them, or an owner below one.
+	UpstreamOf []string `json:"upstreamOf,omitempty"`
+	// Adds to `upstreamOf` the owners that the caller acts for, and the teams above them. It is INVALID for a caller that acts for none, and for a webhook.
+	UpstreamOfMine bool `json:"upstreamOfMine"`
+}
+
 // What a set of files would do.
 type ChangePreview struct {
 	// The worst of the changes' verdicts, and SAFE if there are none.
@@ -429,6 +450,18 @@ type CreateUserInput struct {
 	Roles []auth.Role `json:"roles"`
 	// Up to 100 owners that it acts for.
 	Owners []string `json:"owners,omitempty"`
+}
+
+// What `createWebhook` takes.
+type CreateWebhookInput struct {
+	// Identifies the webhook, in any letter case.
+	Name string `json:"name"`
+	// At one of `webhookOptions { origins }`, and without a user or a password.
+	URL string `json:"url"`
+	// By default, all events.
+	Filter *ChangeEventFilter `json:"filter,omitempty"`
+	// A cursor of the feed to start after. By default it starts at `filter.since`, or else now.
+	After *string `json:"after,omitempty"`
 }
 
 // One alias of a dataset.
@@ -667,6 +700,14 @@ type MoveInput struct {
 	Owners []string `json:"owners"`
 	// Leave out for the top of the tree.
 	Parent *string `json:"parent,omitempty"`
+}
+
+// What `moveWebhook` takes.
+type MoveWebhookInput struct {
+	// The webhook to move.
+	Webhook string `json:"webhook"`
+	// A cursor of the feed to go on after. That of `Webhook.nextEvent` skips one event.
+	After string `json:"after"`
 }
 
 // What `nameSecurityLevel` takes.
@@ -1533,6 +1574,12 @@ type TenantPayload struct {
 	AdminToken string `json:"adminToken"`
 }
 
+// What `testWebhook` sent.
+type TestWebhookPayload struct {
+	// It is in the webhook's history too.
+	Delivery *loaders.WebhookDelivery `json:"delivery"`
+}
+
 // A new token. A user can have 100 that are active.
 type TokenInput struct {
 	// What it is for, in up to 200 bytes.
@@ -1590,6 +1637,16 @@ type UpdateUserInput struct {
 	Owners []string `json:"owners,omitempty"`
 	// Enabling a user makes its tokens work again.
 	Disabled *bool `json:"disabled,omitempty"`
+}
+
+// What `updateWebhook` takes. A field that is null or left out stays as it is.
+type UpdateWebhookInput struct {
+	// The webhook to change.
+	Webhook string `json:"webhook"`
+	// As for `createWebhook`.
+	URL *string `json:"url,omitempty"`
+	// Replaces the whole filter. An empty one allows all events.
+	Filter *ChangeEventFilter `json:"filter,omitempty"`
 }
 
 // What `upsertDatasets` stored.
@@ -1662,6 +1719,26 @@ type Verification struct {
 	Pending int `json:"pending"`
 	// The first few differences.
 	Examples []*Difference `json:"examples"`
+}
+
+// Names a webhook.
+type WebhookInput struct {
+	// Its id.
+	Webhook string `json:"webhook"`
+}
+
+// A webhook after a change.
+type WebhookPayload struct {
+	// As it is now.
+	Webhook *loaders.Webhook `json:"webhook"`
+}
+
+// A webhook with its new secret.
+type WebhookSecretPayload struct {
+	// As it is now.
+	Webhook *loaders.Webhook `json:"webhook"`
+	// `whsec_` and base64, as the libraries of Standard Webhooks take it. It is never shown again.
+	Secret string `json:"secret"`
 }
 
 // How a partition key compares with a literal.

@@ -1183,12 +1183,18 @@ func (b *PartitionsReplaceBatchResults) Close() error {
 }
 
 const renamesInsert = `-- name: RenamesInsert :batchexec
-INSERT INTO renames (tenant, new_id, old_id)
-SELECT $1::tenant, later.id, earlier.id
-FROM (SELECT $2::name_id AS id UNION SELECT r.new_id FROM renames r WHERE r.tenant = $1::tenant AND r.old_id = $2::name_id) later,
-    (SELECT $3::name_id AS id UNION SELECT r.old_id FROM renames r WHERE r.tenant = $1::tenant AND r.new_id = $3::name_id) earlier
-WHERE later.id <> earlier.id
-ON CONFLICT DO NOTHING
+WITH linked AS (
+    INSERT INTO renames (tenant, new_id, old_id)
+    SELECT $1::tenant, later.id, earlier.id
+    FROM (SELECT $2::name_id AS id UNION SELECT r.new_id FROM renames r WHERE r.tenant = $1::tenant AND r.old_id = $2::name_id) later,
+        (SELECT $3::name_id AS id UNION SELECT r.old_id FROM renames r WHERE r.tenant = $1::tenant AND r.new_id = $3::name_id) earlier
+    WHERE later.id <> earlier.id
+    ON CONFLICT DO NOTHING
+    RETURNING new_id, old_id
+)
+INSERT INTO change_inbox (tenant, topic, came)
+SELECT $1::tenant, 'renames', json_build_array(json_build_object('subject', l.old_id, 'related', l.new_id))
+FROM linked l WHERE l.new_id = $2::name_id AND l.old_id = $3::name_id
 `
 
 type RenamesInsertBatchResults struct {
@@ -1204,6 +1210,7 @@ type RenamesInsertParams struct {
 }
 
 // RenamesInsert links all that led to the old name with all that the new one led to, which keeps the table closed.
+// It notes the rename for the change feed itself, as a trigger could not tell it from the pairs that only follow.
 func (q *Queries) RenamesInsert(ctx context.Context, arg []RenamesInsertParams) *RenamesInsertBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {

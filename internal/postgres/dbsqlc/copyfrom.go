@@ -98,6 +98,47 @@ func (q *Queries) AuditRecordsInsert(ctx context.Context, arg []AuditRecordsInse
 	return q.db.CopyFrom(ctx, []string{"audit_records"}, []string{"tenant", "sequence", "recorded_at", "at", "last_at", "count", "kind", "action", "outcome", "channel", "actor", "token", "address", "datasets", "columns", "details", "key_id", "previous", "hash"}, &iteratorForAuditRecordsInsert{rows: arg})
 }
 
+// iteratorForChangeEventsInsert implements pgx.CopyFromSource.
+type iteratorForChangeEventsInsert struct {
+	rows                 []ChangeEventsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForChangeEventsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForChangeEventsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].Sequence,
+		r.rows[0].At,
+		r.rows[0].Kind,
+		r.rows[0].Name,
+		r.rows[0].DatasetID,
+		r.rows[0].SourceID,
+		r.rows[0].TaskID,
+		r.rows[0].Watchers,
+		r.rows[0].Body,
+	}, nil
+}
+
+func (r iteratorForChangeEventsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) ChangeEventsInsert(ctx context.Context, arg []ChangeEventsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"change_events"}, []string{"tenant", "sequence", "at", "kind", "name", "dataset_id", "source_id", "task_id", "watchers", "body"}, &iteratorForChangeEventsInsert{rows: arg})
+}
+
 // iteratorForDatasetsInsert implements pgx.CopyFromSource.
 type iteratorForDatasetsInsert struct {
 	rows                 []DatasetsInsertParams

@@ -11,10 +11,13 @@ ON CONFLICT (tenant, id) DO UPDATE SET
     description = excluded.description, level = excluded.level, parent_id = excluded.parent_id,
     detector = excluded.detector, name_pattern = excluded.name_pattern, value_pattern = excluded.value_pattern;
 
+-- ClassificationUnhold goes before ClassificationDelete, so that the change feed can still name what was taken off.
+-- name: ClassificationUnhold :exec
+DELETE FROM held_labels WHERE tenant = @tenant AND classification_id = @id;
+
 -- name: ClassificationDelete :exec
 WITH rulings AS (DELETE FROM label_rulings r WHERE r.tenant = @tenant AND r.classification_id = @id),
-    findings AS (DELETE FROM sample_findings f WHERE f.tenant = @tenant AND f.classification_id = @id),
-    held AS (DELETE FROM held_labels h WHERE h.tenant = @tenant AND h.classification_id = @id)
+    findings AS (DELETE FROM sample_findings f WHERE f.tenant = @tenant AND f.classification_id = @id)
 DELETE FROM classifications c WHERE c.tenant = @tenant AND c.id = @id;
 
 -- name: ClassificationDatasets :many

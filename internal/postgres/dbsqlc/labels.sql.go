@@ -40,8 +40,7 @@ func (q *Queries) ClassificationDatasets(ctx context.Context, tenant catalog.Ten
 
 const classificationDelete = `-- name: ClassificationDelete :exec
 WITH rulings AS (DELETE FROM label_rulings r WHERE r.tenant = $1 AND r.classification_id = $2),
-    findings AS (DELETE FROM sample_findings f WHERE f.tenant = $1 AND f.classification_id = $2),
-    held AS (DELETE FROM held_labels h WHERE h.tenant = $1 AND h.classification_id = $2)
+    findings AS (DELETE FROM sample_findings f WHERE f.tenant = $1 AND f.classification_id = $2)
 DELETE FROM classifications c WHERE c.tenant = $1 AND c.id = $2
 `
 
@@ -82,6 +81,16 @@ func (q *Queries) ClassificationSave(ctx context.Context, arg ClassificationSave
 		arg.NamePattern,
 		arg.ValuePattern,
 	)
+	return err
+}
+
+const classificationUnhold = `-- name: ClassificationUnhold :exec
+DELETE FROM held_labels WHERE tenant = $1 AND classification_id = $2
+`
+
+// ClassificationUnhold goes before ClassificationDelete, so that the change feed can still name what was taken off.
+func (q *Queries) ClassificationUnhold(ctx context.Context, tenant catalog.Tenant, iD catalog.ClassificationID) error {
+	_, err := q.db.Exec(ctx, classificationUnhold, tenant, iD)
 	return err
 }
 

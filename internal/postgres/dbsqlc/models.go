@@ -9,6 +9,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/asset/cleanup"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/changefeed"
+	"github.com/headwater-catalog/headwater/internal/changefeed/webhook"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
@@ -63,6 +65,13 @@ type AuditRecord struct {
 	KeyID      string
 	Previous   []byte
 	Hash       []byte
+}
+
+type ChangeFeed struct {
+	Tenant catalog.Tenant
+	Pruned int64
+	Head   int64
+	HeadAt time.Time
 }
 
 type Claim struct {
@@ -387,4 +396,23 @@ type User struct {
 	Subject       string
 	ProviderRoles []string
 	VouchedAt     time.Time
+}
+
+type Webhook struct {
+	Tenant      catalog.Tenant
+	ID          catalog.WebhookID
+	Name        string
+	Url         string
+	Filter      changefeed.Filter
+	Keys        []webhook.Key
+	CreatedAt   time.Time
+	CreatedBy   string
+	Paused      bool
+	Position    int64
+	Failures    int64
+	RetryAt     *time.Time
+	Revision    int64
+	Attempts    int64
+	Lease       *catalog.Digest
+	LeasedUntil time.Time
 }

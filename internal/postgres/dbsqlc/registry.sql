@@ -85,13 +85,20 @@ ON CONFLICT (tenant, alias_id, target_id) DO UPDATE SET state = excluded.state;
 DELETE FROM links WHERE tenant = $1 AND alias_id = $2 AND target_id = $3;
 
 -- RenamesInsert links all that led to the old name with all that the new one led to, which keeps the table closed.
+-- It notes the rename for the change feed itself, as a trigger could not tell it from the pairs that only follow.
 -- name: RenamesInsert :batchexec
-INSERT INTO renames (tenant, new_id, old_id)
-SELECT @tenant::tenant, later.id, earlier.id
-FROM (SELECT @new_id::name_id AS id UNION SELECT r.new_id FROM renames r WHERE r.tenant = @tenant::tenant AND r.old_id = @new_id::name_id) later,
-    (SELECT @old_id::name_id AS id UNION SELECT r.old_id FROM renames r WHERE r.tenant = @tenant::tenant AND r.new_id = @old_id::name_id) earlier
-WHERE later.id <> earlier.id
-ON CONFLICT DO NOTHING;
+WITH linked AS (
+    INSERT INTO renames (tenant, new_id, old_id)
+    SELECT @tenant::tenant, later.id, earlier.id
+    FROM (SELECT @new_id::name_id AS id UNION SELECT r.new_id FROM renames r WHERE r.tenant = @tenant::tenant AND r.old_id = @new_id::name_id) later,
+        (SELECT @old_id::name_id AS id UNION SELECT r.old_id FROM renames r WHERE r.tenant = @tenant::tenant AND r.new_id = @old_id::name_id) earlier
+    WHERE later.id <> earlier.id
+    ON CONFLICT DO NOTHING
+    RETURNING new_id, old_id
+)
+INSERT INTO change_inbox (tenant, topic, came)
+SELECT @tenant::tenant, 'renames', json_build_array(json_build_object('subject', l.old_id, 'related', l.new_id))
+FROM linked l WHERE l.new_id = @new_id::name_id AND l.old_id = @old_id::name_id;
 
 -- name: OwnersCollect :batchexec
 INSERT INTO owners (tenant, id, name, kind) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;

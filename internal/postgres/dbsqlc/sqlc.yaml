@@ -52,6 +52,10 @@ sql:
           - { db_type: cleanup_plan_id, go_type: { import: *catalog, type: CleanUpPlanID } }
           - { column: cleanup_plans.obstacles, go_type: { import: &cleanup github.com/headwater-catalog/headwater/internal/asset/cleanup, type: Obstacle, slice: true } }
           - { column: cleanup_items.subject, go_type: { import: *cleanup, type: Subject } }
+          - { db_type: webhook_id, go_type: { import: *catalog, type: WebhookID } }
+          - { column: webhooks.filter, go_type: { import: github.com/headwater-catalog/headwater/internal/changefeed, type: Filter } }
+          - { column: webhooks.keys, go_type: { import: &webhook github.com/headwater-catalog/headwater/internal/changefeed/webhook, type: Key, slice: true } }
+          - { column: webhook_deliveries.delivery, go_type: { import: *webhook, type: Delivery } }
           - { db_type: digest, go_type: { import: *catalog, type: Digest } }
           - { db_type: digest, nullable: true, go_type: { import: *catalog, type: Digest, pointer: true } }
           - { db_type: entity_id, go_type: { import: *catalog, type: EntityID } }

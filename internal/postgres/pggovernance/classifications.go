@@ -70,6 +70,9 @@ func (t tx) SaveClassification(ctx context.Context, tenant catalog.Tenant, c gov
 }
 
 func (t tx) DeleteClassification(ctx context.Context, tenant catalog.Tenant, id catalog.ClassificationID) error {
+	if err := t.queries.ClassificationUnhold(ctx, tenant, id); err != nil {
+		return err
+	}
 	return t.queries.ClassificationDelete(ctx, tenant, id)
 }
 

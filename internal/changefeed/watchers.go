@@ -1,0 +1,116 @@
+package changefeed
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/headwater-catalog/headwater/internal/catalog"
+)
+
+// Downstream is what publishing reads of a tenant's current lineage and owners.
+type Downstream interface {
+	AnyOwnership(context.Context) (bool, error)
+	// Readers returns the datasets that are one edge downstream of each.
+	Readers(ctx context.Context, ids []catalog.DatasetID) (map[catalog.DatasetID][]catalog.DatasetID, error)
+	// Owners leaves out those of removed datasets, but for justRemoved.
+	Owners(ctx context.Context, ids, justRemoved []catalog.DatasetID) (map[catalog.DatasetID][]catalog.OwnerID, error)
+	// ReadingTaskOwners returns the owners of the tasks that read each dataset.
+	ReadingTaskOwners(ctx context.Context, ids []catalog.DatasetID) (map[catalog.DatasetID][]catalog.OwnerID, error)
+}
+
+// watched reports whether the owners downstream hear of the event.
+func (e *Event) watched() bool {
+	if e.Kind == LifecycleChanged {
+		return slices.ContainsFunc(e.Details, func(d Detail) bool { return d.Field == FieldStage })
+	}
+	return slices.Contains([]Kind{SchemaChanged, DatasetDeprecated, DatasetRemoved, DatasetRenamed}, e.Kind)
+}
+
+// reach is the part of the graph that lies downstream of some datasets.
+type reach struct {
+	readers            map[catalog.DatasetID][]catalog.DatasetID
+	owners, taskOwners map[catalog.DatasetID][]catalog.OwnerID
+}
+
+// findWatchers settles who hears of each event. That is done once, and not for each reader of the feed, so one that comes
+// late still gets what was upstream of it at the time.
+func findWatchers(ctx context.Context, d Downstream, l *lookup, transactions []Transaction, events []*Event) error {
+	watched := lo.Filter(events, func(e *Event, _ int) bool { return e.watched() })
+	if len(watched) == 0 {
+		return nil
+	}
+	if owned, err := d.AnyOwnership(ctx); err != nil || !owned {
+		return err
+	}
+	starts := lo.UniqMap(watched, func(e *Event, _ int) catalog.DatasetID { return e.Dataset.ID })
+	removed := lo.FilterMap(watched, func(e *Event, _ int) (catalog.DatasetID, bool) { return e.Dataset.ID, e.Kind == DatasetRemoved })
+	r, err := readReach(ctx, d, starts, endedEdges(l, transactions), removed)
+	if err != nil {
+		return err
+	}
+	for _, e := range watched {
+		e.Watchers = r.watchers(e.Dataset.ID)
+	}
+	return nil
+}
+
+// endedEdges still count: a view that is dropped along with its table has lost its edge, and its owner needs to hear why.
+func endedEdges(l *lookup, transactions []Transaction) map[catalog.DatasetID][]catalog.DatasetID {
+	ended := map[catalog.DatasetID][]catalog.DatasetID{}
+	for _, t := range transactions {
+		for _, fact := range t.Facts {
+			if from := l.dataset(fact.Related).ID; fact.Field == FieldInput && fact.Gone {
+				ended[from] = append(ended[from], l.dataset(fact.Subject).ID)
+			}
+		}
+	}
+	return ended
+}
+
+// readReach walks from all starts at once, with one read a level.
+func readReach(
+	ctx context.Context, d Downstream, starts []catalog.DatasetID, ended map[catalog.DatasetID][]catalog.DatasetID, removed []catalog.DatasetID,
+) (r reach, err error) {
+	r.readers = map[catalog.DatasetID][]catalog.DatasetID{}
+	for level := starts; len(level) > 0; {
+		found, err := d.Readers(ctx, level)
+		if err != nil {
+			return r, err
+		}
+		var next []catalog.DatasetID
+		for _, id := range level {
+			r.readers[id] = append(found[id], ended[id]...)
+			next = append(next, r.readers[id]...)
+		}
+		level = lo.Reject(lo.Uniq(next), func(id catalog.DatasetID, _ int) bool { return lo.HasKey(r.readers, id) })
+	}
+	reached := lo.Keys(r.readers)
+	if r.owners, err = d.Owners(ctx, reached, removed); err != nil {
+		return r, err
+	}
+	r.taskOwners, err = d.ReadingTaskOwners(ctx, reached)
+	return r, err
+}
+
+// watchers leaves out the start's own owners, unless they own something downstream of it too.
+func (r reach) watchers(start catalog.DatasetID) []catalog.OwnerID {
+	watchers := lo.Keyify(r.taskOwners[start])
+	seen := map[catalog.DatasetID]bool{start: true}
+	for queue := []catalog.DatasetID{start}; len(queue) > 0; queue = queue[1:] {
+		for _, reader := range r.readers[queue[0]] {
+			if seen[reader] {
+				continue
+			}
+			seen[reader], queue = true, append(queue, reader)
+			for _, owners := range [][]catalog.OwnerID{r.owners[reader], r.taskOwners[reader]} {
+				for _, owner := range owners {
+					watchers[owner] = struct{}{}
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(watchers), catalog.OwnerID.Compare)
+}
