@@ -121,6 +121,10 @@ func (g graphQL) prepare(ctx context.Context, params *graphql.RawParams) (*graph
 	if err := limits.CheckOperation(operation.Operation, operation.Variables); err != nil {
 		return nil, gqlerror.List{present(err)}
 	}
+	// Validation lets one field pass under two aliases, or none once it is skipped.
+	if root := operation.Operation; root.Operation == ast.Subscription && len(graphql.CollectFields(operation, root.SelectionSet, []string{g.schema.Subscription.Name})) != 1 {
+		return nil, gqlerror.List{present(catalog.Invalid("a subscription selects exactly one field at its root"))}
+	}
 	graph.SpellEnums(g.schema, operation.Operation, operation.Variables)
 	return operation, nil
 }
