@@ -336,6 +336,191 @@ type CarryingEdge struct {
 	Statement *Statement `json:"statement"`
 }
 
+// One event of the change feed.
+type ChangeEvent struct {
+	// Its place in the tenant's feed: from 1, without gaps.
+	Sequence int64 `json:"sequence"`
+	// As `after`, it gives what follows this event.
+	Cursor string `json:"cursor"`
+	// When the catalog learnt of the change. It never falls as `sequence` rises.
+	At time.Time `json:"at"`
+	// What happened.
+	Kind ChangeEventKind `json:"kind"`
+	// The name that the dataset, or else the task, had then.
+	Name string `json:"name"`
+	// One line of English, for people. Its wording may change.
+	Summary string `json:"summary"`
+	// As it is now. Null for an event of a task.
+	Dataset *Dataset `json:"dataset"`
+	// As it is now. For LINEAGE_CHANGED, the task whose edges changed, unless they are manual or of no task.
+	Task *Task `json:"task"`
+	// For SCHEMA_CHANGED, how the columns differ. Empty if only their partition keys, visibility or inner structure do.
+	ColumnChanges []ChangedColumn `json:"columnChanges"`
+	// The other values that came, went or changed.
+	Details []ChangeEventDetail `json:"details"`
+	// How many `columnChanges` and `details` were left out, to keep the event within 64 KB.
+	Omitted int `json:"omitted"`
+}
+
+// ChangeEventDetail includes the requested fields of the GraphQL type ChangeEventDetail.
+// The GraphQL type's documentation follows.
+//
+// One value that came, went or changed. A text of more than 1,000 characters is cut, and ends in an ellipsis.
+type ChangeEventDetail struct {
+	// What the value is of.
+	Field ChangeEventField `json:"field"`
+	// For the description or label of a column, its name.
+	Column string `json:"column"`
+	// Who says so, as the same value can hold for several reasons: `MANUAL`, `COLLECTED` or `RULE`; for a label also `DETECTED`,
+	// `CONFIRMED` or `INHERITED`; for an input, an `EdgeOrigin`.
+	Origin string `json:"origin"`
+	// Of an owner.
+	Role OwnerRole `json:"role"`
+	// The id of the owner, the classification or the other dataset.
+	Related string `json:"related"`
+	// Null for a value that came.
+	Before string `json:"before"`
+	// Null for a value that went.
+	After string `json:"after"`
+}
+
+// What a detail can be about. Later versions add fields.
+type ChangeEventField string
+
+const (
+	// A dataset's name.
+	ChangeEventFieldName ChangeEventField = "NAME"
+	// A `DatasetKind` or a `TaskKind`.
+	ChangeEventFieldKind ChangeEventField = "KIND"
+	// A `Presence`.
+	ChangeEventFieldPresence ChangeEventField = "PRESENCE"
+	// The number of a `SchemaVersion`, or null while the columns are unknown.
+	ChangeEventFieldSchema ChangeEventField = "SCHEMA"
+	// A `LifecycleStage`.
+	ChangeEventFieldStage ChangeEventField = "STAGE"
+	// `Lifecycle.retentionDays`.
+	ChangeEventFieldRetentionDays ChangeEventField = "RETENTION_DAYS"
+	// A task's script or declared lineage. It has no values.
+	ChangeEventFieldDefinition ChangeEventField = "DEFINITION"
+	// A description.
+	ChangeEventFieldDescription ChangeEventField = "DESCRIPTION"
+	// A tag.
+	ChangeEventFieldTag ChangeEventField = "TAG"
+	// An owner's name.
+	ChangeEventFieldOwner ChangeEventField = "OWNER"
+	// A classification's name.
+	ChangeEventFieldLabel ChangeEventField = "LABEL"
+	// The name of a dataset that is read. It is both `before` and `after` if only the column edges changed.
+	ChangeEventFieldInput ChangeEventField = "INPUT"
+)
+
+var AllChangeEventField = []ChangeEventField{
+	ChangeEventFieldName,
+	ChangeEventFieldKind,
+	ChangeEventFieldPresence,
+	ChangeEventFieldSchema,
+	ChangeEventFieldStage,
+	ChangeEventFieldRetentionDays,
+	ChangeEventFieldDefinition,
+	ChangeEventFieldDescription,
+	ChangeEventFieldTag,
+	ChangeEventFieldOwner,
+	ChangeEventFieldLabel,
+	ChangeEventFieldInput,
+}
+
+// Values within a field are alternatives. All fields that are given, and not empty, must match. A value that names nothing is a NOT_FOUND error.
+type ChangeEventFilter struct {
+	// Kinds of event.
+	Kinds []ChangeEventKind `json:"kinds"`
+	// Datasets, under any of their aliases.
+	Datasets []string `json:"datasets"`
+	// Tasks, with the lineage that they give.
+	Tasks []string `json:"tasks"`
+	// Names or aliases of the datasets' sources.
+	Sources []string `json:"sources"`
+	// The start of `ChangeEvent.name`, in any letter case, such as `dw.`.
+	NamePrefix string `json:"namePrefix"`
+	// The earliest `ChangeEvent.at`.
+	Since *time.Time `json:"since"`
+	// Owners. Only the events whose `watchers` include one of them, or an owner below one.
+	UpstreamOf []string `json:"upstreamOf"`
+	// Adds to `upstreamOf` the owners that the caller acts for, and the teams above them. It is INVALID for a caller that acts for none, and for a webhook.
+	UpstreamOfMine bool `json:"upstreamOfMine"`
+}
+
+// What can happen. Later versions add kinds, so pass over those that you don't know.
+type ChangeEventKind string
+
+const (
+	// A dataset is new to the catalog, or is back after its removal.
+	ChangeEventKindDatasetAdded ChangeEventKind = "DATASET_ADDED"
+	// It is gone from its source.
+	ChangeEventKindDatasetRemoved ChangeEventKind = "DATASET_REMOVED"
+	// It goes on under the NAME in `details`, which is a dataset of its own.
+	ChangeEventKindDatasetRenamed ChangeEventKind = "DATASET_RENAMED"
+	// It has become an alias of the dataset whose NAME is in `details`.
+	ChangeEventKindDatasetMerged ChangeEventKind = "DATASET_MERGED"
+	// Its KIND, its PRESENCE or the spelling of its NAME changed, or its SCHEMA became known or unknown.
+	ChangeEventKindDatasetUpdated ChangeEventKind = "DATASET_UPDATED"
+	// Its columns differ from those that were last known, in more than their descriptions.
+	ChangeEventKindSchemaChanged ChangeEventKind = "SCHEMA_CHANGED"
+	// Its STAGE became DEPRECATED.
+	ChangeEventKindDatasetDeprecated ChangeEventKind = "DATASET_DEPRECATED"
+	// It entered another STAGE, or got other RETENTION_DAYS.
+	ChangeEventKindLifecycleChanged ChangeEventKind = "LIFECYCLE_CHANGED"
+	// The DESCRIPTION of a dataset, a column or a task changed.
+	ChangeEventKindDescriptionChanged ChangeEventKind = "DESCRIPTION_CHANGED"
+	// A dataset or a task gained or lost a TAG.
+	ChangeEventKindTagsChanged ChangeEventKind = "TAGS_CHANGED"
+	// A dataset or a task gained or lost an OWNER.
+	ChangeEventKindOwnersChanged ChangeEventKind = "OWNERS_CHANGED"
+	// A dataset or its columns gained or lost a LABEL.
+	ChangeEventKindLabelsChanged ChangeEventKind = "LABELS_CHANGED"
+	// Edges from an INPUT into a dataset began, ended, or came to map other columns.
+	ChangeEventKindLineageChanged ChangeEventKind = "LINEAGE_CHANGED"
+	// A task is new to the catalog, or is back after its retirement.
+	ChangeEventKindTaskAdded ChangeEventKind = "TASK_ADDED"
+	// It has a new DEFINITION, or another KIND. A run alone is no change.
+	ChangeEventKindTaskUpdated ChangeEventKind = "TASK_UPDATED"
+	// It no longer runs.
+	ChangeEventKindTaskRetired ChangeEventKind = "TASK_RETIRED"
+)
+
+var AllChangeEventKind = []ChangeEventKind{
+	ChangeEventKindDatasetAdded,
+	ChangeEventKindDatasetRemoved,
+	ChangeEventKindDatasetRenamed,
+	ChangeEventKindDatasetMerged,
+	ChangeEventKindDatasetUpdated,
+	ChangeEventKindSchemaChanged,
+	ChangeEventKindDatasetDeprecated,
+	ChangeEventKindLifecycleChanged,
+	ChangeEventKindDescriptionChanged,
+	ChangeEventKindTagsChanged,
+	ChangeEventKindOwnersChanged,
+	ChangeEventKindLabelsChanged,
+	ChangeEventKindLineageChanged,
+	ChangeEventKindTaskAdded,
+	ChangeEventKindTaskUpdated,
+	ChangeEventKindTaskRetired,
+}
+
+// The directions in which the feed is read.
+type ChangeEventOrder string
+
+const (
+	// To follow it.
+	ChangeEventOrderOldestFirst ChangeEventOrder = "OLDEST_FIRST"
+	// To look back.
+	ChangeEventOrderNewestFirst ChangeEventOrder = "NEWEST_FIRST"
+)
+
+var AllChangeEventOrder = []ChangeEventOrder{
+	ChangeEventOrderOldestFirst,
+	ChangeEventOrderNewestFirst,
+}
+
 // ChangePreview includes the requested fields of the GraphQL type ChangePreview.
 // The GraphQL type's documentation follows.
 //
@@ -369,6 +554,21 @@ var AllChangeVerdict = []ChangeVerdict{
 	ChangeVerdictSafe,
 	ChangeVerdictCannotTell,
 	ChangeVerdictBreaking,
+}
+
+// ChangedColumn includes the requested fields of the GraphQL type ColumnChange.
+// The GraphQL type's documentation follows.
+//
+// One difference between two versions of a schema. A column that changed in two ways has two.
+type ChangedColumn struct {
+	// What changed.
+	Kind ColumnChangeKind `json:"kind"`
+	// The column's name.
+	Column string `json:"column"`
+	// The earlier type (REMOVED, RETYPED), description (REDESCRIBED), spelling (RESPELLED) or position from 1 (MOVED).
+	Before string `json:"before"`
+	// The later type (ADDED, RETYPED), description (REDESCRIBED), spelling (RESPELLED) or position from 1 (MOVED).
+	After string `json:"after"`
 }
 
 // Classification includes the requested fields of the GraphQL type Classification.
@@ -3541,6 +3741,14 @@ type __cancelCleanUpInput struct {
 	Plan string `json:"plan"`
 }
 
+// __changeEventsInput is used internally by genqlient
+type __changeEventsInput struct {
+	Filter ChangeEventFilter `json:"filter"`
+	Order  ChangeEventOrder  `json:"order"`
+	First  int               `json:"first"`
+	After  string            `json:"after,omitempty"`
+}
+
 // __cleanUpCandidatesInput is used internally by genqlient
 type __cleanUpCandidatesInput struct {
 	First int    `json:"first"`
@@ -4106,6 +4314,29 @@ type cancelCleanUpCancelCleanUpCleanUpPayload struct {
 type cancelCleanUpResponse struct {
 	// Ends a plan that has moved nothing. It is for a steward, or an owner of any of its datasets.
 	CancelCleanUp cancelCleanUpCancelCleanUpCleanUpPayload `json:"cancelCleanUp"`
+}
+
+// changeEventsChangesChangeEventConnection includes the requested fields of the GraphQL type ChangeEventConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of the change feed.
+type changeEventsChangesChangeEventConnection struct {
+	// The cursor to keep: as `after`, oldest first, it gives what is new since this page. It passes the events that the filter
+	// left out, so it does not expire while nothing matches. Newest first, it is the feed's end.
+	ResumeCursor string `json:"resumeCursor"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []ChangeEvent `json:"nodes"`
+}
+
+// changeEventsResponse is returned by changeEvents on success.
+type changeEventsResponse struct {
+	// What changed in the catalog. It has every change that was acknowledged before the request.
+	//
+	// A cursor is a place in the feed, and holds with any filter, in a subscription and for a webhook. One whose events are past
+	// their retention, or that is from another installation, is a CONFLICT.
+	Changes changeEventsChangesChangeEventConnection `json:"changes"`
 }
 
 // cleanUpCandidatesCleanUpCandidatesCleanUpCandidateConnection includes the requested fields of the GraphQL type CleanUpCandidateConnection.
@@ -5776,6 +6007,100 @@ func cancelCleanUp(
 	}
 
 	data_ = &cancelCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by changeEvents.
+const changeEvents_Operation = `
+query changeEvents ($filter: ChangeEventFilter, $order: ChangeEventOrder!, $first: Int!, $after: String) {
+	changes(filter: $filter, order: $order, first: $first, after: $after) {
+		resumeCursor
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... ChangeEvent
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment ChangeEvent on ChangeEvent {
+	sequence
+	cursor
+	at
+	kind
+	name
+	summary
+	dataset {
+		... Dataset
+	}
+	task {
+		... Task
+	}
+	columnChanges {
+		kind
+		column
+		before
+		after
+	}
+	details {
+		field
+		column
+		origin
+		role
+		related
+		before
+		after
+	}
+	omitted
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+`
+
+func changeEvents(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter ChangeEventFilter,
+	order ChangeEventOrder,
+	first int,
+	after string,
+) (data_ *changeEventsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "changeEvents",
+		Query:  changeEvents_Operation,
+		Variables: &__changeEventsInput{
+			Filter: filter,
+			Order:  order,
+			First:  first,
+			After:  after,
+		},
+	}
+
+	data_ = &changeEventsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -39,7 +39,8 @@ type (
 type Viewer struct {
 	auth.Principal
 
-	Judge *auth.Service
+	Judge  *auth.Service
+	Loader *Loader
 }
 
 // Tenant returns the name of its catalog.
@@ -60,6 +61,12 @@ func (v *Viewer) ExpiresAt() *time.Time { return v.Token.ExpiresAt }
 // Owns reports whether it has an owner's rights over a dataset or a task.
 func (v *Viewer) Owns(ctx context.Context, target string) (bool, error) {
 	return v.Judge.Owns(ctx, target)
+}
+
+// Owners returns those that it acts for.
+func (v *Viewer) Owners(ctx context.Context) ([]*Owner, error) {
+	owners, err := v.Loader.Owners(ctx, v.User.Owners)
+	return lo.Compact(owners), err
 }
 
 // User is a person or a program, with its relationships.

@@ -12,7 +12,7 @@ import (
 )
 
 func (q query) Viewer(ctx context.Context) (*loaders.Viewer, error) {
-	return &loaders.Viewer{Principal: auth.PrincipalOf(ctx), Judge: q.services.Auth}, nil
+	return &loaders.Viewer{Principal: auth.PrincipalOf(ctx), Judge: q.services.Auth, Loader: q.load(ctx)}, nil
 }
 
 func (q query) User(ctx context.Context, name string) (*loaders.User, error) {

@@ -54,6 +54,7 @@ func newRootCommand() *cobra.Command {
 		newLineageCommand(),
 		newImpactCommand(),
 		newCheckCommand(),
+		newChangesCommand(),
 		newPreviewCommand(),
 		newExportCommand(),
 		newMaskCommand(),

@@ -38,7 +38,9 @@ type (
 
 		Sequence      int64               `json:"sequence"`
 		Cursor        string              `json:"cursor"`
+		At            time.Time           `json:"at"`
 		Kind          changefeed.Kind     `json:"kind"`
+		Name          string              `json:"name"`
 		Dataset       *datasetData        `json:"dataset,omitempty"`
 		Task          *taskData           `json:"task,omitempty"`
 		ColumnChanges []columnData        `json:"columnChanges"`
@@ -46,8 +48,12 @@ type (
 		Omitted       int                 `json:"omitted"`
 	}
 	datasetData struct {
-		ID catalog.DatasetID `json:"id"`
-		catalog.DatasetRef
+		ID     catalog.DatasetID `json:"id"`
+		Name   string            `json:"name"`
+		Source sourceData        `json:"source"`
+	}
+	sourceData struct {
+		Name string `json:"name"`
 	}
 	taskData struct {
 		ID catalog.TaskID `json:"id"`
@@ -63,12 +69,13 @@ type (
 
 func eventMessage(w *Webhook, bounds changefeed.Bounds, e *changefeed.Event) message {
 	data := eventData{
-		commonData: commonData{w.Tenant, w.Name, e.Summary()}, Sequence: e.Sequence, Cursor: bounds.Cursor(e.Sequence), Kind: e.Kind,
+		commonData: commonData{w.Tenant, w.Name, e.Summary()}, Sequence: e.Sequence, Cursor: bounds.Cursor(e.Sequence),
+		At: e.At, Kind: e.Kind, Name: e.Name(),
 		ColumnChanges: lo.Map(e.Columns, func(c schemadiff.Change, _ int) columnData { return columnData(c) }),
 		Details:       append([]changefeed.Detail{}, e.Details...), Omitted: e.Omitted,
 	}
 	if !e.Dataset.ID.IsZero() {
-		data.Dataset = &datasetData{e.Dataset.ID, e.Dataset.DatasetRef}
+		data.Dataset = &datasetData{e.Dataset.ID, e.Dataset.Name, sourceData{e.Dataset.Source}}
 	}
 	if !e.Task.ID.IsZero() {
 		data.Task = &taskData{e.Task.ID, e.Task.TaskRef}

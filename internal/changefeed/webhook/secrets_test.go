@@ -48,7 +48,8 @@ func TestTheStandardLibraryAcceptsAnEvent(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, fmt.Sprintf(`{"type": "dataset.added", "timestamp": %q, "data": {
 		"tenant": "acme", "webhook": "hook", "summary": "dw.订单 was added", "sequence": 1, "cursor": %q, "kind": "DATASET_ADDED",
-		"dataset": {"id": %q, "source": "lake", "name": "dw.订单"}, "columnChanges": [], "details": [], "omitted": 0}}`,
+		"dataset": {"id": %q, "source": {"name": "lake"}, "name": "dw.订单"}, "name": "dw.订单", "at": %[1]q,
+		"columnChanges": [], "details": [], "omitted": 0}}`,
 		read.Items[0].At.Format(time.RFC3339Nano), read.Cursors[0], catalog.NewDatasetID(tenant, "lake", "dw.订单")), string(got.body))
 }
 
