@@ -8,12 +8,13 @@ import {
   type OwnershipSuggestionFragment,
 } from "@/api/generated";
 import { useChange } from "@/api/hooks";
+import { OwnerSelect } from "@/ui/OwnerSelect";
 import { useMay } from "@/api/viewer";
 import { useFormat } from "@/i18n/format";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { FormDialog } from "@/ui/Dialog";
 
-import { OwnerSelect, RoleSelect } from "./Parts";
+import { RoleSelect } from "./Parts";
 import { wording } from "./wording";
 
 const messages = defineMessages({

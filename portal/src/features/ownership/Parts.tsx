@@ -1,13 +1,11 @@
-import { Anchor, Badge, Group, NativeSelect, Select, Tabs, Text } from "@mantine/core";
-import { keepPreviousData } from "@tanstack/react-query";
+import { Anchor, Badge, Group, NativeSelect, Tabs, Text } from "@mantine/core";
 import { Building2, User, Users } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import {
   type DatasetBriefFragment,
   type OwnerRole,
-  OwnershipChoicesDocument,
   type OwnershipOwnerFragment,
   OwnershipSourcesDocument,
   type TaskBriefFragment,
@@ -102,42 +100,6 @@ export function AssetLink({ asset: { dataset, task } }: { asset: Asset }): React
         {dataset?.source.name ?? task?.namespace}
       </Text>
     </>
-  );
-}
-
-interface OwnerSelectProps {
-  label: string;
-  description?: string;
-  value: OwnershipOwnerFragment | null;
-  onChange: (owner: OwnershipOwnerFragment | null) => void;
-  /** Which owners to offer. By default, those that have not left. */
-  offers?: (owner: OwnershipOwnerFragment) => boolean;
-  optional?: boolean;
-}
-
-const labelOf = ({ name, displayName }: OwnershipOwnerFragment): string =>
-  name === displayName ? name : `${displayName} (${name})`;
-
-/** Finds an owner on the server, as there may be many thousands. */
-export function OwnerSelect({ value, onChange, offers, optional, ...texts }: OwnerSelectProps): ReactNode {
-  const [search, setSearch] = useState("");
-  const matching = value && search === labelOf(value) ? "" : search.trim();
-  const found = useData(OwnershipChoicesDocument, { matching }, { placeholderData: keepPreviousData });
-  const offered = (found.data?.owners.nodes ?? []).filter(offers ?? ((owner) => !owner.hasLeft));
-  const choices = new Map([...offered, ...(value ? [value] : [])].map((owner) => [owner.id, owner]));
-  return (
-    <Select
-      {...texts}
-      required={!optional}
-      allowDeselect={optional ?? false}
-      searchable
-      error={found.error?.message}
-      data={[...choices.values()].map((owner) => ({ value: owner.id, label: labelOf(owner) }))}
-      filter={({ options }) => options}
-      onSearchChange={setSearch}
-      value={value?.id ?? null}
-      onChange={(id) => onChange(choices.get(id ?? "") ?? null)}
-    />
   );
 }
 

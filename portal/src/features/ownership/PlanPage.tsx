@@ -9,6 +9,7 @@ import {
   ReorganisationPlanDocument,
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
+import { OwnerSelect } from "@/ui/OwnerSelect";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { Failure } from "@/ui/Failure";
 import { Page } from "@/ui/Page";
@@ -16,7 +17,7 @@ import { useAddress } from "@/ui/useAddress";
 
 import { addresses } from "./addresses";
 import { emptyPart } from "./part";
-import { BackTo, OwnerSelect } from "./Parts";
+import { BackTo } from "./Parts";
 import { SplitParts } from "./SplitParts";
 import { wording } from "./wording";
 

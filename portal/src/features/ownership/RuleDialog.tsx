@@ -3,10 +3,11 @@ import { type ChangeEvent, type ReactNode, useState } from "react";
 
 import { type OwnershipRuleFullFragment, OwnershipSetRuleDocument } from "@/api/generated";
 import { useChange } from "@/api/hooks";
+import { OwnerSelect } from "@/ui/OwnerSelect";
 import { counted, defineMessages, useMessages } from "@/i18n/messages";
 import { FormDialog } from "@/ui/Dialog";
 
-import { OwnerSelect, RoleSelect, SourceSelect } from "./Parts";
+import { RoleSelect, SourceSelect } from "./Parts";
 import { wording } from "./wording";
 
 const messages = defineMessages({
