@@ -21,7 +21,9 @@ export default defineConfig({
   },
   server: {
     host: "127.0.0.1",
-    proxy: { "^/(graphql|auth/session)": { target: server, changeOrigin: true, ws: true, headers: { Origin: server } } },
+    proxy: {
+      "^/(graphql|auth/session)": { target: server, changeOrigin: true, ws: true, headers: { Origin: server } },
+    },
   },
   test: { include: ["{src,compatibility}/**/*.test.ts"] },
 });

@@ -116,7 +116,12 @@ export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
         consequence={m.removing}
         change={remove}
         onClose={close}
-        onConfirm={() => void remove.mutateAsync({ input }).then(() => navigate("/webhooks"), () => undefined)}
+        onConfirm={() =>
+          void remove.mutateAsync({ input }).then(
+            () => navigate("/webhooks"),
+            () => undefined,
+          )
+        }
       />
       {rotate.data ? (
         <SecretDialog secret={rotate.data.rotateWebhookSecret.secret} onClose={rotate.reset} />

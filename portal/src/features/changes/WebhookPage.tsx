@@ -119,7 +119,9 @@ function Deliveries({ id }: { id: string }): ReactNode {
   const w = useMessages(wording);
   const format = useFormat();
   const pages = usePages(ChangesDeliveriesDocument, { id }, (data) => data.webhook?.deliveries);
-  useInterval(() => document.hidden || void pages.refetch({ cancelRefetch: false }), refreshEvery, { autoInvoke: true });
+  useInterval(() => document.hidden || void pages.refetch({ cancelRefetch: false }), refreshEvery, {
+    autoInvoke: true,
+  });
   return (
     <Panel flush title={m.history}>
       <Loaded query={pages}>
