@@ -64,6 +64,9 @@ func timeCopy(ctx context.Context, address string, tables ...string) (total time
 		return 0, err
 	}
 	defer empty.Close()
+	if _, err := empty.Pool().Exec(ctx, silence); err != nil {
+		return 0, err
+	}
 	target, err := empty.Pool().Acquire(ctx)
 	if err != nil {
 		return 0, err

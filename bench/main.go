@@ -31,7 +31,7 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "lookup", "export", "labels", "reorganisation", "value", "audit"}
+	parts := []string{"datasets", "lineage", "reads", "lookup", "export", "labels", "reorganisation", "value", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -84,7 +84,12 @@ func (s settings) run() error {
 			return fmt.Errorf("value: %w", err)
 		}
 	}
-	if len(lo.Without(s.parts, "audit", "value")) == 0 {
+	if slices.Contains(s.parts, "changes") {
+		if err := s.measureChanges(ctx); err != nil {
+			return fmt.Errorf("changes: %w", err)
+		}
+	}
+	if len(lo.Without(s.parts, "audit", "value", "changes")) == 0 {
 		return nil
 	}
 	for _, name := range s.profiles {
