@@ -23,6 +23,7 @@ type Query struct {
 	SQL      string    `json:"sql"`
 	Bindings []Binding `json:"bindings,omitempty"`
 	// Passes are the columns that it only hands on under their own names. If one goes, only its readers break.
+	// A * among them stands for those that only a * of the query reaches.
 	Passes []string `json:"passes,omitempty"`
 	// Doubt, unless it is empty, says why it may read more than its text shows. Its lineage is then incomplete.
 	Doubt string `json:"doubt,omitempty"`

@@ -23,6 +23,7 @@ func TestEngineSuperset(t *testing.T) {
 		run  func(*testing.T, biSite)
 	}{
 		{"joins the graph", supersetJoinsTheGraph},
+		{"is named by a check", supersetIsNamedByACheck},
 		{"writes back", supersetIsWrittenBack},
 		{"needs its rights", supersetNeedsItsRights},
 		{"is scheduled", supersetIsScheduled},
@@ -76,6 +77,46 @@ func supersetJoinsTheGraph(t *testing.T, b biSite) {
 	}
 }
 
+func supersetIsNamedByACheck(t *testing.T, b biSite) {
+	check := func(sql string) outcome {
+		folder := folderWith(t, map[string]string{"migration.sql": sql})
+		return b.cli("check", "--source", "dw", "--dialect", "postgres", "--database", b.warehouse.name+".public", folder)
+	}
+	// Each column is used in another way: to group by, in a filter, a metric or a calculated column, or by a rule on rows.
+	for _, column := range []string{"region", "status", "amount", "tax", "shop"} {
+		result := check("ALTER TABLE orders DROP COLUMN " + column)
+		assert.Equal(t, 1, result.status, column)
+		for _, named := range []string{"breaking", revenueChart, salesDashboard, "ada@example.com", "bo@example.com"} {
+			assert.Contains(t, result.stdout, named, column)
+		}
+	}
+	filtered := check("ALTER TABLE customers DROP COLUMN tier").stdout
+	assert.Contains(t, filtered, salesDashboard, "only the dashboard's filter uses it")
+	assert.NotContains(t, filtered, "Buyers v2.0")
+	templated := check("ALTER TABLE visits DROP COLUMN agent").stdout
+	assert.Contains(t, templated, "cannot tell")
+	assert.Contains(t, templated, visitsChart)
+
+	// Both datasets list these two, and nothing uses them. Superset bears the verdicts out.
+	const unused = "ALTER TABLE orders DROP COLUMN note; ALTER TABLE customers DROP COLUMN fax"
+	safe := check(unused)
+	require.Zero(t, safe.status, safe.stdout)
+	ask := func(dataset int, query object) int {
+		status, _ := b.superset.Try(t, http.MethodPost, "chart/data", object{
+			"datasource": object{"id": dataset, "type": "table"}, "force": true, "queries": []object{query},
+		})
+		return status
+	}
+	revenue := object{"columns": []string{"placed", "region"}, "metrics": []string{"revenue"}}
+	b.warehouse.execute(unused)
+	assert.Equal(t, http.StatusOK, ask(1, revenue))
+	assert.Equal(t, http.StatusOK, ask(2, object{"columns": []string{"email", "amount"}}))
+	b.warehouse.execute("ALTER TABLE orders RENAME region TO area")
+	assert.NotEqual(t, http.StatusOK, ask(1, revenue))
+	b.warehouse.execute("ALTER TABLE orders RENAME area TO region")
+	t.Log(check("ALTER TABLE orders DROP COLUMN region").stdout)
+}
+
 func supersetIsWrittenBack(t *testing.T, b biSite) {
 	const both = "write-back=descriptions,warnings"
 	b.put("dataset/1", object{"always_filter_main_dttm": true, "extra": `{"certification": {"certified_by": "Bo"}, "warning_markdown": "Late on Mondays."}`})
@@ -96,7 +137,7 @@ func supersetIsWrittenBack(t *testing.T, b biSite) {
 	after := b.dataset(1)
 	assert.Regexp(t, `^One row for each order\. \[Headwater \w{6}]$`, after.Description)
 	assert.Regexp(t, `^VAT, in cents\. \[Headwater \w{6}]$`, after.descriptions()["tax"])
-	assert.Equal(t, before.descriptions()["amount"], lo.Ternary(before.descriptions()["amount"] == "", "", after.descriptions()["amount"]))
+	assert.Equal(t, "In cents.", after.descriptions()["amount"])
 	assert.Regexp(t, `"certified_by":"Bo".*"Late on Mondays\.\\n\\nIt reads \S+orders, which is deprecated\. \[Headwater`, after.Extra)
 	assert.Contains(t, b.dataset(2).Extra, "It has sensitive data in email.")
 	assert.Equal(t, "Ours.", b.dataset(3).Description)

@@ -142,7 +142,7 @@ func physicalQuery(s *selection) collectors.Query {
 	passes := lo.Union(plain, lo.Without(slices.Sorted(slices.Values(d.reached)), own...))
 	s.items = append(lo.Map(passes, func(name string, _ int) string { return s.quote(name) }), s.items...)
 	if d.open {
-		s.items = append(s.items, "*")
+		s.items, passes = append(s.items, "*"), append(passes, "*")
 	}
 	query := s.query(s.sql(strings.Join(lo.Map(d.table(), func(part string, _ int) string { return s.quote(part) }), ".")))
 	query.Passes = passes
@@ -162,7 +162,7 @@ func (s *site) virtualQuery(selected *selection) collectors.Query {
 		}
 	}
 	query := selected.query(sql)
-	query.Bindings = bindings
+	query.Bindings, query.Passes = bindings, []string{"*"}
 	return query
 }
 

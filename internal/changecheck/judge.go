@@ -2,6 +2,7 @@ package changecheck
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -109,6 +110,8 @@ func (c *check) strikeReported(r *reported, ch *change, u use) *problem {
 		return doubt(IncompleteColumns, "%s %s, and does not say which of its columns", u.verb(), t.Name)
 	case lo.HasKey(c.readers.pending, r.Task):
 		return doubt(PendingStatement, "waits to be resolved against a new schema; check again shortly")
+	case ch.kind == AddColumn && len(r.Reads) > 1 && mayNameBare(r.SQL, ch.newKey):
+		return doubt(AmbiguousColumn, "may use the bare name %s for a column of another table than %s", ch.newKey, t.Name)
 	case ch.key != wholeTable || u.view || !lo.Every(u.named, t.keys(t.before)):
 		return nil
 	case ch.kind == AddColumn && !u.reads && t.platform == "postgres": // An insert by position may leave out the last columns.
@@ -116,6 +119,11 @@ func (c *check) strikeReported(r *reported, ch *change, u use) *problem {
 	default:
 		return doubt(ShiftedColumns, "%s every column of %s, and may do so by position", u.verb(), t.Name)
 	}
+}
+
+// mayNameBare reports whether SQL has a name without a qualifier, or a join that goes by names that it does not give.
+func mayNameBare(sql, name string) bool {
+	return regexp.MustCompile("(?i)(^|[^.\\w\"`])[\"`]?(natural|" + regexp.QuoteMeta(name) + `)(\W|$)`).MatchString(sql)
 }
 
 // bearsOnColumns reports whether what the change does to a statement depends on the columns that the statement uses.

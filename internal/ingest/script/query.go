@@ -88,13 +88,13 @@ func (q query) resolve(schemaOf func(catalog.DatasetRef) []catalog.Column, spell
 	return steps, columns
 }
 
-// forgetPassed takes out of a step's mentions the columns that it hands on without needing them: those that the query
-// is said to pass, and those that only a * reaches. Their edges stay, and lead a change on to whoever does name them.
+// forgetPassed takes out of a step's mentions the columns that the query passes, unless it also needs them. Their edges
+// stay, and lead a change on to whoever does name them.
 func (q query) forgetPassed(step *report.Step, flow report.Flow) {
 	text := strings.ToLower(step.SQL)
 	used := map[catalog.DatasetRef][]string{}
 	// Both sides of a union must have as many columns. So must whatever uses one that it does not name, as by its position.
-	starsAreFree := !hasWord(text, "union")
+	starsAreFree := slices.Contains(q.Passes, "*") && !hasWord(text, "union")
 	for _, input := range flow.Inputs {
 		for _, edge := range input.Columns {
 			if edge.Kind != catalog.Identity || !strings.EqualFold(edge.From, edge.To) {
