@@ -114,7 +114,6 @@ func supersetIsNamedByACheck(t *testing.T, b biSite) {
 	b.warehouse.execute("ALTER TABLE orders RENAME region TO area")
 	assert.NotEqual(t, http.StatusOK, ask(1, revenue))
 	b.warehouse.execute("ALTER TABLE orders RENAME area TO region")
-	t.Log(check("ALTER TABLE orders DROP COLUMN region").stdout)
 }
 
 func supersetIsWrittenBack(t *testing.T, b biSite) {
