@@ -42,7 +42,8 @@ To keep a password off the command line, give the URL in $` + sourceURLVariable 
 		Example: `  headwater collect postgres --source shop --url postgres://reader@db/shop
   headwater collect postgres --source shop --url-file /run/secrets/shop --dry-run
   headwater collect postgres --source shop --url postgres://reader@db/shop \
-      --exclude shop.scratch --exclude '*_tmp' --fold-dates`,
+      --exclude shop.scratch --exclude '*_tmp' --fold-dates
+  headwater collect superset --source bi --url 'https://me:PASSWORD@superset?write-back=warnings'`,
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), knownKind),
 		ValidArgs: kinds.Names(),
 	}

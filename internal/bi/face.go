@@ -36,7 +36,7 @@ func (f Face) SVG() []byte {
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20" role="img" aria-label="%[2]s: %[3]s">`+
 		`<title>%[2]s: %[3]s</title><clipPath id="c"><rect width="%[1]d" height="20" rx="3"/></clipPath>`+
 		`<g clip-path="url(#c)"><rect width="%[1]d" height="20" fill="#495057"/><rect x="%[4]d" width="%[5]d" height="20" fill="%[6]s"/></g>`+
-		`<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11" lengthAdjust="spacingAndGlyphs">`+
+		`<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">`+
 		`<text x="%[7]d" y="14" textLength="%[8]d">%[2]s</text><text x="%[9]d" y="14" textLength="%[10]d">%[3]s</text></g></svg>`,
 		left+right+4*padding, escape(label), escape(status), left+2*padding, right+2*padding, escape(string(f.Color)),
 		padding, left, left+3*padding, right)
