@@ -127,8 +127,8 @@ func (b biSite) addPerson(name, role string) int {
 	})
 }
 
-func (b biSite) addChart(title, kind string, dataset int, fields, settings object) int {
-	return b.create("chart/", lo.Assign(fields, object{
+func (b biSite) addChart(title, kind string, dataset int, fields, settings object) {
+	b.create("chart/", lo.Assign(fields, object{
 		"slice_name": title, "viz_type": kind, "datasource_id": dataset, "datasource_type": "table", "params": jsonText(settings),
 	}))
 }

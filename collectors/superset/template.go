@@ -27,10 +27,10 @@ func templated(sql string) bool {
 // withoutStrings hides the text of SQL's strings and comments.
 func withoutStrings(sql string) string {
 	return piece.ReplaceAllStringFunc(sql, func(p string) string {
-		switch {
-		case p[0] == '\'':
+		switch p[0] {
+		case '\'':
 			return someValue
-		case p[0] == '-' || p[0] == '/':
+		case '-', '/':
 			return " "
 		default:
 			return p
