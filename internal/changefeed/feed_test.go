@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -175,6 +176,26 @@ func TestAReadShowsABacklogOfSeveralBatches(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"db3.t2999 was added"}, summaries(p))
 	assert.EqualValues(t, loads*each, p.Items[0].Sequence)
+}
+
+func TestATransactionOfSeveralBatchesStillNets(t *testing.T) {
+	const tables = 5501
+	r := newRecord(t)
+	r.add(lo.Times(tables, func(i int) string { return fmt.Sprintf("t%04d", i) })...)
+	tx := r.begin()
+	_, err := tx.Exec(t.Context(), `
+		INSERT INTO tags SELECT tenant, id, tag FROM datasets, unnest('{kept,passing}'::text[]) AS tag;
+		DELETE FROM tags WHERE tag = 'passing'`)
+	require.NoError(t, err)
+	require.NoError(t, tx.Commit(t.Context()))
+
+	var all []string
+	for events, cursor := r.read(""); len(events) > 0; events, cursor = r.read(cursor) {
+		all = append(all, events...)
+	}
+	require.Len(t, all, 2*tables)
+	assert.Equal(t, lo.Times(tables, func(i int) string { return fmt.Sprintf("t%04d was added", i) }), all[:tables])
+	assert.Equal(t, lo.Times(tables, func(i int) string { return fmt.Sprintf("t%04d: added tag kept", i) }), slices.Sorted(slices.Values(all[tables:])))
 }
 
 func TestACursorExpiresOnlyIfEventsAfterItAreGone(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// batchNotes is about how many notes are in memory at once. A transaction is never split.
+// batchNotes is about how many notes are worked on at once. A transaction is published whole, however many it has.
 const batchNotes = 5000
 
 // PublishStore moves notes into feeds.
@@ -29,7 +29,7 @@ type PublishTx interface {
 	// Take removes the earliest transactions from the inbox, until they have enough notes. One that saw another's
 	// commit comes after it.
 	Take(ctx context.Context, enough int) ([]Transaction, error)
-	// Append adds events, and makes the last one the head.
+	// Append adds events, and makes the last one, if any, the head.
 	Append(context.Context, []*Event) error
 }
 
@@ -83,22 +83,28 @@ func (s *Service) publishBatch(ctx context.Context, tenant catalog.Tenant) (more
 			return err
 		}
 		more = lo.SumBy(transactions, func(t Transaction) int { return t.Notes }) >= batchNotes
-		names, err := lookUp(ctx, tx, transactions)
-		if err != nil {
-			return err
-		}
-		var events []*Event
-		for _, t := range transactions {
-			at = lo.Latest(at, t.At)
-			for _, e := range compose(&names, t) {
-				head++
-				e.Sequence, e.At, events = head, at, append(events, e)
+		lost := lossesOf(transactions)
+		for round := range rounds(transactions) {
+			names, err := lookUp(ctx, tx, round)
+			if err != nil {
+				return err
+			}
+			var events []*Event
+			for _, t := range round {
+				at = lo.Latest(at, t.At)
+				for _, e := range compose(&names, t) {
+					head++
+					e.Sequence, e.At, events = head, at, append(events, e)
+				}
+			}
+			if err := findWatchers(ctx, tx, lost, events); err != nil {
+				return err
+			}
+			if err := tx.Append(ctx, events); err != nil {
+				return err
 			}
 		}
-		if err := findWatchers(ctx, tx, &names, transactions, events); err != nil || len(events) == 0 {
-			return err
-		}
-		return tx.Append(ctx, events)
+		return nil
 	})
 	return more, err
 }

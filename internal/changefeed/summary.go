@@ -6,6 +6,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/schemadiff"
 )
 
@@ -57,6 +58,10 @@ func orUnknown(text string) string { return lo.CoalesceOrEmpty(text, "unknown") 
 func (d Detail) phrase() string {
 	what := strings.ToLower(strings.ReplaceAll(string(d.Field), "_", " "))
 	on := lo.Ternary(d.Column == "", "", " on "+d.Column)
+	// Or else a label that a person confirms would read as removed and added alike.
+	if (d.Field == FieldLabel || d.Field == FieldOwner) && d.Origin != string(governance.Manual) {
+		on += " (" + strings.ToLower(d.Origin) + ")"
+	}
 	switch {
 	case d.Field == FieldDefinition:
 		return "new definition"

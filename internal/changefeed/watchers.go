@@ -37,7 +37,7 @@ type reach struct {
 
 // findWatchers settles who hears of each event. That is done once, and not for each reader of the feed, so one that comes
 // late still gets what was upstream of it at the time.
-func findWatchers(ctx context.Context, d Downstream, l *lookup, transactions []Transaction, events []*Event) error {
+func findWatchers(ctx context.Context, d Downstream, lost losses, events []*Event) error {
 	watched := lo.Filter(events, func(e *Event, _ int) bool { return e.watched() })
 	if len(watched) == 0 {
 		return nil
@@ -46,8 +46,7 @@ func findWatchers(ctx context.Context, d Downstream, l *lookup, transactions []T
 		return err
 	}
 	starts := lo.UniqMap(watched, func(e *Event, _ int) catalog.DatasetID { return e.Dataset.ID })
-	removed := lo.FilterMap(watched, func(e *Event, _ int) (catalog.DatasetID, bool) { return e.Dataset.ID, e.Kind == DatasetRemoved })
-	r, err := readReach(ctx, d, starts, endedEdges(l, transactions), removed)
+	r, err := readReach(ctx, d, starts, lost)
 	if err != nil {
 		return err
 	}
@@ -57,23 +56,32 @@ func findWatchers(ctx context.Context, d Downstream, l *lookup, transactions []T
 	return nil
 }
 
-// endedEdges still count: a view that is dropped along with its table has lost its edge, and its owner needs to hear why.
-func endedEdges(l *lookup, transactions []Transaction) map[catalog.DatasetID][]catalog.DatasetID {
-	ended := map[catalog.DatasetID][]catalog.DatasetID{}
+// losses are what the changes themselves took away. They still count as downstream: a view that is dropped along with
+// its table has lost its edge, and its owner needs to hear why.
+type losses struct {
+	readers  map[catalog.DatasetID][]catalog.DatasetID
+	datasets []catalog.DatasetID
+}
+
+func lossesOf(transactions []Transaction) losses {
+	lost := losses{readers: map[catalog.DatasetID][]catalog.DatasetID{}}
 	for _, t := range transactions {
 		for _, fact := range t.Facts {
-			if from := l.dataset(fact.Related).ID; fact.Field == FieldInput && fact.Gone {
-				ended[from] = append(ended[from], l.dataset(fact.Subject).ID)
+			if from := catalog.DatasetID(fact.Related); fact.Field == FieldInput && fact.Gone {
+				lost.readers[from] = append(lost.readers[from], catalog.DatasetID(fact.Subject))
+			}
+		}
+		for id, step := range t.Datasets {
+			if step.Before.exists() && !step.After.exists() {
+				lost.datasets = append(lost.datasets, id)
 			}
 		}
 	}
-	return ended
+	return lost
 }
 
 // readReach walks from all starts at once, with one read a level.
-func readReach(
-	ctx context.Context, d Downstream, starts []catalog.DatasetID, ended map[catalog.DatasetID][]catalog.DatasetID, removed []catalog.DatasetID,
-) (r reach, err error) {
+func readReach(ctx context.Context, d Downstream, starts []catalog.DatasetID, lost losses) (r reach, err error) {
 	r.readers = map[catalog.DatasetID][]catalog.DatasetID{}
 	for level := starts; len(level) > 0; {
 		found, err := d.Readers(ctx, level)
@@ -82,13 +90,13 @@ func readReach(
 		}
 		var next []catalog.DatasetID
 		for _, id := range level {
-			r.readers[id] = append(found[id], ended[id]...)
+			r.readers[id] = append(found[id], lost.readers[id]...)
 			next = append(next, r.readers[id]...)
 		}
 		level = lo.Reject(lo.Uniq(next), func(id catalog.DatasetID, _ int) bool { return lo.HasKey(r.readers, id) })
 	}
 	reached := lo.Keys(r.readers)
-	if r.owners, err = d.Owners(ctx, reached, removed); err != nil {
+	if r.owners, err = d.Owners(ctx, reached, lost.datasets); err != nil {
 		return r, err
 	}
 	r.taskOwners, err = d.ReadingTaskOwners(ctx, reached)

@@ -52,7 +52,7 @@ test("a viewer sees what changed upstream of their own", async ({ page, startSer
   await audit(page, "changes");
 
   await page.getByLabel("Upstream of mine").click();
-  await expect(page.getByRole("row")).toHaveText([/Time/, /Schema changed.*raw\.orders.*note string → int.*Finance/]);
+  await expect(page.getByRole("row")).toHaveText([/Time/, /Schema changed.*raw\.orders.*note: string → int.*Finance/]);
   await run(server, "second", "ALTER TABLE dw.orders RENAME TO dw.sales");
   await press(page, "Show new changes");
   await expect(line(page, "Renamed")).toContainText("dw.orders → dw.sales");

@@ -13,9 +13,9 @@ WITH transactions AS (
 ), taken AS (
     DELETE FROM change_inbox d
     WHERE d.tenant = @tenant::tenant AND d.id = ANY (ARRAY(SELECT unnest(t.ids) FROM transactions t WHERE t.notes_before < @enough::bigint))
-    RETURNING d.id, d.xact, d.at, d.topic, d.gone, d.came
+    RETURNING d.id, d.xact, d.at, d.topic, d.size, d.gone, d.came
 )
-SELECT xact, at, topic, gone, came FROM taken ORDER BY max(id) OVER (PARTITION BY xact), id;
+SELECT xact, sum(size) OVER (PARTITION BY xact)::bigint AS notes, at, topic, gone, came FROM taken ORDER BY max(id) OVER (PARTITION BY xact), id;
 
 -- name: ChangeFeedLock :one
 INSERT INTO change_feeds (tenant) VALUES (@tenant) ON CONFLICT (tenant) DO UPDATE SET tenant = excluded.tenant RETURNING *;

@@ -272,13 +272,14 @@ WITH transactions AS (
 ), taken AS (
     DELETE FROM change_inbox d
     WHERE d.tenant = $1::tenant AND d.id = ANY (ARRAY(SELECT unnest(t.ids) FROM transactions t WHERE t.notes_before < $2::bigint))
-    RETURNING d.id, d.xact, d.at, d.topic, d.gone, d.came
+    RETURNING d.id, d.xact, d.at, d.topic, d.size, d.gone, d.came
 )
-SELECT xact, at, topic, gone, came FROM taken ORDER BY max(id) OVER (PARTITION BY xact), id
+SELECT xact, sum(size) OVER (PARTITION BY xact)::bigint AS notes, at, topic, gone, came FROM taken ORDER BY max(id) OVER (PARTITION BY xact), id
 `
 
 type ChangeInboxTakeRow struct {
 	Xact  int64
+	Notes int64
 	At    time.Time
 	Topic string
 	Gone  []byte
@@ -298,6 +299,7 @@ func (q *Queries) ChangeInboxTake(ctx context.Context, tenant catalog.Tenant, en
 		var i ChangeInboxTakeRow
 		if err := rows.Scan(
 			&i.Xact,
+			&i.Notes,
 			&i.At,
 			&i.Topic,
 			&i.Gone,

@@ -39,6 +39,7 @@ func transactionsOf(rows []dbsqlc.ChangeInboxTakeRow) ([]changefeed.Transaction,
 	for i, row := range rows {
 		if i == 0 || row.Xact != rows[i-1].Xact {
 			all = append(all, changefeed.Transaction{
+				Notes:    int(row.Notes),
 				Datasets: map[catalog.DatasetID]changefeed.Step[changefeed.DatasetState]{},
 				Tasks:    map[catalog.TaskID]changefeed.Step[changefeed.TaskState]{},
 			})
@@ -51,14 +52,18 @@ func transactionsOf(rows []dbsqlc.ChangeInboxTakeRow) ([]changefeed.Transaction,
 		if err != nil {
 			return nil, err
 		}
+		rows[i].Gone, rows[i].Came = nil, nil // A large transaction need not be in memory in both forms.
 		t := &all[len(all)-1]
-		t.At, t.Notes = row.At, t.Notes+max(len(gone), len(came))
+		t.At = row.At
 		switch row.Topic {
 		case "datasets":
 			addSteps(t.Datasets, gone, came, (*note).dataset)
 		case "tasks":
 			addSteps(t.Tasks, gone, came, (*note).task)
 		default:
+			if t.Facts == nil {
+				t.Facts = make([]changefeed.Fact, 0, t.Notes)
+			}
 			t.Facts = addFacts(addFacts(t.Facts, row.Topic, true, gone), row.Topic, false, came)
 		}
 	}

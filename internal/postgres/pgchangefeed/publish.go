@@ -47,11 +47,12 @@ func (p publishing) Take(ctx context.Context, enough int) ([]changefeed.Transact
 }
 
 func (p publishing) Append(ctx context.Context, events []*changefeed.Event) error {
-	for _, chunk := range lo.Chunk(events, 10*postgres.PipelineLength) {
-		rows := lo.Map(chunk, func(e *changefeed.Event, _ int) dbsqlc.ChangeEventsInsertParams { return eventRow(p.tenant, e) })
-		if _, err := p.q.ChangeEventsInsert(ctx, rows); err != nil {
-			return err
-		}
+	if len(events) == 0 {
+		return nil
+	}
+	rows := lo.Map(events, func(e *changefeed.Event, _ int) dbsqlc.ChangeEventsInsertParams { return eventRow(p.tenant, e) })
+	if _, err := p.q.ChangeEventsInsert(ctx, rows); err != nil {
+		return err
 	}
 	last := events[len(events)-1]
 	return p.q.ChangeFeedAdvance(ctx, last.Sequence, last.At, p.tenant)

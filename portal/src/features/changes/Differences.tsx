@@ -30,6 +30,7 @@ const messages = defineMessages({
       LABEL: "Label",
       INPUT: "Input",
     },
+    origin: { COLLECTED: "collected", RULE: "by a rule", DETECTED: "detected", CONFIRMED: "confirmed", INHERITED: "inherited" },
     remapped: "Other columns from",
     structure: "A partition key, a hidden column or the inside of a type changed.",
     omitted: (count: number) => `${count.toLocaleString("en")} more were left out of the event.`,
@@ -57,6 +58,7 @@ const messages = defineMessages({
       LABEL: "分类",
       INPUT: "输入",
     },
+    origin: { COLLECTED: "采集", RULE: "来自规则", DETECTED: "识别", CONFIRMED: "已确认", INHERITED: "继承" },
     remapped: "字段映射变更",
     structure: "分区键、隐藏字段或类型的内部结构有变化。",
     omitted: (count) => `另有 ${count.toLocaleString("zh")} 项未记入该事件。`,
@@ -69,6 +71,8 @@ interface Difference {
   of: string | null;
   before: string | null;
   after: string | null;
+  /** Who says so, unless a person does. */
+  origin?: string;
 }
 
 /** What an event holds beside its kind, a line for each. */
@@ -80,13 +84,14 @@ export function Differences({ event }: { event: ChangesLineFragment }): ReactNod
     PRESENCE: t.presence,
     STAGE: t.stage,
   };
+  const origins: Partial<Record<string, string>> = m.origin;
   const all: Difference[] = [
     ...event.columnChanges.map((change) => ({ ...change, label: m.column[change.kind], of: change.column })),
-    ...event.details.map(({ field, column, role, before, after }) => {
+    ...event.details.map(({ field, column, origin, role, before, after }) => {
       const named = (value: string | null): string | null => value && (names[field]?.[value] ?? value);
       return field === "INPUT" && before === after
         ? { label: m.remapped, of: after, before: null, after: null }
-        : { label: role ? t.ownerRole[role] : m.field[field], of: column, before: named(before), after: named(after) };
+        : { label: role ? t.ownerRole[role] : m.field[field], of: column, before: named(before), after: named(after), origin: origins[origin ?? ""] };
     }),
   ];
   if (all.length === 0) return event.kind === "SCHEMA_CHANGED" && <Text c="dimmed">{m.structure}</Text>;
@@ -104,7 +109,7 @@ export function Differences({ event }: { event: ChangesLineFragment }): ReactNod
   );
 }
 
-function Line({ label, of, before, after }: Difference): ReactNode {
+function Line({ label, of, before, after, origin }: Difference): ReactNode {
   return (
     <Text lineClamp={3}>
       <Text span c="dimmed">
@@ -112,6 +117,7 @@ function Line({ label, of, before, after }: Difference): ReactNode {
       </Text>{" "}
       <Text span fw={500}>
         {of}
+        {of && (before ?? after) && ":"}
       </Text>{" "}
       {before !== null && (
         <Text component="del" c="dimmed" td="line-through">
@@ -119,7 +125,10 @@ function Line({ label, of, before, after }: Difference): ReactNode {
         </Text>
       )}
       {before !== null && after !== null && <span aria-hidden> → </span>}
-      {after !== null && <Text component="ins">{after}</Text>}
+      {after !== null && <Text component="ins">{after}</Text>}{" "}
+      <Text span size="xs" c="dimmed">
+        {origin}
+      </Text>
     </Text>
   );
 }
