@@ -38,7 +38,9 @@ const (
 	closeSecondInit   websocket.StatusCode = 4429
 )
 
-func wantsSocket(r *http.Request) bool { return strings.EqualFold(r.Header.Get("Upgrade"), "websocket") }
+func wantsSocket(r *http.Request) bool {
+	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
+}
 
 // socket is one connection of the protocol graphql-transport-ws. It stands in for gqlgen's transport, whose writes wait
 // for a client without end, and under the lock that closing takes.

@@ -90,7 +90,7 @@ func readReach(ctx context.Context, d Downstream, starts []catalog.DatasetID, lo
 		}
 		var next []catalog.DatasetID
 		for _, id := range level {
-			r.readers[id] = append(found[id], lost.readers[id]...)
+			r.readers[id] = slices.Concat(found[id], lost.readers[id])
 			next = append(next, r.readers[id]...)
 		}
 		level = lo.Reject(lo.Uniq(next), func(id catalog.DatasetID, _ int) bool { return lo.HasKey(r.readers, id) })

@@ -166,7 +166,9 @@ func TestNothingGoesToAnOriginThatIsNoLongerAllowed(t *testing.T) {
 	s := newSite(t, nil)
 	s.create("hook", everything)
 	s.add("a")
-	strict := s.replica(func(c *webhook.Config) { c.Origins = webhook.Origins{tenant: {"https://hooks.invalid"}, "rival": c.Origins[tenant]} })
+	strict := s.replica(func(c *webhook.Config) {
+		c.Origins = webhook.Origins{tenant: {"https://hooks.invalid"}, "rival": c.Origins[tenant]}
+	})
 	s.run(strict)
 	s.until(func() bool { return s.stored("hook").Failures > 0 })
 	test, err := strict.Test(t.Context(), tenant, id("hook"))

@@ -23,13 +23,13 @@ func (r request) signedWith(secret string) bool {
 	return lo.Must(standard.NewWebhook(secret)).Verify(r.body, r.header) == nil
 }
 
-// test has a service send a test message, and returns it as it came.
-func (s *site) test(service *webhook.Service, name string) request {
+// test has a service send a test message to the webhook "hook", and returns it as it came.
+func (s *site) test(service *webhook.Service) request {
 	s.t.Helper()
-	delivery, err := service.Test(s.t.Context(), tenant, id(name))
+	delivery, err := service.Test(s.t.Context(), tenant, id("hook"))
 	require.NoError(s.t, err)
 	require.Empty(s.t, delivery.Failure)
-	return lo.LastOrEmpty(s.got(name))
+	return lo.LastOrEmpty(s.got("hook"))
 }
 
 func TestTheStandardLibraryAcceptsAnEvent(t *testing.T) {
@@ -58,7 +58,7 @@ func TestATestMovesNothing(t *testing.T) {
 	secret := s.create("hook", everything)
 	require.NoError(t, s.SetPaused(t.Context(), tenant, id("hook"), true))
 	s.add("a")
-	got := s.test(s.Service, "hook")
+	got := s.test(s.Service)
 
 	assert.True(t, got.signedWith(secret))
 	assert.Contains(t, string(got.body), `"type":"webhook.test"`)
@@ -70,7 +70,7 @@ func TestTheFormerSecretSignsForADay(t *testing.T) {
 	s := newSite(t, nil)
 	secrets := []string{s.create("hook", everything)}
 	valid := func() []bool {
-		got := s.test(s.Service, "hook")
+		got := s.test(s.Service)
 		return lo.Map(secrets, func(secret string, _ int) bool { return got.signedWith(secret) })
 	}
 	for range 2 {
@@ -97,12 +97,12 @@ func TestSecretsFollowTheMasterKey(t *testing.T) {
 
 	secret := s.create("hook", everything)
 	assert.Equal(t, 1, lo.Must(with(newKey+","+masterKey).Rewrap(t.Context())))
-	assert.True(t, s.test(with(newKey), "hook").signedWith(secret))
+	assert.True(t, s.test(with(newKey)).signedWith(secret))
 
 	// To the first service, the master key is now lost.
 	assert.Contains(t, lo.Must(s.Test(t.Context(), tenant, id("hook"))).Failure, "which this server was not given")
 	secret = lo.Must(s.RotateSecret(t.Context(), tenant, id("hook")))
-	assert.True(t, s.test(s.Service, "hook").signedWith(secret))
+	assert.True(t, s.test(s.Service).signedWith(secret))
 }
 
 func TestAnOriginIsAllowedInOneSpelling(t *testing.T) {

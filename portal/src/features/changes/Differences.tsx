@@ -30,7 +30,13 @@ const messages = defineMessages({
       LABEL: "Label",
       INPUT: "Input",
     },
-    origin: { COLLECTED: "collected", RULE: "by a rule", DETECTED: "detected", CONFIRMED: "confirmed", INHERITED: "inherited" },
+    origin: {
+      COLLECTED: "collected",
+      RULE: "by a rule",
+      DETECTED: "detected",
+      CONFIRMED: "confirmed",
+      INHERITED: "inherited",
+    },
     remapped: "Other columns from",
     structure: "A partition key, a hidden column or the inside of a type changed.",
     omitted: (count: number) => `${count.toLocaleString("en")} more were left out of the event.`,
@@ -91,7 +97,13 @@ export function Differences({ event }: { event: ChangesLineFragment }): ReactNod
       const named = (value: string | null): string | null => value && (names[field]?.[value] ?? value);
       return field === "INPUT" && before === after
         ? { label: m.remapped, of: after, before: null, after: null }
-        : { label: role ? t.ownerRole[role] : m.field[field], of: column, before: named(before), after: named(after), origin: origins[origin ?? ""] };
+        : {
+            label: role ? t.ownerRole[role] : m.field[field],
+            of: column,
+            before: named(before),
+            after: named(after),
+            origin: origins[origin ?? ""],
+          };
     }),
   ];
   if (all.length === 0) return event.kind === "SCHEMA_CHANGED" && <Text c="dimmed">{m.structure}</Text>;
