@@ -31,13 +31,13 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "lookup", "export", "labels", "reorganisation", "value", "audit", "changes"}
+	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "labels", "reorganisation", "value", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
 	pflag.StringVar(&s.dir, "dir", "", "keep the embedded profile's data in this folder, for later parts")
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
-	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; each of the first three needs the data of those before it")
+	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; lineage needs the data of datasets, and reads and check that of both")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
 	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
 	pflag.IntVar(&s.visits, "visits", 7, "how many visits to each page of the portal to time")
@@ -143,6 +143,11 @@ func (s settings) runParts(ctx context.Context, server *server) error {
 	if slices.Contains(s.parts, "reads") {
 		if err := measureReads(ctx, server, s.warehouse, s.requests); err != nil {
 			return err
+		}
+	}
+	if slices.Contains(s.parts, "check") {
+		if err := measureCheck(ctx, server, s.warehouse, s.requests); err != nil {
+			return fmt.Errorf("check: %w", err)
 		}
 	}
 	if slices.Contains(s.parts, "lookup") {

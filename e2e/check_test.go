@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -11,8 +13,10 @@ import (
 	"time"
 
 	"github.com/cockroachdb/datadriven"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 )
 
 // TestCheck runs the files in testdata/check, each on a source of its name. Their commands are:
@@ -114,6 +118,37 @@ func (c *checkStory) id(placeholder string) string {
 	c.query(fmt.Sprintf(`{ found: %s(name: %q %s) { id } }`, kind, name, scope), nil, &data)
 	require.NotEmpty(c.t, data.Found.ID, placeholder)
 	return data.Found.ID
+}
+
+// TestCheckWorkflow runs the step that the docs give, on a pull request that edits one script and deletes another.
+func TestCheckWorkflow(t *testing.T) {
+	t.Parallel()
+	var workflow struct {
+		Jobs struct {
+			Check struct{ Steps []struct{ Run string } }
+		}
+	}
+	page := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindSubmatch(lo.Must(os.ReadFile("../docs/check.md")))
+	require.NoError(t, yaml.Unmarshal(page[1], &workflow))
+	repository := folderWith(t, map[string]string{
+		"sql/tables.sql":  "CREATE TABLE a (x int, y int); CREATE TABLE b (x int)",
+		"sql/fill it.sql": "INSERT INTO b SELECT x FROM a",
+		"sql/report.sql":  "SELECT b.x, y FROM a, b",
+	})
+	s := startServer(t, embedded)
+	s.mustCLI("ingest", "sql", "--source", "dw", "--dialect", "mysql", filepath.Join(repository, "sql"))
+	s.settle()
+
+	step := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", `
+		commit() { git add -A && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm change; }
+		git init -q && commit && BASE=$(git rev-parse HEAD)
+		rm 'sql/fill it.sql' && echo 'SELECT x FROM b' >sql/report.sql && echo 'ALTER TABLE a DROP y' >-1.sql && commit
+		`+workflow.Jobs.Check.Steps[1].Run)
+	step.Dir, step.Env = repository, append(s.clientEnv(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	output, _ := step.CombinedOutput()
+	require.Equal(t, 1, step.ProcessState.ExitCode(), string(output))
+	report := string(lo.Must(os.ReadFile(filepath.Join(repository, "report.md"))))
+	assert.Regexp(t, `(?s)### Breaking.*stop writing b.*sql/report.sql:1.*### Safe.*drop column .a\.y`, report)
 }
 
 func TestCheckCommand(t *testing.T) {

@@ -27,7 +27,7 @@ type file struct {
 
 // What migration tools run only to roll back. Read as if it ran, it would undo each change and make it look safe.
 var (
-	undoSection = regexp.MustCompile(`(?im)^[ \t]*--[ \t]*(\+goose +down|\+migrate +down|migrate:down|//@undo|!downs)\b`)
+	undoSection = regexp.MustCompile(`(?im)^[ \t]*(--|# ---)[ \t]*(\+goose +down|\+migrate +down|migrate:down|//@undo|!downs)\b`)
 	undoFile    = regexp.MustCompile(`(?i:(^|[._-])(down|undo|rollback)\.sql)$|^U[\d._]+__`)
 )
 

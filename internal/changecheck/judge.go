@@ -80,7 +80,7 @@ func (c *check) reportedUse(r *reported, t *table, m lineage.Mention) use {
 		reads: slices.Contains(r.Reads, t.Dataset), writes: slices.Contains(r.Writes, t.Dataset),
 		named: m.Columns, written: m.Columns, view: r.DefinesView, bound: r.DefinesView && t.bindsViews(),
 	}
-	u.mayInsert = u.writes
+	u.mayInsert, u.upserts = u.writes, u.writes
 	for _, edge := range r.edges {
 		for _, e := range lo.Ternary(edge.From == t.Dataset, edge.Columns, nil) {
 			if e.Kind == catalog.Transformation {

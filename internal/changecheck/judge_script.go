@@ -162,6 +162,9 @@ func (t trial) useOf(table *table) use {
 			u.writes, u.written = true, target.keys
 			u.inserts = (kind == sqllineage.KindInsert || kind == sqllineage.KindReplace) && next.Complete
 			u.mayInsert = kind != sqllineage.KindUpdate
+			u.upserts = kind == sqllineage.KindReplace || lo.SomeBy([]string{"conflict", "duplicate", "ignore", "upsert"}, func(word string) bool {
+				return says(t.next.Statement, word)
+			})
 		}
 	}
 	u.copied = t.next.copiedAsTheyAre(table, u.operands)

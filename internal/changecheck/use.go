@@ -15,6 +15,8 @@ type use struct {
 	// inserts is whether it is known to add rows, in which it gives values to the columns in written.
 	inserts, mayInsert bool
 	written            []string
+	// upserts is whether it may rely on a key to find the rows that it would repeat.
+	upserts bool
 	// named are the columns that it names now, and needed those that it would still ask for.
 	named, needed []string
 	// operands are the columns that it may compute with, and copied those that only go to or come from one of their new type.
@@ -42,7 +44,7 @@ func (ch *change) strike(u use) *problem {
 		if u.view && t.destroyed && t.bindsViews() {
 			return breaks(DependentView, "is a view on %s, so it either stops the drop or is dropped too", t.Name)
 		}
-		if !t.before.view && !u.bound && (t.destroyed || t.movedTo != nil) {
+		if !t.before.view && !u.bound && (u.reads || u.upserts) && (t.destroyed || t.movedTo != nil) {
 			return doubt(NotChecked, "%s %s, whose rows and keys go with the old table", u.verb(), t.Name)
 		}
 	case DropColumn, RenameColumn:
@@ -69,6 +71,8 @@ func (ch *change) strikeByName(u use) *problem {
 		return breaks(DependentView, "is a view on %s, so it either stops the drop or is dropped too", ch.column())
 	case u.bound || !inView && !names(u.needed, ch.key):
 		return nil
+	case ch.restored && !u.reads && !u.upserts:
+		return nil
 	case ch.restored:
 		return doubt(NotChecked, "uses %s, whose values and keys go with the old column", ch.column())
 	case ch.kind == RenameColumn:
@@ -94,11 +98,11 @@ func (ch *change) strikeByType(u use) *problem {
 	switch relation := sqltype.Compare(ch.table.platform, r.from, r.to); {
 	case relation == sqltype.Same:
 		return nil
-	case relation <= sqltype.WiderNumber && u.strict && u.recursive:
+	case relation <= sqltype.Promoted && u.strict && u.recursive:
 		return doubt(ChangedType, "uses %s, which would be %s, in a recursive query, whose halves must agree in type", ch.column(), r.to)
-	case relation == sqltype.WiderNumber && u.strict && isIn(u.operands):
+	case relation == sqltype.Promoted && u.strict && isIn(u.operands):
 		return doubt(ChangedType, "computes with %s, and some functions that take %s do not take %s", ch.column(), r.from, r.to)
-	case relation <= sqltype.WiderNumber || isIn(u.copied):
+	case relation <= sqltype.Promoted || isIn(u.copied):
 		return nil
 	case relation == sqltype.Unknown:
 		return doubt(ChangedType, "uses %s, and how its new type %s stands to the old is not known", ch.column(), r.to)

@@ -20,8 +20,8 @@ const (
 	Same Relation = iota
 	// Wider holds every old value, and goes wherever the old type did.
 	Wider
-	// WiderNumber holds every old value of a small integer, but a function that took that may have no form for it.
-	WiderNumber
+	// Promoted holds every old value, but a function or operator that took the old type may have no form for it.
+	Promoted
 	Narrower
 	Different
 	// Unknown is for a type that this package cannot read.
@@ -36,14 +36,15 @@ func Compare(platform catalog.Platform, from, to string) Relation {
 		return Same
 	case !old.known || !next.known:
 		return Unknown
-	case old.family == integer && next.family == decimal && next.size >= math.Ceil(old.size*math.Log10(2)):
-		return WiderNumber
+	case old.family == integer && next.family == decimal && next.size >= math.Ceil(old.size*math.Log10(2)),
+		old.family == "date" && (next.family == "timestamp" || next.family == "datetime"):
+		return Promoted
 	case old.family != next.family:
 		return Different
 	case next.size < old.size || next.scale < old.scale || next.unsigned && !old.unsigned:
 		return Narrower
 	case old.family == integer && next.size > intBits:
-		return WiderNumber
+		return Promoted
 	default:
 		return Wider
 	}
