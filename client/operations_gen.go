@@ -1915,17 +1915,6 @@ type OperandInput struct {
 	Least []PartitionValueInput `json:"least,omitempty"`
 }
 
-// OwnedBy includes the GraphQL fields of Ownership requested by the fragment OwnedBy.
-// The GraphQL type's documentation follows.
-//
-// One owner's part in one dataset or task.
-type OwnedBy struct {
-	// What they answer for.
-	Role OwnerRole `json:"role"`
-	// Who has the part.
-	Owner Owner `json:"owner"`
-}
-
 // A dataset, with whom to tell.
 type OwnedDataset struct {
 	ID string `json:"id"`
@@ -1936,7 +1925,7 @@ type OwnedDataset struct {
 	// As reported, or else the usual kind on its platform.
 	Kind DatasetKind `json:"kind"`
 	// Its own, and those of the datasets that were renamed to it.
-	Owners []OwnedBy `json:"owners"`
+	Owners []Ownership `json:"owners"`
 }
 
 // OwnedDatasets includes the requested fields of the GraphQL type DatasetConnection.
@@ -1956,7 +1945,7 @@ type OwnedTask struct {
 	// Unique within the namespace.
 	Name string `json:"name"`
 	// Those that people assigned and those that its scheduler reports.
-	Owners []OwnedBy `json:"owners"`
+	Owners []Ownership `json:"owners"`
 }
 
 // Owner includes the GraphQL fields of Owner requested by the fragment Owner.
@@ -8968,7 +8957,7 @@ fragment OwnedTask on Task {
 	namespace
 	name
 	owners {
-		... OwnedBy
+		... Ownership
 	}
 }
 fragment OwnedDataset on Dataset {
@@ -8979,10 +8968,10 @@ fragment OwnedDataset on Dataset {
 	name
 	kind
 	owners {
-		... OwnedBy
+		... Ownership
 	}
 }
-fragment OwnedBy on Ownership {
+fragment Ownership on Ownership {
 	role
 	owner {
 		... Owner

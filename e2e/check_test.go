@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -196,7 +197,7 @@ func TestCheckCommand(t *testing.T) {
 		assert.Equal(t, 2, s.in(t).cli(append(check, "--fail-on", "sometimes")...).status)
 	})
 	t.Run("failures fail whatever the threshold", func(t *testing.T) {
-		lenient := append(check, "--fail-on", "never")
+		lenient := slices.Concat(check, []string{"--fail-on", "never"})
 		result := s.in(t).cli(append(lenient, "--source", "typo")...)
 		assert.Equal(t, outcome{1, "", "headwater: there is no source \"typo\"\n"}, result)
 		s.stop()

@@ -15,7 +15,7 @@ func rerun(t *testing.T, sql string) []sqllineage.Statement {
 	t.Helper()
 	script, err := sqllineage.Parse(sql, sqllineage.Options{Dialect: sqllineage.Postgres})
 	require.NoError(t, err)
-	return script.Rerun(sqllineage.SchemaMap{"t": {{Name: "a"}, {Name: "b"}, {Name: "c"}}, "u": {{Name: "a"}}})
+	return script.Rerun(sqllineage.SchemaMap{"t": {{Name: "a", Type: "integer"}, {Name: "b", Type: "numeric(4, 2)"}, {Name: "c", Type: "interval"}}, "u": {{Name: "a"}}})
 }
 
 func TestRerunKeepsTheGivenColumns(t *testing.T) {
@@ -34,9 +34,13 @@ func TestRerunListsOperands(t *testing.T) {
 	for sql, want := range map[string][]string{
 		"SELECT a, sum(b) FROM t WHERE c > 1 AND a = b GROUP BY a ORDER BY a": nil,
 		"SELECT a FROM t WHERE current_date - b > c":                          {"b"},
-		"SELECT left('x', m) FROM (SELECT max(a) AS m FROM t) s":              {"a"},
-		"SELECT b::boolean, 1 + count(c) FROM t":                              {"b"},
-		"CREATE TEMP TABLE x AS SELECT c AS y FROM t; SELECT chr(y) FROM x":   {"c"},
+		"SELECT a * (b - 1), sum(a) / 2.5 FROM t WHERE a % 2 = 0":             nil,
+		"SELECT c * a FROM t":                                               {"a", "c"},
+		"SELECT 1 << a, b + '1'::date FROM t":                               {"a", "b"},
+		"SELECT chr(a + 1) FROM t":                                          {"a"},
+		"SELECT left('x', m) FROM (SELECT max(a) AS m FROM t) s":            {"a"},
+		"SELECT b::boolean, 1 + count(c) FROM t":                            {"b"},
+		"CREATE TEMP TABLE x AS SELECT c AS y FROM t; SELECT chr(y) FROM x": {"c"},
 	} {
 		statements := rerun(t, sql)
 		assert.Equal(t, want, statements[len(statements)-1].References[0].Operands, sql)

@@ -148,8 +148,8 @@ type Reference struct {
 	Table Name
 	// Columns is sorted, and has every column behind a *.
 	Columns []string
-	// Operands is sorted, and has the columns whose values reach a scalar function, a cast or an operator that
-	// is no comparison. Only [Script.Rerun] fills it.
+	// Operands is sorted, and has the columns whose values reach a scalar function, a cast, or an operator
+	// other than a comparison or arithmetic on numbers. Only [Script.Rerun] fills it.
 	Operands []string
 	// Partitions hold all the rows that are read. With none, any partition may be.
 	Partitions []Partitions

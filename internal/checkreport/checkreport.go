@@ -88,7 +88,7 @@ func details(f client.ProposedChangeFinding) (all [][2]string) {
 	if steps := lo.Compact(append(path, strings.Join(written, ", "))); len(steps) > 1 {
 		all = append(all, [2]string{"path", strings.Join(steps, " -> ")})
 	}
-	owners := slices.Concat(lo.FromPtr(f.Task).Owners, lo.FlatMap(f.Writes, func(t client.WrittenTable, _ int) []client.OwnedBy {
+	owners := slices.Concat(lo.FromPtr(f.Task).Owners, lo.FlatMap(f.Writes, func(t client.WrittenTable, _ int) []client.Ownership {
 		return lo.FromPtr(t.Dataset).Owners
 	}))
 	if len(owners) > 0 && len(f.Path) > 0 {
@@ -97,8 +97,8 @@ func details(f client.ProposedChangeFinding) (all [][2]string) {
 	return all
 }
 
-func ownerNames(owners []client.OwnedBy) string {
-	return strings.Join(lo.Uniq(lo.Map(owners, func(o client.OwnedBy, _ int) string {
+func ownerNames(owners []client.Ownership) string {
+	return strings.Join(lo.Uniq(lo.Map(owners, func(o client.Ownership, _ int) string {
 		return o.Owner.DisplayName + lo.Ternary(o.Owner.Email == "" || o.Owner.Email == o.Owner.DisplayName, "", " <"+o.Owner.Email+">")
 	})), ", ")
 }

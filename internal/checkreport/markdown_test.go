@@ -19,7 +19,7 @@ import (
 
 // previewOf has text wherever a preview has what users wrote.
 func previewOf(text string) client.ChangePreview {
-	owners := []client.OwnedBy{{Owner: client.Owner{DisplayName: text}}}
+	owners := []client.Ownership{{Owner: client.Owner{DisplayName: text}}}
 	finding := client.ProposedChangeFinding{
 		Verdict: client.ChangeVerdictBreaking, Message: text, SQL: text, Task: &client.OwnedTask{Name: text, Owners: owners},
 		Path: []client.NamedTable{{Name: text}, {Name: text}},

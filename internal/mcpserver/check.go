@@ -168,6 +168,6 @@ func findingOf(c client.ProposedChange, f client.ProposedChangeFinding) finding 
 	return finding{
 		Verdict: string(f.Verdict), Change: clip(c.Summary, lineBytes), Code: f.Code, Message: clip(f.Message, paragraphBytes),
 		In: name(cmp.Or(f.File, task.Name)), Line: f.Line, SQL: clip(f.SQL, lineBytes), LastRun: lastRun,
-		Owners: few(lo.Uniq(lo.Map(owners, func(o client.OwnedBy, _ int) string { return o.Owner.DisplayName }))),
+		Owners: few(lo.Uniq(lo.Map(owners, func(o client.Ownership, _ int) string { return o.Owner.DisplayName }))),
 	}
 }

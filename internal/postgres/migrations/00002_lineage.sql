@@ -136,6 +136,8 @@ CREATE TABLE edges (
 -- In the order of walks and pages, so that the first edges of a hub are read without the rest.
 CREATE INDEX edges_by_from ON edges (tenant, from_id, to_id, id) INCLUDE (valid_from, valid_to);
 CREATE INDEX edges_by_to ON edges (tenant, to_id, from_id, id) INCLUDE (valid_from, valid_to);
+-- Where one hub is the end of nearly all edges, a sample would make every dataset look so, and each step scan them all.
+ALTER TABLE edges ALTER from_id SET (n_distinct = -0.2), ALTER to_id SET (n_distinct = -0.2);
 CREATE INDEX edges_by_task ON edges (tenant, task_id, valid_to);
 CREATE INDEX edges_by_statement ON edges (tenant, statement_id);
 

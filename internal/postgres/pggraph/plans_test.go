@@ -83,6 +83,25 @@ func TestSmallAnswersReadLittle(t *testing.T) {
 	check("another tenant's statistics", "second")
 }
 
+func TestAWalkFromTheOnlyHubReadsEachEdgeOnce(t *testing.T) {
+	const readers = 2000
+	db := pgtest.Open(t, func(config *pgxpool.Config) { config.MaxConns = 1 })
+	_, err := db.Pool().Exec(t.Context(), `
+		INSERT INTO edges (tenant, id, task_id, statement_id, from_id, to_id, origin, columns, columns_complete, valid_from)
+		SELECT 'acme', id, id, id, md5('hub')::uuid, id, 'DECLARED', '[]', true, '2024-01-01'
+		FROM generate_series(1, $1::integer) n, LATERAL (SELECT md5(n::text)::uuid AS id) reader`, readers)
+	require.NoError(t, err)
+	_, err = db.Pool().Exec(t.Context(), `ANALYZE edges`)
+	require.NoError(t, err)
+
+	before := blocksUsed(t, db)
+	impact, err := lineage.New(pggraph.New(db)).Impact(t.Context(), "acme", lineage.ImpactQuery{Dataset: md5.Sum([]byte("hub"))})
+
+	require.NoError(t, err)
+	assert.Len(t, impact.Datasets, readers)
+	assert.Less(t, blocksUsed(t, db)-before, 10*readers)
+}
+
 func smallQuestions(t *testing.T, store *pggraph.Store, tenant catalog.Tenant) map[string]func() error {
 	ctx, service := t.Context(), lineage.New(store)
 	dataset := func(n int) catalog.DatasetID { return md5.Sum(fmt.Append(nil, tenant, n)) }

@@ -42,25 +42,35 @@ func (p *parser) exprAbove(floor level) tree.Expr {
 				left = p.suffixes(left)
 			}
 		} else {
-			left = p.chain(left, l)
+			left = p.chain(left, start, l)
 		}
 		p.implied = ""
 	}
 }
 
 // chain reads all the operands at one level as one operation, since generated SQL has thousands.
-func (p *parser) chain(first tree.Expr, l level) tree.Expr {
-	mark, operands := p.mark(), 1
-	for p.push(first); p.infix() == l; p.push(p.exprAbove(l)) {
-		operands++
+// The first has been read, from the token numbered start.
+func (p *parser) chain(first tree.Expr, start int, l level) tree.Expr {
+	mark, operands, plain := p.mark(), 1, l == arithmetic
+	for operand := first; ; operand, operands = p.exprAbove(l), operands+1 {
+		plain = plain && (operand != nil || p.at == start+1 && p.kindAt(start) == lexer.Number)
+		if p.push(operand); p.infix() != l {
+			break
+		}
+		plain = plain && len(p.word) == 1 && strings.Contains("+-*/%", p.word)
 		if p.word == "operator" {
 			p.next()
 		}
 		p.skip()
 		p.quantifier()
+		start = p.at
 	}
 	if l == arithmetic {
-		return p.apply(tree.Transform, mark)
+		result := p.apply(tree.Transform, mark)
+		if result != nil {
+			result.(*tree.Operation).Arithmetic = plain
+		}
+		return result
 	}
 	if l == disjunction && p.mark() == mark+operands {
 		if either := anyValueOf(p.scratch.exprs[mark:]); either != nil {

@@ -36,7 +36,7 @@ func (b *binder) expr(s *scope, into *node, effect tree.Effect, e tree.Expr) {
 			b.link(into, effect.Over(e.Effect), b.bindLater(s, e.Args))
 			return
 		}
-		if b.rerun && e.Effect == tree.Transform {
+		if b.rerun && e.Effect == tree.Transform && !b.isNumber(s, e) {
 			b.operate(s, into, effect, e.Args)
 			return
 		}

@@ -1,6 +1,11 @@
 package resolve
 
-import "github.com/headwater-catalog/headwater/sqllineage/internal/tree"
+import (
+	"regexp"
+	"slices"
+
+	"github.com/headwater-catalog/headwater/sqllineage/internal/tree"
+)
 
 // stands reports whether a script that has run before has left a table as its schema has it, so far.
 func (b *binder) stands(table string) bool { return b.rerun && b.lookUp(table).given }
@@ -11,6 +16,21 @@ func (b *binder) operate(s *scope, into *node, effect tree.Effect, args []tree.E
 	b.exprs(s, operands, tree.Transform, args)
 	b.link(into, effect, operands)
 	b.operands = append(b.operands, operands)
+}
+
+var numberType = regexp.MustCompile(`(?i)^((tiny|small|medium|big)?(int|serial)|integer|long|numeric|number|decimal|real|float|double( precision)?)\b[ (),\d]*$|^(?i:int|float)\d+$`)
+
+// isNumber reports whether an expression is arithmetic on columns of numbers, which goes for numbers of any width.
+func (b *binder) isNumber(s *scope, e tree.Expr) bool {
+	b.spend(1)
+	switch e := e.(type) {
+	case *tree.ColumnRef:
+		return numberType.MatchString(b.column(s, e).definition().Type)
+	case *tree.Operation:
+		return (e.Arithmetic || e.Effect == tree.Aggregate) && !slices.ContainsFunc(e.Args, func(arg tree.Expr) bool { return !b.isNumber(s, arg) })
+	default:
+		return false
+	}
 }
 
 // noteOperands gives each table those of its columns whose values reach an operand.

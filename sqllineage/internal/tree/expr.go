@@ -30,8 +30,10 @@ type Operation struct {
 	Args   []Expr
 	Effect Effect
 	// And is whether it holds only if each of Args does.
-	And   bool
-	Shape Shape
+	And bool
+	// Arithmetic is whether it only adds, subtracts, multiplies or divides Args and numbers.
+	Arithmetic bool
+	Shape      Shape
 }
 
 // Shape says how the structure of an [Operation] follows from that of its first argument.
