@@ -116,7 +116,7 @@ type RuleKind string
 const (
 	// RuleRequired defines a column as NOT NULL and without a default, so that each insert must give it a value.
 	RuleRequired RuleKind = "REQUIRED"
-	// RuleDefaultDropped takes away the value that a column got when an insert gave it none.
+	// RuleDefaultDropped takes away any value that a column got when an insert gave it none.
 	RuleDefaultDropped RuleKind = "DEFAULT_DROPPED"
 	// RuleConstraint adds a condition that rows must meet.
 	RuleConstraint RuleKind = "CONSTRAINT"

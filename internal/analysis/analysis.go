@@ -104,7 +104,7 @@ func resolve(ctx context.Context, script *sqllineage.Script, schemas sqllineage.
 	columns := 0
 	for statement := range script.Statements(schemas) {
 		statement.Changes = nil // Their properties can hold passwords.
-		statements, columns = append(statements, statement), columns+countColumns(statement)
+		statements, columns = append(statements, statement), columns+CountColumns(statement)
 		if err := checkProgress(ctx, len(statements), columns); err != nil {
 			return nil, err
 		}
@@ -124,7 +124,8 @@ func checkProgress(ctx context.Context, statements, columns int) error {
 	}
 }
 
-func countColumns(statement sqllineage.Statement) (count int) {
+// CountColumns returns what a statement's lineage counts for against MaxColumns.
+func CountColumns(statement sqllineage.Statement) (count int) {
 	outputs := statement.Outputs
 	if statement.Result != nil {
 		outputs = append(slices.Clip(outputs), *statement.Result)

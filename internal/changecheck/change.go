@@ -24,6 +24,9 @@ type change struct {
 	rule     sqllineage.RuleKind
 
 	findings []Finding
+	// These are worked out when they are first needed.
+	caused []*change
+	routes []route
 }
 
 // problem is what a change does to a statement.
@@ -49,7 +52,7 @@ func (p *problem) on(line int) *problem {
 
 func (p *problem) at(site Site, path []Table) Finding {
 	if site.Line > 0 {
-		site.Line = cmp.Or(p.line, site.Line)
+		site.Line = max(p.line, site.Line) // A gap in a temporary table is placed where that was filled.
 	}
 	return Finding{Site: site, Verdict: p.verdict, Code: p.code, Message: p.message, Path: path}
 }
@@ -66,19 +69,40 @@ func (ch *change) report(p *problem, site Site) {
 	if p == nil {
 		return
 	}
-	paths := map[*change][]Table{ch: {ch.table.Table}}
+	if ch.routes == nil {
+		ch.routes = ch.traceRoutes()
+	}
+	for _, r := range ch.routes {
+		r.from.add(p.at(site, r.path))
+	}
+}
+
+// route leads from a change of the files to one that follows from it.
+type route struct {
+	from *change
+	path []Table
+}
+
+// traceRoutes returns a shortest one from each change of the files that ch is, or follows from.
+func (ch *change) traceRoutes() (routes []route) {
+	leadsTo := map[*change]*change{ch: nil}
 	for queue := []*change{ch}; len(queue) > 0; queue = queue[1:] {
 		next := queue[0]
 		if next.at.File != "" {
-			next.add(p.at(site, paths[next]))
+			r := route{from: next}
+			for step := next; step != nil; step = leadsTo[step] {
+				r.path = append(r.path, step.table.Table)
+			}
+			routes = append(routes, r)
 			continue
 		}
 		for _, cause := range next.causes() {
-			if paths[cause] == nil {
-				paths[cause], queue = append([]Table{cause.table.Table}, paths[next]...), append(queue, cause)
+			if !lo.HasKey(leadsTo, cause) {
+				leadsTo[cause], queue = next, append(queue, cause)
 			}
 		}
 	}
+	return routes
 }
 
 // add keeps the first of the worst findings on a statement. Statements are judged one after another.
@@ -94,13 +118,21 @@ func (ch *change) add(f Finding) {
 
 // causes returns the changes further up that a derived one may follow from: those of a column of its name, if any is.
 func (ch *change) causes() []*change {
-	all := lo.Filter(changesOf(ch.table.upstream), func(cause *change, _ int) bool {
-		return cause.table != ch.table && lo.Ternary(ch.kind == RetypeColumn, cause.kind == RetypeColumn, cause.reshapes())
+	if ch.caused != nil {
+		return ch.caused
+	}
+	upstream := changesOf(lo.Without(ch.table.upstream, ch.table))
+	if script := ch.table.rebuiltBy; len(upstream) == 0 && script != nil { // It may come through a temporary table.
+		upstream = changesOf(lo.Without(script.allTables(), ch.table))
+	}
+	alike := lo.Filter(upstream, func(cause *change, _ int) bool {
+		return lo.Ternary(ch.kind == RetypeColumn, cause.kind == RetypeColumn, cause.reshapes())
 	})
-	namesakes := lo.Filter(all, func(cause *change, _ int) bool {
+	namesakes := lo.Filter(alike, func(cause *change, _ int) bool {
 		return ch.column().key == cause.key || ch.column().key == cause.newKey
 	})
-	return lo.CoalesceSliceOrEmpty(namesakes, all, changesOf(ch.table.upstream))
+	ch.caused = lo.CoalesceSliceOrEmpty(namesakes, alike, upstream)
+	return ch.caused
 }
 
 func changesOf(tables []*table) []*change {
@@ -111,8 +143,8 @@ func changesOf(tables []*table) []*change {
 func (c *check) ownChanges() []*change {
 	statements := lo.Filter(c.remarks, func(ch *change, _ int) bool { return ch.table == nil })
 	all := lo.Filter(lo.Union(changesOf(c.tables.all), statements), func(ch *change, _ int) bool {
-		saidByOthers := ch.kind == ReplaceTable && len(ch.findings) == 0 && lo.SomeBy(ch.table.changes, func(other *change) bool {
-			return other != ch && other.at.File != ""
+		saidByOthers := (ch.kind == ReplaceTable || ch.rule == sqllineage.RuleDefaultDropped) && len(ch.findings) == 0 && lo.SomeBy(ch.table.changes, func(other *change) bool {
+			return other.key+other.newKey != "" && other.kind != Constrain && other.at.File != ""
 		})
 		return ch.at.File != "" && !saidByOthers
 	})

@@ -85,13 +85,16 @@ func (t *table) columnChanges() (changes []*change) {
 			continue
 		case dropped:
 			add(change{kind: DropColumn, key: key, at: droppedAt, restored: true}, "drop column %s, and give its name to another")
+		case newKey == key && heir.renamedKey(key) != "":
+			other := heir.renamedKey(key)
+			add(change{kind: RenameColumn, key: key, newKey: other, at: heir.placeOf(other), restored: true}, "rename column %s to %s, and give its name to another", other)
 		case newKey != key:
 			add(change{kind: RenameColumn, key: key, newKey: newKey, at: heir.placeOf(newKey)}, "rename column %s to %s", newKey)
 		}
 		kept = append(kept, newKey)
 		if r, changed := t.retypeOf(key); changed {
 			summary := lo.Ternary(r.computed, "compute %s from a column that changes from %s to %s", "change the type of %s from %s to %s")
-			add(change{kind: RetypeColumn, key: key, newKey: newKey, retype: r, at: r.at}, summary, cmp.Or(r.from, "unknown"), r.to)
+			add(change{kind: RetypeColumn, key: key, newKey: newKey, retype: r, at: r.at}, summary, cmp.Or(r.from, "unknown"), cmp.Or(r.to, "unknown"))
 		}
 	}
 	if t.after.columns == nil {
@@ -104,7 +107,7 @@ func (t *table) columnChanges() (changes []*change) {
 	visible := func(s shape) int {
 		return lo.CountBy(s.columns, func(c sqllineage.Column) bool { return !c.Invisible })
 	}
-	if !inOrder(kept, now) || len(changes) == 0 && visible(t.before) != visible(t.after) {
+	if !inOrder(kept, now) || len(t.displaced()) > 0 || len(changes) == 0 && visible(t.before) != visible(t.after) {
 		add(change{kind: ReorderColumns, at: t.placeOf(wholeTable)}, "reorder the columns of %s")
 	}
 	return changes

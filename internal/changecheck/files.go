@@ -13,6 +13,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest/script"
+	"github.com/headwater-catalog/headwater/sqllineage"
 )
 
 // file is a File that has been parsed.
@@ -27,9 +28,23 @@ type file struct {
 
 // What migration tools run only to roll back. Read as if it ran, it would undo each change and make it look safe.
 var (
-	undoSection = regexp.MustCompile(`(?im)^[ \t]*(--|# ---)[ \t]*(\+goose +down|\+migrate +down|migrate:down|//@undo|!downs)\b`)
-	undoFile    = regexp.MustCompile(`(?i:(^|[._-])(down|undo|rollback)\.sql)$|^U[\d._]+__`)
+	undoSection = regexp.MustCompile(`(?ims)^[ \t]*(--|# ---)[ \t]*(\+goose +down|\+migrate +down|migrate:down|//@undo|!downs)\b.*?(\z|^-- *migrate:up)`)
+	undoFile    = regexp.MustCompile(`(?i:(^|\.)(down|undo|rollback)\.sql)$|^U[\d._]+__`)
+	undoOfOther = regexp.MustCompile(`(?i)^(.+)([_-])(down|undo|rollback)\.sql$`)
 )
+
+// isUndo takes x_down.sql for the undo of x.sql or x_up.sql if that is there, as it may also be scale_down.sql.
+func (c *check) isUndo(f File) bool {
+	parts := undoOfOther.FindStringSubmatch(f.Path)
+	return undoFile.MatchString(path.Base(f.Path)) || parts != nil && lo.SomeBy(c.Files, func(other File) bool {
+		return strings.EqualFold(other.Path, parts[1]+".sql") || strings.EqualFold(other.Path, parts[1]+parts[2]+"up.sql")
+	})
+}
+
+// withoutUndo keeps the lines of what it takes out, so that later ones keep their numbers.
+func withoutUndo(sql string) string {
+	return undoSection.ReplaceAllStringFunc(sql, func(section string) string { return strings.Repeat("\n", strings.Count(section, "\n")) + "--" })
+}
 
 // openFiles parses the files, tells what each is, and loads their tables.
 func (c *check) openFiles(ctx context.Context) error {
@@ -52,7 +67,26 @@ func (c *check) openFiles(ctx context.Context) error {
 		c.files = append(c.files, f)
 	}
 	c.findMigrations()
-	return c.load(ctx, lo.FlatMap(c.files, func(f *file, _ int) []*program { return []*program{f.program, f.recorded} }))
+	if err := c.load(ctx, lo.FlatMap(c.files, func(f *file, _ int) []*program { return []*program{f.program, f.recorded} })); err != nil {
+		return err
+	}
+	return c.checkWidth()
+}
+
+// checkWidth refuses files whose lineage is too large to hold, which a few lines of * over a wide table can be.
+func (c *check) checkWidth() error {
+	columns := 0
+	for _, f := range c.files {
+		for statement := range f.program.Statements(f.program.before()) {
+			columns += analysis.CountColumns(statement) + lo.SumBy(statement.Changes, func(change sqllineage.Change) int {
+				return len(change.Columns) * max(1, len(change.Alterations))
+			})
+			if columns > analysis.MaxColumns {
+				return catalog.LimitExceeded("the files have more than the limit of %d columns and column edges: check fewer at once", analysis.MaxColumns)
+			}
+		}
+	}
+	return nil
 }
 
 func checkFiles(files []File) error {
@@ -79,10 +113,10 @@ func (c *check) open(ctx context.Context, given File, recorded *TaskScript) (f *
 		if f.recorded, err = c.parse(ctx, recorded.Text); err != nil {
 			return nil, err
 		}
-	} else if given.Deleted || undoFile.MatchString(path.Base(given.Path)) {
+	} else if given.Deleted || c.isUndo(given) {
 		f.role = Ignored
-	} else if undo := undoSection.FindStringIndex(text.SQL); undo != nil {
-		f.role, text.SQL = Migration, text.SQL[:undo[0]]
+	} else if undoSection.MatchString(text.SQL) {
+		f.role, text.SQL = Migration, withoutUndo(text.SQL)
 	}
 	if given.Deleted || f.role == Ignored {
 		text.SQL = ""

@@ -82,8 +82,8 @@ func (c *check) findStatements(ctx context.Context, whole []*table, columns map[
 	isWhole := lo.Keyify(whole)
 	for _, m := range mentions {
 		t := c.tables.byID[m.Dataset]
-		// Plain DDL is taken to have run once and for all, unless it may need a table that goes.
-		uses := (m.Used || !t.after.exists) && (lo.HasKey(isWhole, t) || lo.SomeBy(columns[t], func(key string) bool { return names(m.Columns, key) }))
+		// A table's own DDL names columns, and has run once and for all. LIKE and a load name none, and take them all.
+		uses := len(m.Columns) == 0 || m.Used && (lo.HasKey(isWhole, t) || lo.SomeBy(columns[t], func(key string) bool { return names(m.Columns, key) }))
 		if uses || !m.Complete || c.readers.statements[m.Statement] != nil {
 			statement(m.Statement).mention(t, m)
 		}
@@ -101,7 +101,10 @@ func (r *reported) mention(t *table, m lineage.Mention) {
 
 // names reports whether keys has a column, or a field inside it.
 func names(keys []string, key string) bool {
-	return slices.ContainsFunc(keys, func(named string) bool { return named == key || strings.HasPrefix(named, key+".") })
+	return slices.ContainsFunc(keys, func(named string) bool {
+		rest, within := strings.CutPrefix(named, key)
+		return within && (rest == "" || rest[0] == '.')
+	})
 }
 
 func datasetsOf(tables []*table) []catalog.DatasetID {

@@ -1,6 +1,7 @@
 package changecheck
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -158,7 +159,7 @@ func (c *check) comesAfter(one, other Place) bool {
 	index := func(at Place) int {
 		return slices.IndexFunc(c.files, func(f *file) bool { return f.Path == at.File && f.role == Migration })
 	}
-	return index(one) > index(other) || one.File == other.File && one.Line > other.Line
+	return index(one) > index(other) || one.File == other.File && cmp.Or(one.Line-other.Line, one.column-other.column) > 0
 }
 
 func keysOf(t *table, columns []string) []string {

@@ -24,23 +24,24 @@ func (s step) ownProblem(recorded *sqllineage.Statement) *problem {
 	if recorded != nil {
 		return nil
 	}
-	if s.Kind == sqllineage.KindOther && !isHarmless(s.Statement) {
+	if s.Kind == sqllineage.KindOther && len(s.Rules) == 0 && !isHarmless(s.Statement) {
 		return doubt(NotChecked, "what such a statement does to others is not checked")
 	}
 	return cmp.Or(s.unknownTable(), s.refusedView())
 }
 
 func (s step) unknownTable() *problem {
-	for _, reference := range s.References {
-		t := s.table(reference.Table)
-		isNewName := lo.SomeBy(s.Changes, func(c sqllineage.Change) bool { return c.NewName == reference.Table })
+	named := lo.Map(s.References, func(r sqllineage.Reference, _ int) sqllineage.Name { return r.Table })
+	for _, name := range lo.Union(named, lo.Map(s.Rules, func(r sqllineage.Rule, _ int) sqllineage.Name { return r.Table })) {
+		t := s.table(name)
+		isNewName := lo.SomeBy(s.Changes, func(c sqllineage.Change) bool { return c.NewName == name })
 		switch {
 		case t.after.columns != nil || isNewName || s.creates(t):
 		case t.touched() && !t.after.exists && t.before.exists:
 			if !says(s.Statement, "if exists") {
 				return breaks(MissingTable, "uses %s, which would be gone", t.Name)
 			}
-		case s.Kind == sqllineage.KindDrop && !t.after.exists && s.made[reference.Table]:
+		case s.Kind == sqllineage.KindDrop && !t.after.exists && s.made[name]:
 		case t.after.exists:
 			return doubt(UnknownTable, "the catalog does not know the columns of %s", t.Name)
 		default:

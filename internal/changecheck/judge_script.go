@@ -14,8 +14,8 @@ type trial struct {
 	old, next step
 	site      Site
 	reader    *reader
-	// edited is whether the files bring the statement.
-	edited bool
+	// edited is whether the files bring the statement, and refilled whether it fills its columns as no recorded one did.
+	edited, refilled bool
 	// rebuilt are the tables that its script has made by then, whatever they were before.
 	rebuilt map[*table]bool
 }
@@ -29,17 +29,18 @@ func (r *reader) trials() []trial {
 }
 
 func (c *check) judgeScript(r *reader) {
-	recorded, copied := map[string]*sqllineage.Statement{}, map[[2]column]bool{}
+	recorded, fillings, copied := map[string]*sqllineage.Statement{}, map[string]bool{}, map[[2]column]bool{}
 	if r.file != nil && r.file.recorded != nil {
 		old := r.file.recorded
 		for _, s := range (&reader{program: old}).steps(old.Rerun(old.before())) {
-			recorded[s.SQL] = &s.Statement
+			recorded[s.SQL], fillings[s.filling()] = &s.Statement, true
 			s.noteCopied(copied)
 		}
 	}
 	rebuilt := map[*table]bool{}
 	for _, t := range r.trials() {
 		t.rebuilt, t.edited = rebuilt, r.file != nil && recorded[t.old.SQL] == nil
+		t.refilled = t.edited && !fillings[t.old.filling()]
 		switch {
 		case r.file != nil:
 			if !t.judge() {
@@ -59,7 +60,7 @@ func (c *check) judgeScript(r *reader) {
 		}
 	}
 	if r.reruns > maxReruns {
-		for _, ch := range changesOf(r.tablesOf(r.names)) {
+		for _, ch := range changesOf(r.allTables()) {
 			ch.report(doubt(NotChecked, "is in a cycle of scripts whose tables keep changing"), Site{Task: r.task})
 		}
 	}
@@ -167,6 +168,12 @@ func (t trial) useOf(table *table) use {
 			})
 		}
 	}
+	if u.writes && t.next.Kind == sqllineage.KindLoad && len(u.written) == 0 {
+		u.loads, u.named, u.written = true, table.keys(table.before), table.keys(table.after)
+	}
+	if view, ok := created(t.old.Statement); ok {
+		u.remade = t.old.table(view.Table).remade
+	}
 	u.copied = t.next.copiedAsTheyAre(table, u.operands)
 	return u
 }
@@ -231,7 +238,7 @@ func (t trial) culprits(p *problem) []*change {
 	reshaping := func(tables []*table) []*change {
 		return lo.Filter(changesOf(tables), func(ch *change, _ int) bool { return ch.reshapes() })
 	}
-	own, script := reshaping(t.tables()), t.old.tablesOf(t.old.names)
+	own, script := reshaping(t.tables()), t.old.allTables()
 	told := lo.Filter(reshaping(script), func(ch *change, _ int) bool { return tellsOf(p.message, ch) })
 	return lo.CoalesceSliceOrEmpty(lo.Intersect(told, own), told, lo.Filter(own, func(ch *change, _ int) bool { return t.touches(ch) }),
 		own, changesOf(t.tables()), reshaping(script), changesOf(script))

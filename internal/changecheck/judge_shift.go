@@ -2,8 +2,10 @@ package changecheck
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -13,9 +15,8 @@ import (
 
 // shift returns how a statement that still resolves would come to mean something else, as one does that goes by position.
 func (t trial) shift() *problem {
-	changes := lo.Filter(changesOf(t.old.tablesOf(t.old.names)), func(ch *change, _ int) bool { return ch.reshapes() })
 	// Where the statement did not fit the old schemas, its author has written it for the new.
-	if len(changes) == 0 || len(newDiagnostics(t.old.Statement, t.next.Statement)) > 0 || t.edited && !t.hasStarOver(changes) {
+	if len(newDiagnostics(t.old.Statement, t.next.Statement)) > 0 || t.refilled && !t.hasStarOverChange() {
 		return nil
 	}
 	old, next := t.old.targets(), t.next.targets()
@@ -30,10 +31,20 @@ func (t trial) shift() *problem {
 	return nil
 }
 
-// hasStarOver reports whether the statement reads a column that comes or goes, which under both schemas only a * can.
-func (t trial) hasStarOver(changes []*change) bool {
-	inputs := t.old.tablesOf(t.old.Inputs)
-	return lo.SomeBy(changes, func(ch *change) bool { return slices.Contains(inputs, ch.table) && t.touches(ch) })
+// filling is the same for two statements that put the same columns in the same places.
+func (s step) filling() string {
+	var text strings.Builder
+	for _, t := range s.targets() {
+		fmt.Fprint(&text, column{table: t.table}, t.keys, lo.FilterMap(t.flows, func(f flow, _ int) (string, bool) {
+			return f.from.String() + ">" + f.to.key, f.to.key != wholeTable
+		}))
+	}
+	return text.String()
+}
+
+// hasStarOverChange reports whether the statement reads a column that comes or goes, which under both schemas only a * can.
+func (t trial) hasStarOverChange() bool {
+	return lo.SomeBy(changesOf(t.old.tablesOf(t.old.Inputs)), func(ch *change) bool { return ch.reshapes() && t.touches(ch) })
 }
 
 // feeders are the columns that bear on one column of a target, or on its rows.

@@ -13,7 +13,7 @@ func (c *check) migrate(ctx context.Context) error {
 			continue
 		}
 		for _, statement := range f.program.Resolve(f.program.after()) {
-			step := step{program: f.program, Statement: statement, at: Place{f.Path, statement.Line}}
+			step := step{program: f.program, Statement: statement, at: Place{f.Path, statement.Line, statement.Column}}
 			c.remarkOn(step, step.ownProblem(nil))
 			c.remarkOnRules(step, statement.Rules)
 			c.noteCopies(step, nil)

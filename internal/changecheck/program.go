@@ -19,7 +19,9 @@ type program struct {
 	tables *tables
 	source catalog.Source
 	names  []sqllineage.Name // All that it may look up or change.
-	length int               // In statements.
+	byName map[sqllineage.Name]*table
+	all    []*table // Those of names, once they have been asked for.
+	length int      // In statements.
 	// defines is whether it has any DDL, and alters whether that changes or removes a table which it has not made.
 	defines, alters bool
 	// made has the tables that it creates, and dropped those that it drops, at any point.
@@ -37,7 +39,7 @@ func (c *check) parse(ctx context.Context, text script.Text) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{Script: parsed, tables: c.tables, source: source}
+	p := &program{Script: parsed, tables: c.tables, source: source, byName: map[sqllineage.Name]*table{}}
 	p.survey()
 	return p, ctx.Err()
 }
@@ -52,7 +54,6 @@ func (p *program) survey() {
 	for statement := range p.Statements(blind) {
 		p.length++
 		p.names = append(p.names, namesIn(statement)...)
-		p.alters = p.alters || statement.Kind == sqllineage.KindAlter && lo.SomeBy(statement.Rules, func(r sqllineage.Rule) bool { return !p.made[r.Table] })
 		for _, change := range statement.Changes {
 			p.defines = true
 			switch change.Kind {
@@ -64,9 +65,12 @@ func (p *program) survey() {
 				p.alters = p.alters || !p.made[change.Table]
 			}
 		}
+		for _, rule := range statement.Rules {
+			p.names, p.alters = append(p.names, rule.Table), p.alters || !p.made[rule.Table]
+		}
 	}
 	p.names = lo.Uniq(p.names)
-	p.alters = p.alters || !lo.Every(lo.Keys(p.made), lo.Keys(p.dropped))
+	p.alters = p.alters || lo.SomeBy(p.names, func(name sqllineage.Name) bool { return p.dropped[name] && !p.made[name] })
 }
 
 // load reads the tables of programs, some of which may be nil.
@@ -76,7 +80,19 @@ func (c *check) load(ctx context.Context, programs []*program) error {
 	}))
 }
 
-func (p *program) table(name sqllineage.Name) *table { return p.tables.named(p.source, name) }
+func (p *program) table(name sqllineage.Name) *table {
+	if p.byName[name] == nil {
+		p.byName[name] = p.tables.named(p.source, name)
+	}
+	return p.byName[name]
+}
+
+func (p *program) allTables() []*table {
+	if p.all == nil {
+		p.all = p.tablesOf(p.names)
+	}
+	return p.all
+}
 
 func (p *program) tablesOf(names []sqllineage.Name) []*table {
 	return lo.Uniq(lo.Map(names, func(name sqllineage.Name, _ int) *table { return p.table(name) }))

@@ -29,7 +29,7 @@ func (c *check) remarkOnRules(s step, rules []sqllineage.Rule) {
 		ch := &change{at: s.at, kind: Constrain, table: t, newKey: t.key(rule.Column), rule: rule.Kind}
 		ch.summary = fmt.Sprintf(map[sqllineage.RuleKind]string{
 			sqllineage.RuleRequired:       "require a value for %s",
-			sqllineage.RuleDefaultDropped: "drop the default of %s",
+			sqllineage.RuleDefaultDropped: "leave %s without a default",
 			sqllineage.RuleConstraint:     "add a constraint on %s",
 			sqllineage.RuleOther:          "alter %s beyond its columns",
 		}[rule.Kind], ch.column())
@@ -57,12 +57,15 @@ func (c *check) remarkOnScripts() {
 	}
 }
 
-// written returns the columns that a statement fills, and with wholeTable the tables that it fills or defines.
+// written returns the columns that a statement fills, and with wholeTable the tables that it adds rows to or defines.
 func (s step) written() (all []column) {
 	for _, t := range s.targets() {
 		if t.table != nil && (len(t.keys)+len(t.doubtful) > 0 || s.Kind != sqllineage.KindTruncate && s.Kind != sqllineage.KindDelete) {
-			for _, key := range append(t.keys, wholeTable) {
+			for _, key := range t.keys {
 				all = append(all, column{t.table, key})
+			}
+			if s.Kind != sqllineage.KindUpdate {
+				all = append(all, column{t.table, wholeTable})
 			}
 		}
 	}
@@ -78,7 +81,7 @@ func (c *check) remarkOnStops(r *reader, written map[column]bool) {
 	for _, w := range stopped {
 		if w.key == wholeTable || !slices.Contains(stopped, column{w.table, wholeTable}) {
 			c.remarks = append(c.remarks, &change{
-				at: Place{r.file.Path, 1}, kind: StopWriting, summary: "stop writing " + w.String(),
+				at: Place{File: r.file.Path, Line: 1}, kind: StopWriting, summary: "stop writing " + w.String(),
 				table: w.table, key: w.key, newKey: w.table.successor(w.key),
 			})
 		}

@@ -56,6 +56,8 @@ const (
 type Place struct {
 	File string
 	Line int
+
+	column int // Tells apart the statements of a line.
 }
 
 // Table is a table that the catalog may not have. One that is known only by its id has no Name.

@@ -62,7 +62,7 @@ func (c *check) rerunUntilStill(ctx context.Context) error {
 			if !r.defines || r.collected || r.reruns > maxReruns {
 				continue
 			}
-			if r.reruns == 0 || r.foundAgain || lo.SomeBy(r.tablesOf(r.names), func(t *table) bool { return lo.HasKey(news, t) }) {
+			if r.reruns == 0 || r.foundAgain || lo.SomeBy(r.allTables(), func(t *table) bool { return lo.HasKey(news, t) }) {
 				r.reruns, r.foundAgain = r.reruns+1, false
 				changed = append(changed, c.rerun(r)...)
 			}
@@ -73,99 +73,6 @@ func (c *check) rerunUntilStill(ctx context.Context) error {
 	}
 	return nil
 }
-
-// outcome is a table as a script leaves it, and the last statement that changes it.
-type outcome struct {
-	shape
-
-	by step
-}
-
-// rerun changes the tables that a script would leave otherwise than it has so far, and returns them.
-func (c *check) rerun(r *reader) (changed []*table) {
-	var old, next []step
-	if r.file != nil {
-		old, next = r.recordedSteps(), r.steps(r.Resolve(r.after()))
-	} else {
-		old, next = r.steps(r.Rerun(r.before())), r.steps(r.Rerun(r.after()))
-	}
-	next = lo.Reject(next, func(s step, _ int) bool { return r.file == nil && r.isOutdatedView(s) })
-	_, was := outcomes(old)
-	order, will := outcomes(next)
-	for _, t := range order {
-		made := will[t]
-		former, known := was[t]
-		same := known && t.sameShape(former.shape, made.shape) && t.rebuiltBy != r
-		switch {
-		case r.file == nil && (same || made.columns == nil || former.columns == nil):
-			continue
-		case r.file == nil:
-			t.upstream = r.tablesOf(r.names)
-		case t.migrated && len(made.by.Inputs) == 0: // The migration says what happens, and the script only describes it.
-			continue
-		case same && t.after.exists == made.exists:
-			if made.view && former.by.SQL != made.by.SQL {
-				c.define(t, t.after, made.by.at)
-			}
-			continue
-		default:
-			c.define(t, t.after, made.by.at)
-		}
-		if t.rebuiltBy = r; !t.sameShape(t.after, made.shape) {
-			changed = append(changed, t)
-		}
-		t.after = made.shape
-	}
-	for _, s := range next {
-		for _, t := range s.passOnTypes() {
-			t.upstream, changed = r.tablesOf(r.names), append(changed, t)
-		}
-	}
-	return changed
-}
-
-// outcomes returns the tables that statements change, in order, and what becomes of each.
-func outcomes(steps []step) (order []*table, all map[*table]outcome) {
-	all = map[*table]outcome{}
-	for _, s := range steps {
-		for _, change := range s.Changes {
-			t := s.table(change.Table)
-			current, changed := all[t]
-			if !changed {
-				current.shape = t.before
-			}
-			switch change.Kind {
-			case sqllineage.ChangeCreate:
-				if change.IfNotExists && current.exists && (current.columns != nil || changed) {
-					continue
-				}
-				all[t] = outcome{shapeOf(change, change.View), s}
-			case sqllineage.ChangeAlter:
-				all[t] = outcome{shapeOf(change, current.view), lo.Ternary(changed, current.by, s)}
-			case sqllineage.ChangeRename:
-				to := s.table(change.NewName)
-				all[t], all[to], order = outcome{by: s}, outcome{shapeOf(change, current.view), s}, append(order, to)
-			case sqllineage.ChangeDrop:
-				all[t] = outcome{by: s}
-			}
-			order = append(order, t)
-		}
-	}
-	return lo.Uniq(order), all
-}
-
-// isOutdatedView reports whether a recorded statement defines a view that has another definition, or would have.
-func (r *reader) isOutdatedView(s step) bool {
-	change, _ := created(s.Statement)
-	if !change.View {
-		return false
-	}
-	view := s.table(change.Table)
-	return !r.views[view.Dataset] || view.isRedefined()
-}
-
-// isRedefined reports whether the files drop a view or give it another definition. A new name is neither.
-func (t *table) isRedefined() bool { return t.at.File != "" && t.movedTo == nil }
 
 // passThrough follows changed columns through the statements that pass them on without naming them, as the dataset of a
 // BI tool does. It returns the tables that change.

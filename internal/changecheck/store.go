@@ -56,7 +56,7 @@ type Statement struct {
 	Reads, Writes []catalog.DatasetID
 }
 
-// LoggedQuery selects the statements that ran since a time, and use one of Whole, or may name one of Columns in one of Partly.
+// LoggedQuery selects the statements that ran since a time, and use one of Whole, or may name or load one of Columns in one of Partly.
 type LoggedQuery struct {
 	Whole, Partly []catalog.DatasetID
 	Columns       []string

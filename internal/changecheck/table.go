@@ -3,6 +3,8 @@ package changecheck
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changecheck/sqltype"
 	"github.com/headwater-catalog/headwater/sqllineage"
@@ -20,6 +22,8 @@ type table struct {
 	at        Place
 	alteredAt map[string]Place
 	migrated  bool
+	// remade is whether a script among the files makes it, and redeclared whether a new one makes it without rows.
+	remade, redeclared bool
 	// upstream has the tables of the statement through which it changes, if no file changes it.
 	upstream  []*table
 	rebuiltBy *reader // The script that has given it after, if one has.
@@ -85,6 +89,23 @@ func (t *table) has(s shape, key string) bool {
 // touched reports whether anything may have happened to it.
 func (t *table) touched() bool { return t.at.Line > 0 || t.migrated || t.upstream != nil }
 
+// emptied reports whether the files put a table in its place that may lack its rows.
+func (t *table) emptied() bool {
+	return (t.migrated || t.redeclared) && (t.destroyed || t.movedTo != nil)
+}
+
+// displaced returns the columns that a migration moves in Hive, which leaves the table's files as they are.
+func (t *table) displaced() []string {
+	if t.platform != "hive" || !t.migrated || t.destroyed || t.origin != t || t.before.view {
+		return nil
+	}
+	now := t.keys(t.after)
+	return lo.Filter(t.keys(t.before), func(key string, i int) bool {
+		place := slices.Index(now, t.successor(key))
+		return place >= 0 && place != i && !t.before.columns[i].Partition
+	})
+}
+
 // bindsViews reports whether the engine ties a view to the tables and columns that it reads.
 func (t *table) bindsViews() bool { return t.platform == "postgres" || t.platform == "redshift" }
 
@@ -107,7 +128,7 @@ func (t *table) successor(key string) string {
 // renamedKey returns the key that migrations have renamed a column to, or "".
 func (t *table) renamedKey(key string) string {
 	for now, former := range t.former {
-		if former == key {
+		if former == key && now != key {
 			return now
 		}
 	}

@@ -17,12 +17,16 @@ type use struct {
 	written            []string
 	// upserts is whether it may rely on a key to find the rows that it would repeat.
 	upserts bool
+	// loads is whether it fills all the columns from a file, by position.
+	loads bool
 	// named are the columns that it names now, and needed those that it would still ask for.
 	named, needed []string
 	// operands are the columns that it may compute with, and copied those that only go to or come from one of their new type.
 	operands, copied []string
 	// view is whether it defines a view that exists, and bound whether that is all: it follows new names, and never runs.
 	view, bound bool
+	// remade is whether a script among the files makes that view again.
+	remade bool
 	// edited is whether the files bring it, so that its author may have allowed for the changes.
 	edited bool
 	// strict is whether its engine chooses functions by the exact types of their arguments, and recursive whether it has
@@ -33,6 +37,9 @@ type use struct {
 // strike returns what a change to a table does to a statement that uses it, as far as names can tell.
 func (ch *change) strike(u use) *problem {
 	t := ch.table
+	if u.loads && ch.reshapes() && ch.kind != RenameColumn {
+		return doubt(ShiftedColumns, "loads %s by position, so its files would have to change too", t.Name)
+	}
 	switch ch.kind {
 	case DropTable:
 		return breaks(MissingTable, "%s %s, which would be gone", u.verb(), t.Name)
@@ -41,14 +48,18 @@ func (ch *change) strike(u use) *problem {
 			return breaks(MissingTable, "%s %s, which would have another name", u.verb(), t.Name)
 		}
 	case ReplaceTable:
-		if u.view && t.destroyed && t.bindsViews() {
+		if u.view && !u.remade && t.destroyed && t.bindsViews() {
 			return breaks(DependentView, "is a view on %s, so it either stops the drop or is dropped too", t.Name)
 		}
-		if !t.before.view && !u.bound && (u.reads || u.upserts) && (t.destroyed || t.movedTo != nil) {
+		if !t.before.view && !u.bound && (u.reads || u.upserts) && t.emptied() {
 			return doubt(NotChecked, "%s %s, whose rows and keys go with the old table", u.verb(), t.Name)
 		}
 	case DropColumn, RenameColumn:
 		return ch.strikeByName(u)
+	case ReorderColumns:
+		if key, found := lo.Find(t.displaced(), func(key string) bool { return u.reads && names(u.named, key) }); found {
+			return doubt(ShiftedColumns, "reads %s, whose place in files that go by position would be another", column{t, key})
+		}
 	case RetypeColumn:
 		return ch.strikeByType(u)
 	case Constrain, AddColumn:
@@ -61,7 +72,7 @@ func (ch *change) strike(u use) *problem {
 	return nil
 }
 
-func (u use) verb() string { return lo.Ternary(u.writes && !u.reads, "writes", "reads") }
+func (u use) verb() string { return lo.If(u.reads, "reads").ElseIf(u.writes, "writes").Else("uses") }
 
 func (ch *change) strikeByName(u use) *problem {
 	// A view's * was spelled out when the view was made.
@@ -74,7 +85,7 @@ func (ch *change) strikeByName(u use) *problem {
 	case ch.restored && !u.reads && !u.upserts:
 		return nil
 	case ch.restored:
-		return doubt(NotChecked, "uses %s, whose values and keys go with the old column", ch.column())
+		return doubt(NotChecked, "uses %s, a name that would pass to another column, without its values and keys", ch.column())
 	case ch.kind == RenameColumn:
 		return breaks(MissingColumn, "uses %s, which would be called %s", ch.column(), ch.newKey)
 	default:
@@ -102,7 +113,9 @@ func (ch *change) strikeByType(u use) *problem {
 		return doubt(ChangedType, "uses %s, which would be %s, in a recursive query, whose halves must agree in type", ch.column(), r.to)
 	case relation == sqltype.Promoted && u.strict && isIn(u.operands):
 		return doubt(ChangedType, "computes with %s, and some functions that take %s do not take %s", ch.column(), r.from, r.to)
-	case relation <= sqltype.Promoted || isIn(u.copied):
+	case r.to == "":
+		return doubt(ChangedType, "uses %s, which would be computed and may no longer be %s", ch.column(), r.from)
+	case relation <= sqltype.Promoted || isIn(u.copied) && !r.computed:
 		return nil
 	case relation == sqltype.Unknown:
 		return doubt(ChangedType, "uses %s, and how its new type %s stands to the old is not known", ch.column(), r.to)

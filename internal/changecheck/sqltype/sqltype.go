@@ -34,6 +34,8 @@ func Compare(platform catalog.Platform, from, to string) Relation {
 	switch {
 	case old == next:
 		return Same
+	case strings.HasPrefix(old.family, "enum(") && strings.HasPrefix(next.family, strings.TrimSuffix(old.family, ")")+","):
+		return Wider
 	case !old.known || !next.known:
 		return Unknown
 	case old.family == integer && next.family == decimal && next.size >= math.Ceil(old.size*math.Log10(2)),

@@ -41,6 +41,8 @@ func TestCompare(t *testing.T) {
 		{"mysql", "mediumtext", "text", sqltype.Narrower},
 		{"mysql", "decimal(12,2)", "decimal", sqltype.Narrower},
 		{"mysql", "datetime", "datetime(6)", sqltype.Wider},
+		{"mysql", "enum('a','b')", "ENUM('a', 'b', 'c')", sqltype.Wider},
+		{"mysql", "enum('a','b')", "enum('a')", sqltype.Unknown},
 		{"hive", "array<decimal(4,2)>", "array<decimal(3,2)>", sqltype.Unknown},
 	} {
 		assert.Equal(t, c.want, sqltype.Compare(c.platform, c.from, c.to), "%s: %s to %s", c.platform, c.from, c.to)

@@ -36,7 +36,7 @@ FROM (
     FROM unnest(@whole::dataset_id[] || @partly::dataset_id[]) AS f (id),
          LATERAL (SELECT n.id FROM names n WHERE n.tenant = @tenant::tenant AND n.dataset_id = f.id OFFSET 0) n,
          LATERAL (SELECT * FROM logged_mentions m WHERE m.tenant = @tenant::tenant AND m.name_id = n.id OFFSET 0) m
-    WHERE f.id = ANY (@whole::dataset_id[]) OR NOT m.complete OR m.columns && @column_keys::text[]
+    WHERE f.id = ANY (@whole::dataset_id[]) OR NOT m.complete OR m.columns && @column_keys::text[] OR (m.is_written AND m.columns = '{}')
     GROUP BY m.statement_id
 ) used, LATERAL (SELECT * FROM logged_statements s WHERE s.tenant = @tenant::tenant AND s.id = used.statement_id OFFSET 0) s
 WHERE s.last_seen_at >= @since::timestamptz

@@ -19,7 +19,7 @@ FROM (
     FROM unnest($1::dataset_id[] || $2::dataset_id[]) AS f (id),
          LATERAL (SELECT n.id FROM names n WHERE n.tenant = $3::tenant AND n.dataset_id = f.id OFFSET 0) n,
          LATERAL (SELECT tenant, name_id, statement_id, is_read, is_written, columns, complete FROM logged_mentions m WHERE m.tenant = $3::tenant AND m.name_id = n.id OFFSET 0) m
-    WHERE f.id = ANY ($1::dataset_id[]) OR NOT m.complete OR m.columns && $4::text[]
+    WHERE f.id = ANY ($1::dataset_id[]) OR NOT m.complete OR m.columns && $4::text[] OR (m.is_written AND m.columns = '{}')
     GROUP BY m.statement_id
 ) used, LATERAL (SELECT tenant, id, feed_id, task_id, sql, body, reading, executions, first_seen_at, last_seen_at, last_user, may_lapse FROM logged_statements s WHERE s.tenant = $3::tenant AND s.id = used.statement_id OFFSET 0) s
 WHERE s.last_seen_at >= $5::timestamptz

@@ -19,6 +19,11 @@ func (l *lowerer) ddl(statement ast.StmtNode) tree.Action {
 		}
 	case *ast.AlterTableStmt:
 		return l.alterTable(s)
+	case *ast.CreateIndexStmt:
+		if s.KeyType == ast.IndexKeyTypeUnique {
+			return &tree.Constrain{Table: tableName(s.Table)}
+		}
+		return nil
 	case *ast.TruncateTableStmt:
 		return &tree.Truncate{Tables: []tree.TableName{tableName(s.Table)}}
 	case *ast.DropTableStmt:

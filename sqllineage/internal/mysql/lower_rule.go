@@ -1,6 +1,8 @@
 package mysql
 
 import (
+	"slices"
+
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/headwater-catalog/headwater/sqllineage/internal/tree"
@@ -43,8 +45,17 @@ func traitsOf(column *ast.ColumnDef) (traits tree.ColumnTraits) {
 
 func rulesOfSpec(spec *ast.AlterTableSpec) []tree.Rule {
 	switch spec.Tp {
-	case ast.AlterTableAddColumns, ast.AlterTableModifyColumn, ast.AlterTableChangeColumn:
+	case ast.AlterTableAddColumns:
 		return rules(spec.NewColumns, spec.NewConstraints...)
+	case ast.AlterTableModifyColumn, ast.AlterTableChangeColumn:
+		return append(rules(spec.NewColumns), rulesOfRedefining(spec.NewColumns[0])...)
+	case ast.AlterTableOption:
+		if slices.ContainsFunc(spec.Options, func(o *ast.TableOption) bool {
+			return o.Tp == ast.TableOptionCharset && o.UintValue == ast.TableOptionCharsetWithConvertTo
+		}) {
+			return []tree.Rule{{Kind: tree.OtherRule}}
+		}
+		return nil
 	case ast.AlterTableAddConstraint:
 		return rules(nil, spec.Constraint)
 	case ast.AlterTableAlterColumn:
@@ -52,11 +63,23 @@ func rulesOfSpec(spec *ast.AlterTableSpec) []tree.Rule {
 			return []tree.Rule{{Kind: tree.DefaultDropped, Column: column.Name.Name.O}}
 		}
 		return nil
-	case ast.AlterTableDropColumn, ast.AlterTableRenameColumn, ast.AlterTableRenameTable, ast.AlterTableOption, ast.AlterTableLock,
+	case ast.AlterTableDropColumn, ast.AlterTableRenameColumn, ast.AlterTableRenameTable, ast.AlterTableLock,
 		ast.AlterTableAlgorithm, ast.AlterTableForce, ast.AlterTableAddPartitions, ast.AlterTableEnableKeys, ast.AlterTableDisableKeys,
 		ast.AlterTableDropForeignKey, ast.AlterTableDropCheck:
 		return nil
 	default:
 		return []tree.Rule{{Kind: tree.OtherRule}}
+	}
+}
+
+// rulesOfRedefining returns what a column's new definition takes from the old: it keeps nothing that it does not repeat.
+func rulesOfRedefining(column *ast.ColumnDef) []tree.Rule {
+	switch traits := traitsOf(column); {
+	case slices.ContainsFunc(column.Options, func(o *ast.ColumnOption) bool { return o.Tp == ast.ColumnOptionGenerated }):
+		return []tree.Rule{{Kind: tree.Constraint, Column: column.Name.Name.O}}
+	case !traits.Filled && !traits.NotNull:
+		return []tree.Rule{{Kind: tree.DefaultDropped, Column: column.Name.Name.O}}
+	default:
+		return nil
 	}
 }

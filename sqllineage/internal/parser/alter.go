@@ -154,7 +154,9 @@ func (p *parser) alterColumns(alter *tree.Alter, verb string) {
 	one := func() {
 		switch {
 		case p.peek(1) == "." || p.startsConstraint(): // A field of a column leaves the list of columns as it is.
-			alter.Rules = append(alter.Rules, ruleOfPart(verb))
+			if verb != "add" || p.peek(1) != "." {
+				alter.Rules = append(alter.Rules, ruleOfPart(verb))
+			}
 			p.skipItem()
 		case verb == "add":
 			p.addColumn(alter, conditional)

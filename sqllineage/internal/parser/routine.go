@@ -3,6 +3,7 @@ package parser
 import (
 	"strings"
 
+	"github.com/headwater-catalog/headwater/sqllineage/internal/lexer"
 	"github.com/headwater-catalog/headwater/sqllineage/internal/tree"
 )
 
@@ -23,6 +24,15 @@ func (p *parser) createOther() tree.Action {
 		}
 	case "type":
 		p.createType()
+	case "unique":
+		for p.kind != lexer.End && p.word != "on" {
+			p.skip()
+		}
+		if p.accept("on") {
+			constrain := &tree.Constrain{Table: p.table().Name}
+			p.skipRest()
+			return constrain
+		}
 	}
 	return p.housekeeping()
 }

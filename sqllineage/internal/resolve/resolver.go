@@ -212,6 +212,10 @@ func (b *binder) bind() {
 		b.create(action)
 	case *tree.Alter:
 		b.alter(action)
+	case *tree.Constrain:
+		if name := b.nameOf(action.Table).String(); b.local[name] == nil {
+			b.addRules(name, []tree.Rule{{Kind: tree.Constraint}})
+		}
 	case *tree.Drop:
 		b.drop(action)
 	case *tree.DropDatabase:

@@ -17,6 +17,9 @@ const (
 	OtherRule      RuleKind = "OTHER"
 )
 
+// Constrain adds a constraint to Table in a statement of its own, as a unique index does.
+type Constrain struct{ Table TableName }
+
 // ColumnTraits are what a column's definition says of its values.
 type ColumnTraits struct {
 	NotNull, Checked bool

@@ -49,6 +49,7 @@ func (*Truncate) action()     {}
 func (*Exchange) action()     {}
 func (*Create) action()       {}
 func (*Alter) action()        {}
+func (*Constrain) action()    {}
 func (*Drop) action()         {}
 func (*DropDatabase) action() {}
 func (*Rename) action()       {}
