@@ -66,6 +66,16 @@ func (f feeders) successors() feeders {
 	})
 }
 
+// remaining gives no key to a column that would be gone, and that a broken statement has put into a temporary table.
+func (f feeders) remaining() feeders {
+	return lo.MapKeys(f, func(_ bool, c column) column {
+		if c.table.has(c.table.before, c.key) && c.table.successor(c.key) == "" {
+			c.key = ""
+		}
+		return c
+	})
+}
+
 func (t trial) shiftOfValues(old, next target) *problem {
 	// The columns of a result or of a new table follow from the query. Those of another table wait for their values.
 	table := old.table
@@ -79,7 +89,7 @@ func (t trial) shiftOfValues(old, next target) *problem {
 		filled := slices.Contains(next.keys, newKey)
 		gone := lo.SomeBy(lo.Keys(from), func(c column) bool { return c.key == "" })
 		switch {
-		case filled && maps.Equal(from, next.feeders(newKey, anyFlow)):
+		case filled && maps.Equal(from, next.feeders(newKey, anyFlow).remaining()):
 			kept = append(kept, newKey)
 		case !filled && (!fixed || gone && !table.has(table.after, newKey)):
 		case newKey == "":
@@ -120,10 +130,10 @@ func (t target) misfit(key string, fixed bool) *problem {
 func (t trial) shiftOfRows(old, next target) *problem {
 	grouping := func(f flow) bool { return f.kind == sqllineage.GroupBy }
 	choosing := func(f flow) bool { return !grouping(f) }
-	if !maps.Equal(old.feeders(wholeTable, choosing).successors(), next.feeders(wholeTable, choosing)) {
+	if !maps.Equal(old.feeders(wholeTable, choosing).successors(), next.feeders(wholeTable, choosing).remaining()) {
 		return breaks(ShiftedColumns, "would filter, join or sort by other columns")
 	}
-	was, will := old.feeders(wholeTable, grouping).successors(), next.feeders(wholeTable, grouping)
+	was, will := old.feeders(wholeTable, grouping).successors(), next.feeders(wholeTable, grouping).remaining()
 	gains := lo.SomeBy(changesOf(t.tables()), func(ch *change) bool { return ch.kind == AddColumn && t.touches(ch) })
 	if len(was) > 0 && (gains || !lo.Every(lo.Keys(was), lo.Keys(will))) {
 		return doubt(ShiftedColumns, "groups or compares rows whose columns would not be the same")
