@@ -107,15 +107,16 @@ func checkFiles(files []File) error {
 func (c *check) open(ctx context.Context, given File, recorded *TaskScript) (f *file, err error) {
 	f = &file{File: given, role: Script}
 	text := script.Text{Source: c.Source, Dialect: string(c.Dialect), Database: c.Database, SQL: given.SQL, Variables: c.Variables}
-	if recorded != nil {
+	switch {
+	case recorded != nil:
 		f.task = recorded.Task
 		text.Database, text.Variables = cmp.Or(text.Database, recorded.Database), lo.Assign(recorded.Variables, text.Variables)
 		if f.recorded, err = c.parse(ctx, recorded.Text); err != nil {
 			return nil, err
 		}
-	} else if given.Deleted || c.isUndo(given) {
+	case given.Deleted || c.isUndo(given):
 		f.role = Ignored
-	} else if undoSection.MatchString(text.SQL) {
+	case undoSection.MatchString(text.SQL):
 		f.role, text.SQL = Migration, withoutUndo(text.SQL)
 	}
 	if given.Deleted || f.role == Ignored {

@@ -57,7 +57,7 @@ func (p *parser) chain(first tree.Expr, start int, l level) tree.Expr {
 		if p.push(operand); p.infix() != l {
 			break
 		}
-		plain = plain && len(p.word) == 1 && strings.Contains("+-*/%", p.word)
+		plain = plain && len(p.word) == 1 && strings.ContainsAny(p.word, "+-*/%")
 		if p.word == "operator" {
 			p.next()
 		}
