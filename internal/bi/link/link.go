@@ -23,22 +23,43 @@ type Link struct {
 	Database, Schema string
 }
 
-// address cuts a URL whose password may hold anything: JDBC's and SQLAlchemy's are often no valid URLs.
-var address = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z][a-z0-9_]*)(?:\+\w+)?://(?:(?:[^/?;:@]*:.*|[^/?;]*)@)?([^/?;]*)([^?;]*)(?:[?;](.*))?$`)
+// The pieces of a URL. Its password and its options may hold anything: JDBC's and SQLAlchemy's are often no valid URLs.
+const (
+	scheme = `(?is)^(?:jdbc:)?([a-z][a-z0-9_]*)(?:[+:]\w+)?://`
+	user   = `(?:(?:[^/?;:@]*:.*|[^/?;]*)@)?`
+	server = `(?:\[[^\]]*\]|[^/?;:@,=]*)(?::\d+)?`
+)
 
-// oracleAddress has its password where no other URL does.
-var oracleAddress = regexp.MustCompile(`(?is)^jdbc:oracle:\w+:.*@(?://)?([^:/]*(?::\d+)?).*$`)
+// address ends the password at the first @ after which the rest is well formed, so that an option's value can have one
+// too, as a Kerberos principal does. Any other URL is an oddAddress, whose password ends at the last.
+var (
+	address    = regexp.MustCompile(scheme + `(?U:` + user + `)(` + server + `(?:,` + server + `)*)(/[^?;@]*)?(?:[?;]([^@=]*(?:=.*)?))?$`)
+	oddAddress = regexp.MustCompile(scheme + user + `([^/?;]*)([^?;]*)(?:[?;](.*))?$`)
+)
+
+// These drivers have their passwords where no others do.
+var (
+	oracleAddress = regexp.MustCompile(`(?is)^jdbc:oracle:\w+:.*@(?://)?([^:/]*(?::\d+)?).*$`)
+	pathOptions   = regexp.MustCompile(`(?i)^(jdbc:(?:db2|teradata)://[^?;=]*)[/:](\w+=)`)
+)
 
 // Parse reads a JDBC or SQLAlchemy URL. Any other text is a source's name.
 func Parse(connection string) Link {
-	connection = oracleAddress.ReplaceAllString(withoutSecretOptions(strings.TrimSpace(connection)), "oracle://$1")
+	connection = pathOptions.ReplaceAllString(strings.TrimSpace(connection), "$1;$2")
 	parts := address.FindStringSubmatch(connection)
+	if parts == nil {
+		connection = oracleAddress.ReplaceAllString(withoutSecretOptions(connection), "oracle://$1")
+		parts = oddAddress.FindStringSubmatch(connection)
+	}
 	if parts == nil {
 		return Link{Source: catalog.NormalizeSource(strings.TrimSpace(connection)), Platform: catalog.UnknownPlatform}
 	}
 	platform, host, path := catalog.NewPlatform(parts[1]), parts[2], parts[3]
-	if platform == "mariadb" {
+	switch platform {
+	case "mariadb":
 		platform = "mysql" // As its collector has it.
+	case "snowflake":
+		host, _, _ = strings.Cut(strings.ToLower(host), ".snowflakecomputing.com") // JDBC has the host where others have the account.
 	}
 	options, _ := url.ParseQuery(strings.ReplaceAll(parts[4], ";", "&")) // What can be read of them is enough.
 	folders := lo.Map(strings.Split(strings.Trim(path, "/"), "/"), func(part string, _ int) string {
@@ -61,7 +82,7 @@ func Parse(connection string) Link {
 	return link
 }
 
-var secretOption = regexp.MustCompile(`(?i)[?;& ](user|username|uid|password|pwd)=[^;&]*`)
+var secretOption = regexp.MustCompile(`(?i)[?;&,( ]\w*(?:user|uid|pass|pwd|secret|token|key)\w*=[^;&]*`)
 
 // withoutSecretOptions leaves the separators. An @ in such an option would pass for the end of a password.
 func withoutSecretOptions(connection string) string {

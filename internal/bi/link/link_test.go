@@ -1,6 +1,7 @@
 package link_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,9 +27,31 @@ func TestConnectionsLeadToTheNamesOfCollectorsAndEngines(t *testing.T) {
 		"sqlite:////srv/shop.db":                                       {"sqlite:srv/shop.db", "t"},
 		"jdbc:oracle:thin:me/s3cret@db:1521/shop":                      {"oracle://db:1521", "t"},
 		"jdbc:oracle:thin:me/s3cret@//db/shop":                         {"oracle://db:1521", "t"},
+		"jdbc:hive2://hs2:10000/dw;principal=hive/_HOST@EXAMPLE.COM":   {"hive://hs2:10000", "dw.t"},
+		"jdbc:trino://trino:8080/hive/dw?SSLKeyStorePassword=s3cr@t":   {"trino://trino:8080", "hive.dw.t"},
+		"jdbc:snowflake://org-acct.snowflakecomputing.com/?db=DB":      {"snowflake://org-acct", "DB.public.t"},
+		"jdbc:mysql:aurora://me:s3cret@db/shop":                        {"mysql://db:3306", "shop.t"},
+		"jdbc:sqlserver://db:1433;password={a;s3cr@t};databaseName=x":  {"sqlserver://db:1433", "x.dbo.t"},
+		"jdbc:db2://db:50000/shop:user=me;password=s3cr@t;":            {"db2://db:50000/shop", "t"},
+		"jdbc:teradata://db/USER=me,PASSWORD=s3cret":                   {"teradata://db", "t"},
+		"postgresql://me:s3cret&pwd=x@db/shop":                         {"postgres://db:5432", "shop.public.t"},
+		"postgresql://me:12/s3cret=@db/shop":                           {"postgres://db:5432", "shop.public.t"},
+		"postgresql://me:s3@cr/t@db/shop?options=a@b":                  {"postgres://db:5432", "shop.public.t"},
+		"sqlite:////srv/a@b.db":                                        {"sqlite:srv/a@b.db", "t"},
 		"host=db password=s3cret":                                      {"host=db", "t"},
 	} {
 		l := link.Parse(connection)
 		assert.Equal(t, want, [2]string{l.Source, l.Qualify(l.Platform, "t")}, connection)
+	}
+}
+
+func TestAConnectionThatIsNotUnderstoodLosesItsCredentialsToo(t *testing.T) {
+	for _, connection := range []string{
+		"jdbc:postgresql:shop?sslpassword=s3cret",
+		"jdbc:redshift:iam://cluster:us-west-2/shop?AccessKeyID=a&SecretAccessKey=s3cret",
+		"jdbc:mysql://(host=db,user=me,password=s3cret)/shop",
+		"jdbc:exa:db:8563;accessToken=s3cret",
+	} {
+		assert.NotContains(t, fmt.Sprint(link.Parse(connection)), "s3cret")
 	}
 }
