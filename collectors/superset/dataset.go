@@ -127,7 +127,7 @@ func (s *site) describeDataset(d *dataset) (collectors.Dataset, error) {
 		compute("metric", m.Expression, names.metrics[m.Name])
 	}
 	for _, clause := range d.rules {
-		selected.where = append(selected.where, selected.expression("a rule of row-level security", withoutStrings(clause)))
+		selected.where = append(selected.where, selected.expression("a rule of row-level security", d.engine.withoutStrings(clause)))
 	}
 	query := lo.Ternary(d.virtual(), s.virtualQuery, physicalQuery)(selected)
 	described.Definition = &collectors.Definition{Queries: []collectors.Query{query}}

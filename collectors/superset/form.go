@@ -151,7 +151,7 @@ func (s *selection) condition(sql string) []string {
 	if strings.TrimSpace(sql) == "" {
 		return nil
 	}
-	return []string{s.expression("a filter", withoutStrings(sql))}
+	return []string{s.expression("a filter", s.on.engine.withoutStrings(sql))}
 }
 
 // compare filters on a column or a saved metric. Superset passes over a filter on a name that the dataset lacks.

@@ -4,10 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/headwater-catalog/headwater/sqllineage"
 )
 
 // piece matches a comment, a string with any Jinja in it, a quoted name, or Jinja outside those.
-var piece = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|\{#.*?#\}|'(?:\{\{.*?\}\}|''|[^'])*'|"[^"]*"|\{[{%]`)
+var piece = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|\{#.*?#\}|'(?:\{\{.*?\}\}|''|[^'])*'|\B\$\$.*?\$\$|"[^"]*"|\{[{%]`)
 
 // datasetMacro matches {{ dataset(3) }} without further arguments.
 var datasetMacro = regexp.MustCompile(`\{\{-?\s*dataset\(\s*(\d{1,9})\s*\)\s*-?\}\}`)
@@ -25,12 +27,13 @@ func templated(sql string) bool {
 }
 
 // withoutStrings hides the text of SQL's strings and comments.
-func withoutStrings(sql string) string {
+func (e engine) withoutStrings(sql string) string {
+	quotesStrings := slices.Contains([]sqllineage.Dialect{sqllineage.BigQuery, sqllineage.MySQL, sqllineage.Hive, sqllineage.Spark}, e.dialect)
 	return piece.ReplaceAllStringFunc(sql, func(p string) string {
-		switch p[0] {
-		case '\'':
+		switch {
+		case p[0] == '\'' || p[0] == '$' || p[0] == '"' && quotesStrings:
 			return someValue
-		case '-', '/':
+		case p[0] == '-' || p[0] == '/':
 			return " "
 		default:
 			return p
