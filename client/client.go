@@ -53,6 +53,9 @@ type Client struct{ transport transport }
 func New(address string, options Options) (*Client, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		if at := strings.LastIndexByte(address, '@'); at >= 0 {
+			address = "…" + address[at:] // What comes before may be a password.
+		}
 		return nil, fmt.Errorf("the server's address must look like http://127.0.0.1:8080, not %q", address)
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/graphql")

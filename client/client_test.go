@@ -61,6 +61,9 @@ func TestAnAddressKeepsItsPrefix(t *testing.T) {
 func TestAnAddressNeedsAScheme(t *testing.T) {
 	_, err := client.New("localhost:8080", client.Options{})
 	assert.ErrorContains(t, err, "must look like http://127.0.0.1:8080")
+	_, err = client.New("me:s3cret@localhost:8080", client.Options{})
+	require.Error(t, err)
+	assert.NotContains(t, err.Error(), "s3cret")
 }
 
 func Example() {
