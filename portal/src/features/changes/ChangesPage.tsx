@@ -95,7 +95,7 @@ export default function ChangesPage(): ReactNode {
                 )}
               </Empty>
             ) : (
-              <Rows columns={[[w.time, 130], [m.kind, 175], [m.subject, "24%"], [m.differences], [m.watchers, "16%"]]}>
+              <Rows columns={[[w.time, 150], [m.kind, 175], [m.subject, "24%"], [m.differences], [m.watchers, "16%"]]}>
                 {items.map((event) => (
                   <Line key={event.sequence} event={event} />
                 ))}
