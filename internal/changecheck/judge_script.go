@@ -163,9 +163,7 @@ func (t trial) useOf(table *table) use {
 			u.writes, u.written = true, target.keys
 			u.inserts = (kind == sqllineage.KindInsert || kind == sqllineage.KindReplace) && next.Complete
 			u.mayInsert = kind != sqllineage.KindUpdate
-			u.upserts = kind == sqllineage.KindReplace || lo.SomeBy([]string{"conflict", "duplicate", "ignore", "upsert"}, func(word string) bool {
-				return says(t.next.Statement, word)
-			})
+			u.upserts = kind == sqllineage.KindReplace || says(t.next.Statement, "conflict", "duplicate", "ignore", "upsert")
 		}
 	}
 	if u.writes && t.next.Kind == sqllineage.KindLoad && len(u.written) == 0 {
@@ -174,23 +172,8 @@ func (t trial) useOf(table *table) use {
 	if view, ok := created(t.old.Statement); ok {
 		u.remade = t.old.table(view.Table).remade
 	}
-	u.copied = t.next.copiedAsTheyAre(table, u.operands)
+	u.reached, u.copied = t.next.reached(table), lo.Without(t.next.copied(table, u.needed), u.operands...)
 	return u
-}
-
-// copiedAsTheyAre returns the columns of a table that the statement only copies to or from columns of their new type.
-func (s step) copiedAsTheyAre(table *table, operands []string) []string {
-	plain := map[string]bool{}
-	for _, f := range s.flows() {
-		same := f.kind == sqllineage.Identity && f.to.table != nil && !s.creates(f.to.table) &&
-			f.from.newType() != "" && strings.EqualFold(f.from.newType(), f.to.newType())
-		for _, end := range []column{f.from, f.to} {
-			if soFar, seen := plain[end.key]; end.table == table {
-				plain[end.key] = same && (soFar || !seen)
-			}
-		}
-	}
-	return lo.Without(lo.Keys(lo.PickByValues(plain, []bool{true})), operands...)
 }
 
 // placed moves a problem with a column to the line that names it.

@@ -126,9 +126,10 @@ func created(statement sqllineage.Statement) (sqllineage.Change, bool) {
 	return lo.Find(statement.Changes, func(change sqllineage.Change) bool { return change.Kind == sqllineage.ChangeCreate })
 }
 
-// says reports whether a statement has these keywords in a row. Give them in lower case.
-func says(statement sqllineage.Statement, words string) bool {
-	return strings.Contains(" "+strings.ToLower(punctuation.Replace(statement.Normalized))+" ", " "+words+" ")
+// says reports whether a statement has one of these keywords or phrases. Give them in lower case.
+func says(statement sqllineage.Statement, phrases ...string) bool {
+	text := " " + strings.ToLower(punctuation.Replace(statement.Normalized)) + " "
+	return lo.SomeBy(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
 }
 
 var punctuation = strings.NewReplacer("(", " ", ")", " ", ",", " ")

@@ -21,8 +21,8 @@ type use struct {
 	loads bool
 	// named are the columns that it names now, and needed those that it would still ask for.
 	named, needed []string
-	// operands are the columns that it may compute with, and copied those that only go to or come from one of their new type.
-	operands, copied []string
+	// reached are the columns that bear on it, named or not. It may compute with operands, and only hands on those in copied.
+	reached, operands, copied []string
 	// view is whether it defines a view that exists, and bound whether that is all: it follows new names, and never runs.
 	view, bound bool
 	// remade is whether a script among the files makes that view again.
@@ -95,7 +95,7 @@ func (ch *change) strikeByName(u use) *problem {
 
 func (ch *change) strikeByType(u use) *problem {
 	isIn := func(keys []string) bool { return names(keys, ch.key) || names(keys, ch.newKey) }
-	if !isIn(u.named) && !isIn(u.needed) && !isIn(u.operands) {
+	if !isIn(u.named) && !isIn(u.needed) && !isIn(u.reached) && !isIn(u.operands) {
 		return nil
 	}
 	r := ch.retype

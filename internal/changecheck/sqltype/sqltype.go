@@ -52,6 +52,12 @@ func Compare(platform catalog.Platform, from, to string) Relation {
 	}
 }
 
+// Holds reports whether a column of the type to takes every value of the type from, without a cast.
+func Holds(platform catalog.Platform, from, to string) bool {
+	takesAll := platform == "postgres" && parse(platform, to) == parse(platform, "text")
+	return takesAll || Compare(platform, from, to) <= Promoted
+}
+
 // Alike reports whether a value of one type can be stored as the other without a cast.
 func Alike(platform catalog.Platform, one, other string) bool {
 	return parse(platform, one).kind() == parse(platform, other).kind()
