@@ -181,7 +181,7 @@ func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContex
 	if cause := context.Cause(ctx); cause != nil && (response == nil || len(response.Errors) > 0) {
 		failure := present(cause)
 		if operation.Operation.Operation == ast.Mutation {
-			failure.Message += "; its mutations may have been stored, and are safe to repeat"
+			failure.Message += "; its mutations may have been stored"
 		}
 		return &graphql.Response{Errors: gqlerror.List{failure}}
 	}
