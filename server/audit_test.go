@@ -68,11 +68,11 @@ func (a api) execute(sql string) {
 	require.NoError(a.t, err)
 }
 
-// contents returns a digest of each table.
+// contents returns a digest of each table, but for the change feed's: any request may publish what earlier ones changed.
 func (a api) contents() []string {
 	rows, _ := a.db.Pool().Query(a.t.Context(), `SELECT tablename || ' ' || md5(query_to_xml(
 		format('SELECT (to_jsonb(t) - ''last_used_at'')::text FROM %I t ORDER BY 1', tablename), false, false, '')::text)
-		FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'consumers' ORDER BY 1`)
+		FROM pg_tables WHERE schemaname = current_schema() AND tablename NOT IN ('consumers', 'change_inbox', 'change_events', 'change_feeds') ORDER BY 1`)
 	digests, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	require.NoError(a.t, err)
 	return digests
