@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -81,7 +82,9 @@ func (s *server) connect(ctx context.Context, r *http.Request) (_ context.Contex
 	}
 	ctx, stop := context.WithCancelCause(audit.WithActor(auth.WithPrincipal(ctx, caller), actorOf(r, caller)))
 	go func() { stop(s.watchRights(ctx, r, caller)) }()
+	forget := context.AfterFunc(s.streams.closing, func() { stop(errShuttingDown) })
 	return ctx, func() {
+		forget()
 		stop(nil)
 		leave()
 	}, nil
@@ -93,11 +96,14 @@ func (s *server) watchRights(ctx context.Context, r *http.Request, caller auth.P
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-s.streams.closing.Done():
-			return errShuttingDown
 		case <-ticks:
 		}
-		now, err := s.authenticate(ctx, r)
+		limited, cancel := context.WithTimeoutCause(ctx, s.Timeout, tookTooLong(s.Timeout))
+		now, err := s.authenticate(limited, r)
+		if err != nil {
+			err = cmp.Or(context.Cause(limited), err)
+		}
+		cancel()
 		if err != nil {
 			return err
 		}

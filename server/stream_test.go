@@ -334,16 +334,35 @@ func TestAStreamEndsWithItsTokensRights(t *testing.T) {
 	}
 }
 
+func TestAStreamEndsWhileTheCheckOfItsTokenHangs(t *testing.T) {
+	t.Parallel()
+	a := newAPI(t)
+	l, hasty := listen(a), listen(a.with(func(config *server.Config) { config.Timeout = time.Second }))
+	events, s := l.openEvents("acme", followAll, nil), hasty.connect("acme")
+	events.next()
+	lock, err := a.db.Pool().Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, lock.Rollback(t.Context())) }()
+	_, err = lock.Exec(t.Context(), `LOCK TABLE tokens`)
+	require.NoError(t, err)
+
+	s.expectClose(websocket.StatusTryAgainLater, "longer than the limit")
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	require.NoError(t, l.server.Shutdown(ctx))
+	assert.Contains(t, events.expect("next"), "shutting down")
+}
+
 func TestASubscriptionOutlastsTheLimitOfARequest(t *testing.T) {
 	t.Parallel()
-	const limit = 2 * time.Second
+	const limit = 10 * time.Second // A busy machine must still send each message within it.
 	a := newAPI(t)
 	l := listen(a.with(func(config *server.Config) { config.Timeout = limit }))
 	s, events := l.connect("acme"), l.openEvents("acme", followAll, nil)
 	s.subscribe("1", followAll, nil)
 	s.next("1")
 	events.next()
-	time.Sleep(limit + limit/2)
+	time.Sleep(limit + time.Second)
 	a.addTables("late")
 	assert.Equal(t, []string{"late was added"}, s.next("1").summaries())
 	assert.Equal(t, []string{"late was added"}, events.next().summaries())
