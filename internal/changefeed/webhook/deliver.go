@@ -151,10 +151,11 @@ func (t *turn) save(ctx context.Context, position int64, delivery *Delivery, wai
 		} else if !accepted || stored.Position != t.webhook.Position {
 			return nil
 		}
-		stored.Position = position
-		if accepted {
-			stored.Failures = 0
-		} else if delivery != nil {
+		// The event that was failing is accepted, or the filter no longer keeps it.
+		if position != stored.Position {
+			stored.Position, stored.Failures = position, 0
+		}
+		if delivery != nil && !accepted {
 			stored.Failures, stored.Paused = stored.Failures+1, delivery.Status == http.StatusGone
 		}
 		t.webhook = stored

@@ -205,3 +205,48 @@ func TestATenantHasALimitOfWebhooks(t *testing.T) {
 	_, err := s.Create(t.Context(), &webhook.Webhook{Tenant: tenant, Name: "more", URL: s.receiver.URL}, nil)
 	assert.Equal(t, catalog.CodeLimitExceeded, catalog.CodeOf(err))
 }
+
+func TestAHostThatOnlyLowersToAnAllowedOneIsRefused(t *testing.T) {
+	s := newSite(t, nil)
+	service := s.replica(func(c *webhook.Config) { c.Origins = webhook.Origins{tenant: {"https://hooks.invalid"}} })
+	// In lower case, İ is i. But a request goes to the host's Punycode, which is another domain.
+	for i, url := range []string{"https://hooks.İnvalid/", "https://hooks.%C4%B0nvalid/"} {
+		_, err := service.Create(t.Context(), &webhook.Webhook{Tenant: tenant, Name: fmt.Sprint(i), URL: url}, nil)
+		assert.ErrorContains(t, err, "ASCII", url)
+	}
+	assert.ErrorContains(t, webhook.Origins{}.Allow(tenant, "https://hooks.İnvalid"), "ASCII")
+}
+
+func TestNothingOfAMalformedAnswerIsKept(t *testing.T) {
+	answers := map[string]string{
+		"/line":     "POST /private HTTP/1.1\r\n\r\n",
+		"/header":   "HTTP/1.1 200 OK\r\nprivate\r\n\r\n",
+		"/location": "HTTP/1.1 307 Temporary Redirect\r\nLocation: /private%\r\nContent-Length: 0\r\n\r\n",
+	}
+	s := newSite(t, func(w http.ResponseWriter, r request) {
+		conn, _, err := http.NewResponseController(w).Hijack()
+		if assert.NoError(t, err) {
+			fmt.Fprint(conn, answers[r.path])
+			assert.NoError(t, conn.Close())
+		}
+	})
+	for path := range answers {
+		s.create(path[1:], everything)
+		test, err := s.Test(t.Context(), tenant, id(path[1:]))
+		require.NoError(t, err)
+		assert.Equal(t, "the receiver's answer is not valid HTTP", test.Failure, path)
+	}
+}
+
+func TestAWebhookStopsRetryingAnEventThatItsFilterNoLongerKeeps(t *testing.T) {
+	s := newSite(t, func(w http.ResponseWriter, _ request) { w.WriteHeader(http.StatusServiceUnavailable) })
+	s.create("hook", everything)
+	s.add("a")
+	s.run(s.Service)
+	s.until(func() bool { return s.stored("hook").State() == webhook.Retrying })
+	// What a filter keeps can change with no edit of the webhook, as when an owner leaves a team.
+	_, err := s.db.Pool().Exec(t.Context(), `UPDATE webhooks SET filter = '{"namePrefix": "b"}'`)
+	require.NoError(t, err)
+	s.untilCaughtUp("hook")
+	assert.Equal(t, webhook.Active, s.stored("hook").State())
+}

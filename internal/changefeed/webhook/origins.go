@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
@@ -18,7 +19,7 @@ type Origins map[catalog.Tenant][]string
 func (o Origins) Allow(tenant catalog.Tenant, text string) error {
 	origin, parsed := originOf(text)
 	if origin == "" || parsed.User != nil || strings.Trim(parsed.Path, "/") != "" || strings.ContainsAny(text, "?#*") {
-		return errors.New("an origin is http:// or https://, a whole host and perhaps a port, such as https://hooks.example.com")
+		return errors.New("an origin is http:// or https://, a whole host in ASCII and perhaps a port, such as https://hooks.example.com")
 	}
 	if !slices.Contains(o[tenant], origin) {
 		o[tenant] = append(o[tenant], origin)
@@ -33,7 +34,7 @@ func (o Origins) admit(tenant catalog.Tenant, text string) error {
 	}
 	switch origin, parsed := originOf(text); {
 	case origin == "":
-		return catalog.Invalid("the URL must look like https://hooks.example.com/headwater")
+		return catalog.Invalid("the URL must look like https://hooks.example.com/headwater, with its host in ASCII")
 	case parsed.User != nil:
 		return catalog.Invalid("the URL has a user or a password: have the receiver check the signature instead")
 	case !slices.Contains(o[tenant], origin):
@@ -48,6 +49,10 @@ var defaultPorts = map[string]string{"http": "80", "https": "443"}
 func originOf(text string) (string, *url.URL) {
 	parsed, err := url.Parse(text)
 	if err != nil || defaultPorts[parsed.Scheme] == "" || parsed.Hostname() == "" {
+		return "", nil
+	}
+	// Beyond ASCII, two hosts can be alike in lower case and still be different domains, as with İ and I.
+	if strings.ContainsFunc(parsed.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return "", nil
 	}
 	port := defaultPorts[parsed.Scheme]

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/samber/lo"
@@ -54,6 +56,8 @@ func (s *Service) post(ctx context.Context, w *Webhook, m message, at time.Time)
 	if err != nil {
 		return 0, nil, err
 	}
+	var answered atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotFirstResponseByte: func() { answered.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.URL, bytes.NewReader(m.body))
 	if err != nil {
 		return 0, nil, err
@@ -64,6 +68,9 @@ func (s *Service) post(ctx context.Context, w *Webhook, m message, at time.Time)
 	request.Header.Set("Webhook-Timestamp", strconv.FormatInt(at.Unix(), 10))
 	request.Header.Set("Webhook-Signature", signature)
 	response, err := s.client.Do(request)
+	if err != nil && answered.Load() && ctx.Err() == nil {
+		return 0, nil, errors.New("the receiver's answer is not valid HTTP") // The client's own error quotes the answer.
+	}
 	if err != nil {
 		return 0, nil, err
 	}
