@@ -50,7 +50,7 @@ test("a steward sets importance, decides on advice and places a hold", async ({ 
   await audit(page, "value-settings");
 
   // The page follows the valuation that those changes asked for.
-  await page.getByRole("link", { name: "Web" }).click();
+  await page.getByRole("link", { name: "Web", exact: true }).click();
   await expect(line(page, "dw.events")).toContainText("$2.50", { timeout: 15_000 });
   await page.getByRole("link", { name: "dw.events" }).click();
   await page.getByRole("tab", { name: "Value" }).click();
