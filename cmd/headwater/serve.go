@@ -26,7 +26,7 @@ import (
 // The collector runs seldom while the heap is small, and works harder rather than let large requests double it.
 const (
 	gcPercent       = 400
-	softMemoryLimit = 90 << 20
+	softMemoryLimit = 76 << 20
 )
 
 func newServeCommand() *cobra.Command {
