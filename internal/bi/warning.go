@@ -93,7 +93,7 @@ func (c Concern) warning(reader catalog.DatasetID) Warning {
 // sensitivity looks at the dataset's own labels alone: those upstream have come down to it if their values do.
 func sensitivity(id catalog.DatasetID, labels []governance.Label) []Warning {
 	labels = lo.Filter(labels, func(l governance.Label, _ int) bool {
-		return governance.Confidential.Max(l.Classification.Level) == l.Classification.Level
+		return l.Classification.Level.IsSensitive()
 	})
 	if len(labels) == 0 {
 		return nil

@@ -87,7 +87,7 @@ func (c *check) sensitiveLabels(ctx context.Context) (map[column][]governance.Cl
 	held := map[column][]governance.Classification{}
 	for _, t := range tables {
 		for _, label := range labels[t.Dataset] {
-			if class := label.Classification; class.Level.Max(governance.Confidential) == class.Level {
+			if class := label.Classification; class.Level.IsSensitive() {
 				at := column{t, t.key(label.Column)}
 				held[at] = append(held[at], class)
 			}

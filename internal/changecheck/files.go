@@ -24,6 +24,7 @@ type file struct {
 	task catalog.TaskID
 	// program is its text, and recorded the version of its task that the catalog has, or nil.
 	program, recorded *program
+	resolved          []step // Of recorded, once they have been asked for.
 }
 
 // What migration tools run only to roll back. Read as if it ran, it would undo each change and make it look safe.

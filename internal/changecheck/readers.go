@@ -59,9 +59,8 @@ func (r *reader) steps(statements []sqllineage.Statement) []step {
 
 // recordedSteps returns the version of a file that the catalog has, with the catalog's schemas.
 func (r *reader) recordedSteps() []step {
-	old := r.file.recorded
-	if old == nil {
-		return nil
+	if old := r.file.recorded; old != nil && r.file.resolved == nil {
+		r.file.resolved = (&reader{program: old, task: r.task}).steps(old.Resolve(old.before()))
 	}
-	return (&reader{program: old, task: r.task}).steps(old.Resolve(old.before()))
+	return r.file.resolved
 }

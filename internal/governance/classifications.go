@@ -186,6 +186,9 @@ const (
 // Levels lists them from the lowest to the highest.
 func Levels() []Level { return []Level{Public, Internal, Confidential, Restricted, Secret} }
 
+// IsSensitive reports whether the level is Confidential or above.
+func (l Level) IsSensitive() bool { return Confidential.Max(l) == l }
+
 // Max returns the higher of two levels. The empty level is below all others.
 func (l Level) Max(other Level) Level {
 	if order := Levels(); slices.Index(order, other) > slices.Index(order, l) {
