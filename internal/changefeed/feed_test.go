@@ -267,3 +267,35 @@ func TestASchemaThatWasUnknownForAWhileIsComparedWithTheLastKnown(t *testing.T) 
 	require.NoError(t, err)
 	assert.Equal(t, []string{"dw.t: its columns are now unknown", "dw.t: its columns are now known", "dw.t: removed column a, added column b"}, summaries(p))
 }
+
+// meeting is a store at which two polls for heads arrive before either goes on.
+type meeting struct {
+	changefeed.Store
+
+	arrived sync.WaitGroup
+}
+
+func (m *meeting) Heads(ctx context.Context) (map[catalog.Tenant]int64, error) {
+	m.arrived.Done()
+	m.arrived.Wait()
+	return m.Store.Heads(ctx)
+}
+
+func TestTwoPollsAtOnceWakeFollowersOnce(t *testing.T) {
+	r := newRecord(t)
+	store := &meeting{Store: pgchangefeed.New(r.db)}
+	feed := changefeed.New(store, 30)
+	follower, _, err := feed.Follow(t.Context(), tenant, changefeed.Filter{}, page.Request{First: 10})
+	require.NoError(t, err)
+	gone, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = follower.Next(gone)
+	require.ErrorIs(t, err, context.Canceled)
+
+	store.arrived.Add(2)
+	var polls sync.WaitGroup
+	for range 2 {
+		polls.Go(func() { assert.NoError(t, feed.Chores()[1].Do(t.Context())) })
+	}
+	polls.Wait()
+}

@@ -86,9 +86,9 @@ func (h *heads) await(ctx context.Context, tenant catalog.Tenant, sequence int64
 func (s *Service) wakeFollowers(ctx context.Context) error {
 	h := &s.heads
 	h.mu.Lock()
-	awaited := h.renewed != nil
+	awaited := h.renewed
 	h.mu.Unlock()
-	if !awaited {
+	if awaited == nil {
 		return nil
 	}
 	known, err := s.store.Heads(ctx)
@@ -97,7 +97,9 @@ func (s *Service) wakeFollowers(ctx context.Context) error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	close(h.renewed)
-	h.known, h.renewed = known, nil
+	if h.renewed == awaited { // Or else another poll has woken them meanwhile.
+		close(awaited)
+		h.known, h.renewed = known, nil
+	}
 	return nil
 }
