@@ -53,6 +53,9 @@ sql:
           - { column: cleanup_plans.obstacles, go_type: { import: &cleanup github.com/headwater-catalog/headwater/internal/asset/cleanup, type: Obstacle, slice: true } }
           - { column: cleanup_items.subject, go_type: { import: *cleanup, type: Subject } }
           - { db_type: webhook_id, go_type: { import: *catalog, type: WebhookID } }
+          - { db_type: term_id, go_type: { import: *catalog, type: TermID } }
+          - { db_type: term_id, nullable: true, go_type: { import: *catalog, type: TermID, pointer: true } }
+          - { db_type: violation_id, go_type: { import: *catalog, type: ViolationID } }
           - { column: webhooks.filter, go_type: { import: github.com/headwater-catalog/headwater/internal/changefeed, type: Filter } }
           - { column: webhooks.keys, go_type: { import: &webhook github.com/headwater-catalog/headwater/internal/changefeed/webhook, type: Key, slice: true } }
           - { column: webhook_deliveries.delivery, go_type: { import: *webhook, type: Delivery } }
