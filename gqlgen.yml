@@ -188,6 +188,13 @@ models:
   WebhookOptions: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.Options }
   WebhookState: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.State }
 
+  QualityRule: *node
+  QualityDimension: { model: github.com/headwater-catalog/headwater/internal/quality.Dimension }
+  QualityRuleKind: { model: github.com/headwater-catalog/headwater/internal/quality.Kind }
+  QualityRuleOrigin: { model: github.com/headwater-catalog/headwater/internal/quality.Origin }
+  QualitySeverity: { model: github.com/headwater-catalog/headwater/internal/quality.Severity }
+  QualityVerdict: { model: github.com/headwater-catalog/headwater/internal/quality.Verdict }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }

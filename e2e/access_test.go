@@ -60,6 +60,7 @@ var allowed = []struct{ callers, fields string }{
 	{readers, "cleanUpCandidates cleanUpPlans cleanUpPlan"},
 	{"steward owner neighbor", "proposeCleanUp"},
 	{"viewer editor steward auditor owner neighbor", "approveCleanUp cancelCleanUp restoreCleanUp"},
+	{readers, "qualityRules qualityRule"},
 	{readers, "lookUpTables"},
 	{"ingester neighbor", "registerReport removeReport"},
 	{"editor steward owner neighbor", "createBadge revokeBadge"},

@@ -41,6 +41,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
 	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 	"github.com/headwater-catalog/headwater/internal/schemadiff"
@@ -241,6 +242,8 @@ type QueryResolver interface {
 	OwnershipRules(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.OwnershipRule], error)
 	OwnershipQueue(ctx context.Context, gaps []ownership.Gap, source *string, matching *string, first int, after *string) (*loaders.Connection[*loaders.OwnershipQueueItem], error)
 	OwnershipHistory(ctx context.Context, asset *string, owner *string, at *time.Time, first int, after *string) (*loaders.Connection[*loaders.OwnershipPeriod], error)
+	QualityRules(ctx context.Context, scope *model.QualityScope, dimensions []quality.Dimension, verdicts []quality.Verdict, first int, after *string) (*loaders.Connection[*loaders.QualityRule], error)
+	QualityRule(ctx context.Context, id string) (*loaders.QualityRule, error)
 	Reorganisation(ctx context.Context, id string) (*loaders.Reorganisation, error)
 	Reorganisations(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.Reorganisation], error)
 	Schedules(ctx context.Context, source *string, first int, after *string) (*loaders.Connection[*loaders.Schedule], error)
@@ -350,6 +353,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PreviewChangeInput", ec.unmarshalInputPreviewChangeInput),
 			graphql.NewInputUnmarshaler("ProposeCleanUpInput", ec.unmarshalInputProposeCleanUpInput),
 			graphql.NewInputUnmarshaler("ProposedFileInput", ec.unmarshalInputProposedFileInput),
+			graphql.NewInputUnmarshaler("QualityScope", ec.unmarshalInputQualityScope),
 			graphql.NewInputUnmarshaler("QueryBindingInput", ec.unmarshalInputQueryBindingInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
 			graphql.NewInputUnmarshaler("RegisterReportInput", ec.unmarshalInputRegisterReportInput),
@@ -499,7 +503,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "masking.graphqls" "neighbors.graphqls" "ownership.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
+//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "history.graphqls" "identity.graphqls" "map.graphqls" "masking.graphqls" "neighbors.graphqls" "ownership.graphqls" "quality.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1567,6 +1571,7 @@ type RemovedPayload {
 	{Name: "masking.graphqls", Input: sourceData("masking.graphqls"), BuiltIn: false},
 	{Name: "neighbors.graphqls", Input: sourceData("neighbors.graphqls"), BuiltIn: false},
 	{Name: "ownership.graphqls", Input: sourceData("ownership.graphqls"), BuiltIn: false},
+	{Name: "quality.graphqls", Input: sourceData("quality.graphqls"), BuiltIn: false},
 	{Name: "reorganisations.graphqls", Input: sourceData("reorganisations.graphqls"), BuiltIn: false},
 	{Name: "retention.graphqls", Input: sourceData("retention.graphqls"), BuiltIn: false},
 	{Name: "runs.graphqls", Input: sourceData("runs.graphqls"), BuiltIn: false},
@@ -2829,6 +2834,8 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_neighbors(ctx, field)
 	case "suggestedOwners":
 		return ec.fieldContext_Dataset_suggestedOwners(ctx, field)
+	case "qualityRules":
+		return ec.fieldContext_Dataset_qualityRules(ctx, field)
 	case "retentionAdvice":
 		return ec.fieldContext_Dataset_retentionAdvice(ctx, field)
 	case "retentionDecision":
@@ -4479,6 +4486,108 @@ func (ec *executionContext) childFields_ProposedFile(ctx context.Context, field 
 		return ec.fieldContext_ProposedFile_task(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ProposedFile", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityResult(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "at":
+		return ec.fieldContext_QualityResult_at(ctx, field)
+	case "verdict":
+		return ec.fieldContext_QualityResult_verdict(ctx, field)
+	case "checkedRows":
+		return ec.fieldContext_QualityResult_checkedRows(ctx, field)
+	case "failingRows":
+		return ec.fieldContext_QualityResult_failingRows(ctx, field)
+	case "partition":
+		return ec.fieldContext_QualityResult_partition(ctx, field)
+	case "message":
+		return ec.fieldContext_QualityResult_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityResult", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityResultConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_QualityResultConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_QualityResultConnection_edges(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_QualityResultConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_QualityResultConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityResultConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityResultEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_QualityResultEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_QualityResultEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityResultEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_QualityRule_id(ctx, field)
+	case "dataset":
+		return ec.fieldContext_QualityRule_dataset(ctx, field)
+	case "origin":
+		return ec.fieldContext_QualityRule_origin(ctx, field)
+	case "name":
+		return ec.fieldContext_QualityRule_name(ctx, field)
+	case "kind":
+		return ec.fieldContext_QualityRule_kind(ctx, field)
+	case "dimension":
+		return ec.fieldContext_QualityRule_dimension(ctx, field)
+	case "severity":
+		return ec.fieldContext_QualityRule_severity(ctx, field)
+	case "columns":
+		return ec.fieldContext_QualityRule_columns(ctx, field)
+	case "summary":
+		return ec.fieldContext_QualityRule_summary(ctx, field)
+	case "enabled":
+		return ec.fieldContext_QualityRule_enabled(ctx, field)
+	case "setBy":
+		return ec.fieldContext_QualityRule_setBy(ctx, field)
+	case "setAt":
+		return ec.fieldContext_QualityRule_setAt(ctx, field)
+	case "removedAt":
+		return ec.fieldContext_QualityRule_removedAt(ctx, field)
+	case "latest":
+		return ec.fieldContext_QualityRule_latest(ctx, field)
+	case "results":
+		return ec.fieldContext_QualityRule_results(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRule", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRuleConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_QualityRuleConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_QualityRuleConnection_edges(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_QualityRuleConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_QualityRuleConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRuleConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRuleEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_QualityRuleEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_QualityRuleEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRuleEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_RecordUsagePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -8093,6 +8202,28 @@ func (ec *executionContext) field_PartitionUsage_ages_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_QualityRule_results_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -9104,6 +9235,66 @@ func (ec *executionContext) field_Query_preview_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["rows"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_qualityRule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_qualityRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "scope",
+		func(ctx context.Context, v any) (*model.QualityScope, error) {
+			return ec.unmarshalOQualityScope2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityScope(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["scope"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "dimensions",
+		func(ctx context.Context, v any) ([]quality.Dimension, error) {
+			return ec.unmarshalOQualityDimension2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimensionᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dimensions"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "verdicts",
+		func(ctx context.Context, v any) ([]quality.Verdict, error) {
+			return ec.unmarshalOQualityVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdictᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["verdicts"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg4
 	return args, nil
 }
 
@@ -20040,6 +20231,38 @@ func (ec *executionContext) fieldContext_Dataset_suggestedOwners(_ context.Conte
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_OwnerSuggestion(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_qualityRules(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_qualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QualityRules(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalNQualityRule2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_qualityRules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
 		},
 	}
 	return fc, nil
@@ -37015,6 +37238,876 @@ func (ec *executionContext) fieldContext_ProposedFile_task(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _QualityResult_at(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_at(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.At, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityResult_verdict(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_verdict(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Verdict, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Verdict) graphql.Marshaler {
+			return ec.marshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_verdict(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "QualityVerdict")
+}
+
+func (ec *executionContext) _QualityResult_checkedRows(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_checkedRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CheckedRows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_checkedRows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "Long")
+}
+
+func (ec *executionContext) _QualityResult_failingRows(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_failingRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FailingRows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_failingRows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "Long")
+}
+
+func (ec *executionContext) _QualityResult_partition(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_partition(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Partition, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_partition(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityResult_message(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResult_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResult_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResult", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityResultConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityResult) graphql.Marshaler {
+			return ec.marshalNQualityResult2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResultᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityResultConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResult(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityResultConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Edge[*loaders.QualityResult]) graphql.Marshaler {
+			return ec.marshalNQualityResultEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityResultConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResultEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityResultConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResultConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _QualityResultConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityResultConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityResultEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResultEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityResultEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.QualityResult]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
+			return ec.marshalNQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityResultEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResult(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRule_id(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NodeID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, true, false, "ID")
+}
+
+func (ec *executionContext) _QualityRule_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRule",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRule_origin(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_origin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Origin, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Origin) graphql.Marshaler {
+			return ec.marshalNQualityRuleOrigin2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐOrigin(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_origin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "QualityRuleOrigin")
+}
+
+func (ec *executionContext) _QualityRule_name(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRule_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Kind) graphql.Marshaler {
+			return ec.marshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "QualityRuleKind")
+}
+
+func (ec *executionContext) _QualityRule_dimension(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_dimension(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dimension, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Dimension) graphql.Marshaler {
+			return ec.marshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_dimension(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "QualityDimension")
+}
+
+func (ec *executionContext) _QualityRule_severity(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_severity(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Severity, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Severity) graphql.Marshaler {
+			return ec.marshalNQualitySeverity2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_severity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "QualitySeverity")
+}
+
+func (ec *executionContext) _QualityRule_columns(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRule_summary(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_summary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Summary, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_summary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRule_enabled(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_enabled(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Enabled, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_enabled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _QualityRule_setBy(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_setBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetBy(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_setBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, true, false, "String")
+}
+
+func (ec *executionContext) _QualityRule_setAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_setAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SetAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_setAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityRule_removedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_removedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RemovedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_removedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityRule_latest(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_latest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Latest(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
+			return ec.marshalOQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_latest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRule",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResult(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRule_results(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_results(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Results(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.QualityResult]) graphql.Marshaler {
+			return ec.marshalNQualityResultConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_results(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRule",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResultConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_QualityRule_results_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalNQualityRule2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleConnection_edges(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.Edge[*loaders.QualityRule]) graphql.Marshaler {
+			return ec.marshalNQualityRuleEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRuleEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _QualityRuleConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v loaders.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleEdge_node(ctx context.Context, field graphql.CollectedField, obj *loaders.Edge[*loaders.QualityRule]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalNQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_node(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -39277,6 +40370,94 @@ func (ec *executionContext) fieldContext_Query_ownershipHistory(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_ownershipHistory_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_qualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_qualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QualityRules(ctx, fc.Args["scope"].(*model.QualityScope), fc.Args["dimensions"].([]quality.Dimension), fc.Args["verdicts"].([]quality.Verdict), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Connection[*loaders.QualityRule]) graphql.Marshaler {
+			return ec.marshalNQualityRuleConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_qualityRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRuleConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_qualityRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_qualityRule(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_qualityRule(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QualityRule(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalOQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_qualityRule(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_qualityRule_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -57195,6 +58376,62 @@ func UnmarshalProposedFileInput(ctx context.Context, raw any) (model.ProposedFil
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputQualityScope(ctx context.Context, obj any) (model.QualityScope, error) {
+	var it model.QualityScope
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"datasets", "sources", "owners"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "datasets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("datasets"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Datasets = data
+		case "sources":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sources"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sources = data
+		case "owners":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("owners"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Owners = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityScope unmarshals raw into the QualityScope input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityScope(ctx context.Context, raw any) (model.QualityScope, error) {
+	var out model.QualityScope
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityScope", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputQueryBindingInput(ctx context.Context, obj any) (collectors.Binding, error) {
 	var it collectors.Binding
 	if obj == nil {
@@ -60658,6 +61895,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Reorganisation(ctx, sel, obj)
+	case *loaders.QualityRule:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._QualityRule(ctx, sel, obj)
 	case *loaders.Owner:
 		if obj == nil {
 			return graphql.Null
@@ -64957,6 +66199,12 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_suggestedOwners(ctx, field, obj)
+				})
+		case "qualityRules":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_qualityRules(ctx, field, obj)
 				})
 		case "retentionAdvice":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -71458,6 +72706,344 @@ func (ec *executionContext) _ProposedFile(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var qualityResultImplementors = []string{"QualityResult"}
+
+func (ec *executionContext) _QualityResult(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityResult) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityResultImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityResult")
+		case "at":
+			out.Values[i] = ec._QualityResult_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "verdict":
+			out.Values[i] = ec._QualityResult_verdict(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "checkedRows":
+			out.Values[i] = ec._QualityResult_checkedRows(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "failingRows":
+			out.Values[i] = ec._QualityResult_failingRows(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "partition":
+			out.Values[i] = ec._QualityResult_partition(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "message":
+			out.Values[i] = ec._QualityResult_message(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityResultConnectionImplementors = []string{"QualityResultConnection"}
+
+func (ec *executionContext) _QualityResultConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.QualityResult]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityResultConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityResultConnection")
+		case "nodes":
+			out.Values[i] = ec._QualityResultConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._QualityResultConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityResultConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._QualityResultConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityResultEdgeImplementors = []string{"QualityResultEdge"}
+
+func (ec *executionContext) _QualityResultEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.QualityResult]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityResultEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityResultEdge")
+		case "cursor":
+			out.Values[i] = ec._QualityResultEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._QualityResultEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleImplementors = []string{"QualityRule", "Node"}
+
+func (ec *executionContext) _QualityRule(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityRule) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRule")
+		case "id":
+			out.Values[i] = ec._QualityRule_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dataset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRule_dataset(ctx, field, obj)
+				})
+		case "origin":
+			out.Values[i] = ec._QualityRule_origin(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "name":
+			out.Values[i] = ec._QualityRule_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "kind":
+			out.Values[i] = ec._QualityRule_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dimension":
+			out.Values[i] = ec._QualityRule_dimension(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "severity":
+			out.Values[i] = ec._QualityRule_severity(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "columns":
+			out.Values[i] = ec._QualityRule_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "summary":
+			out.Values[i] = ec._QualityRule_summary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "enabled":
+			out.Values[i] = ec._QualityRule_enabled(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "setBy":
+			out.Values[i] = ec._QualityRule_setBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "setAt":
+			out.Values[i] = ec._QualityRule_setAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "removedAt":
+			out.Values[i] = ec._QualityRule_removedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "latest":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRule_latest(ctx, field, obj)
+				})
+		case "results":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRule_results(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleConnectionImplementors = []string{"QualityRuleConnection"}
+
+func (ec *executionContext) _QualityRuleConnection(ctx context.Context, sel ast.SelectionSet, obj *loaders.Connection[*loaders.QualityRule]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRuleConnection")
+		case "nodes":
+			out.Values[i] = ec._QualityRuleConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._QualityRuleConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRuleConnection_totalCount(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._QualityRuleConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleEdgeImplementors = []string{"QualityRuleEdge"}
+
+func (ec *executionContext) _QualityRuleEdge(ctx context.Context, sel ast.SelectionSet, obj *loaders.Edge[*loaders.QualityRule]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRuleEdge")
+		case "cursor":
+			out.Values[i] = ec._QualityRuleEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._QualityRuleEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -71800,6 +73386,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_ownershipHistory(ctx, field)
+				})
+		case "qualityRules":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_qualityRules(ctx, field)
+				})
+		case "qualityRule":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_qualityRule(ctx, field)
 				})
 		case "reorganisation":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -82050,6 +83648,185 @@ func (ec *executionContext) marshalNProposedFileRole2githubᚗcomᚋheadwaterᚑ
 	return res
 }
 
+func (ec *executionContext) unmarshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx context.Context, v any) (quality.Dimension, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Dimension(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx context.Context, sel ast.SelectionSet, v quality.Dimension) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityDimension!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNQualityResult2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.QualityResult) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityResult!")
+		return graphql.Null
+	}
+	return ec._QualityResult(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityResultConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.QualityResult]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityResultConnection!")
+		return graphql.Null
+	}
+	return ec._QualityResultConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityResultEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v loaders.Edge[*loaders.QualityResult]) graphql.Marshaler {
+	return ec._QualityResultEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNQualityResultEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Edge[*loaders.QualityResult]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityResultEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRule2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.QualityRule) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRule) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRule!")
+		return graphql.Null
+	}
+	return ec._QualityRule(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityRuleConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.QualityRule]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRuleConnection!")
+		return graphql.Null
+	}
+	return ec._QualityRuleConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityRuleEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx context.Context, sel ast.SelectionSet, v loaders.Edge[*loaders.QualityRule]) graphql.Marshaler {
+	return ec._QualityRuleEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNQualityRuleEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.Edge[*loaders.QualityRule]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRuleEdge2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx context.Context, v any) (quality.Kind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Kind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx context.Context, sel ast.SelectionSet, v quality.Kind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityRuleKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNQualityRuleOrigin2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐOrigin(ctx context.Context, v any) (quality.Origin, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Origin(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityRuleOrigin2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐOrigin(ctx context.Context, sel ast.SelectionSet, v quality.Origin) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityRuleOrigin!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNQualitySeverity2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx context.Context, v any) (quality.Severity, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Severity(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualitySeverity2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx context.Context, sel ast.SelectionSet, v quality.Severity) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualitySeverity!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx context.Context, v any) (quality.Verdict, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Verdict(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx context.Context, sel ast.SelectionSet, v quality.Verdict) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityVerdict!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNQueryBindingInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋcollectorsᚐBinding(ctx context.Context, v any) (collectors.Binding, error) {
 	res, err := ec.unmarshalInputQueryBindingInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -85608,6 +87385,100 @@ func (ec *executionContext) marshalOPresence2ᚕgithubᚗcomᚋheadwaterᚑcatal
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPresence2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋcatalogᚐPresence(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOQualityDimension2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimensionᚄ(ctx context.Context, v any) ([]quality.Dimension, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]quality.Dimension, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOQualityDimension2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimensionᚄ(ctx context.Context, sel ast.SelectionSet, v []quality.Dimension) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalOQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityResult(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRule) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityRule(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOQualityScope2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityScope(ctx context.Context, v any) (*model.QualityScope, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputQualityScope(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOQualityVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdictᚄ(ctx context.Context, v any) ([]quality.Verdict, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]quality.Verdict, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOQualityVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdictᚄ(ctx context.Context, sel ast.SelectionSet, v []quality.Verdict) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {

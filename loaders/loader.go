@@ -34,6 +34,8 @@ type Stores struct {
 	Access      Access
 	BI          *bi.Service
 
+	Quality Quality
+
 	Changes  *changefeed.Service
 	Webhooks *webhook.Service
 }

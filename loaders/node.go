@@ -41,6 +41,8 @@ func (l *Loader) Node(ctx context.Context, id string) (Node, error) {
 		return asNode(ByID(ctx, id, l.Schedules))
 	case "schedulerun":
 		return asNode(ByID(ctx, id, l.ScheduleRuns))
+	case "qualityrule":
+		return asNode(ByID(ctx, id, l.QualityRules))
 	default:
 		return nil, nil
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality/results"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
@@ -51,6 +52,8 @@ type Services struct {
 	Connections *connection.Service
 	Masking     *masking.Service
 	Access      *access.Service
+
+	QualityResults *results.Service
 
 	Trail           *audit.Trail
 	Chain           *chain.Service

@@ -152,6 +152,7 @@ func newAPI(t testing.TB) api {
 			}),
 		},
 	}
+	addQuality(&a.config.Services, db)
 	addMasking(t, &a.config.Services, db)
 	a.addChanges(t)
 	return a.with(func(*server.Config) {})

@@ -14,6 +14,7 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 		services.Access.Chores(),
 		auditChores(settings, services),
 		changeChores(settings, services.Reads.Changes),
+		services.QualityResults.Chores(),
 		services.Value.Chores(),
 		services.CleanUp.Chores(),
 	)

@@ -996,6 +996,16 @@ type ProposedFileInput struct {
 	Task *string `json:"task,omitempty"`
 }
 
+// The datasets that match every list that is given and not empty. A value that names nothing is a NOT_FOUND error.
+type QualityScope struct {
+	// Datasets, under any of their aliases.
+	Datasets []string `json:"datasets,omitempty"`
+	// Names or aliases of sources.
+	Sources []string `json:"sources,omitempty"`
+	// Owners, in any role, each with all below it.
+	Owners []string `json:"owners,omitempty"`
+}
+
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
 type RecordUsageInput struct {
 	// The source that holds the datasets. A new one is created.

@@ -291,6 +291,40 @@ type Owner struct {
 	LeftAt      *time.Time
 }
 
+type QualityResult struct {
+	Tenant    catalog.Tenant
+	RuleID    catalog.QualityRuleID
+	At        time.Time
+	Verdict   string
+	Checked   *int64
+	Failing   *int64
+	Partition string
+	Message   string
+}
+
+type QualityRule struct {
+	Tenant    catalog.Tenant
+	ID        catalog.QualityRuleID
+	NameID    catalog.NameID
+	Origin    string
+	Name      string
+	Kind      string
+	Dimension string
+	Severity  string
+	Columns   []string
+	Summary   string
+	Enabled   bool
+	Spec      []byte
+	SetBy     string
+	SetAt     time.Time
+	RemovedAt *time.Time
+	Verdict   string
+	CheckedAt *time.Time
+	Failing   bool
+	JudgedAt  *time.Time
+	Alarming  bool
+}
+
 type ReorganisationMove struct {
 	Tenant           catalog.Tenant
 	ReorganisationID catalog.ReorganisationID

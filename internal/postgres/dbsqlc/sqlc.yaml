@@ -52,6 +52,9 @@ sql:
           - { db_type: cleanup_plan_id, go_type: { import: *catalog, type: CleanUpPlanID } }
           - { column: cleanup_plans.obstacles, go_type: { import: &cleanup github.com/headwater-catalog/headwater/internal/asset/cleanup, type: Obstacle, slice: true } }
           - { column: cleanup_items.subject, go_type: { import: *cleanup, type: Subject } }
+          - { db_type: quality_rule_id, go_type: { import: *catalog, type: QualityRuleID } }
+          - { db_type: quality_rule_id, nullable: true, go_type: { import: *catalog, type: QualityRuleID, pointer: true } }
+          - { db_type: incident_id, go_type: { import: *catalog, type: IncidentID } }
           - { db_type: webhook_id, go_type: { import: *catalog, type: WebhookID } }
           - { db_type: term_id, go_type: { import: *catalog, type: TermID } }
           - { db_type: term_id, nullable: true, go_type: { import: *catalog, type: TermID, pointer: true } }

@@ -19,12 +19,26 @@ const messages = defineMessages({
   en: {
     skip: "Skip to the content",
     menu: "Menu",
-    sections: { explore: "Explore", security: "Security", assets: "Assets", manage: "Manage", tools: "Tools" },
+    sections: {
+      explore: "Explore",
+      quality: "Quality",
+      security: "Security",
+      assets: "Assets",
+      manage: "Manage",
+      tools: "Tools",
+    },
   },
   zh: {
     skip: "跳到主要内容",
     menu: "菜单",
-    sections: { explore: "探索", security: "数据安全", assets: "资产管理", manage: "管理", tools: "工具" },
+    sections: {
+      explore: "探索",
+      quality: "数据质量",
+      security: "数据安全",
+      assets: "资产管理",
+      manage: "管理",
+      tools: "工具",
+    },
   },
 });
 

@@ -19,7 +19,7 @@ export interface MenuEntry {
   path: string;
   label: Translated<string>;
   icon: LucideIcon;
-  section: "explore" | "security" | "assets" | "manage" | "tools";
+  section: "explore" | "quality" | "security" | "assets" | "manage" | "tools";
   order: number;
   /** Hides it from a viewer without this permission. */
   needs?: Permission;

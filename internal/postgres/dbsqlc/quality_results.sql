@@ -1,0 +1,75 @@
+-- name: QualityLock :exec
+SELECT pg_advisory_xact_lock(hashtextextended('headwater quality ' || @tenant::tenant, 0));
+
+-- QualityResultsInsert counts only what it inserts, and nothing so old that it may have been counted and pruned.
+-- name: QualityResultsInsert :exec
+WITH stored AS (
+    INSERT INTO quality_results (tenant, rule_id, at, verdict, checked, failing, partition, message)
+    SELECT r.tenant, r.id, given.at, given.verdict, nullif(given.checked, -1), nullif(given.failing, -1), given.partition, given.message
+    FROM (
+        SELECT unnest(@rule_ids::quality_rule_id[]) AS rule_id, unnest(@ats::timestamptz[]) AS at, unnest(@verdicts::text[]) AS verdict,
+            unnest(@checked::bigint[]) AS checked, unnest(@failing::bigint[]) AS failing,
+            unnest(@partitions::text[]) AS partition, unnest(@messages::text[]) AS message
+    ) given
+    JOIN quality_rules r ON r.tenant = @tenant::tenant AND r.id = given.rule_id
+    WHERE r.removed_at IS NULL
+    ON CONFLICT DO NOTHING
+    RETURNING rule_id, at, verdict
+)
+INSERT INTO quality_days AS d (tenant, rule_id, day, passed, failed, errors)
+SELECT @tenant::tenant, rule_id, date_trunc('day', at, 'UTC'),
+    count(*) FILTER (WHERE verdict = 'PASS'), count(*) FILTER (WHERE verdict = 'FAIL'), count(*) FILTER (WHERE verdict = 'ERROR')
+FROM stored
+WHERE at >= @counted_from::timestamptz
+GROUP BY 2, 3
+ON CONFLICT (tenant, rule_id, day) DO UPDATE
+SET passed = d.passed + excluded.passed, failed = d.failed + excluded.failed, errors = d.errors + excluded.errors;
+
+-- name: QualityRulesJudge :exec
+UPDATE quality_rules r
+SET verdict = latest.verdict, checked_at = latest.at, failing = coalesce(judged.verdict = 'FAIL', false), judged_at = judged.at
+FROM unnest(@ids::quality_rule_id[]) given (id)
+CROSS JOIN LATERAL (
+    SELECT x.at, x.verdict FROM quality_results x WHERE x.tenant = @tenant::tenant AND x.rule_id = given.id ORDER BY x.at DESC, x.verdict LIMIT 1
+) latest
+LEFT JOIN LATERAL (
+    SELECT x.at, x.verdict FROM quality_results x WHERE x.tenant = @tenant::tenant AND x.rule_id = given.id AND x.verdict <> 'ERROR'
+    ORDER BY x.at DESC, x.verdict LIMIT 1
+) judged ON true
+WHERE r.tenant = @tenant::tenant AND r.id = given.id;
+
+-- QualityReportedRulesFind gives each name's dataset at least once, with each rule that it has from elsewhere.
+-- name: QualityReportedRulesFind :many
+SELECT given.id AS name_id, given.dataset_id, r.id AS rule_id, r.origin, r.name
+FROM names given
+JOIN names n ON n.tenant = given.tenant AND n.dataset_id = given.dataset_id
+LEFT JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id AND r.origin <> 'DEFINED'
+WHERE given.tenant = @tenant::tenant AND given.id = ANY (@ids::name_id[])
+ORDER BY r.id;
+
+-- QualityReportedRulesUpsert brings a removed rule back only for a result that came after its removal.
+-- name: QualityReportedRulesUpsert :exec
+INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, set_at)
+SELECT @tenant::tenant, given.id, given.name_id, given.origin, given.name, given.kind, given.dimension, given.severity,
+    ARRAY(SELECT jsonb_array_elements_text(given.columns)), given.summary, given.set_at
+FROM (
+    SELECT unnest(@ids::quality_rule_id[]) AS id, unnest(@name_ids::name_id[]) AS name_id, unnest(@origins::text[]) AS origin,
+        unnest(@names::text[]) AS name, unnest(@kinds::text[]) AS kind, unnest(@dimensions::text[]) AS dimension,
+        unnest(@severities::text[]) AS severity, unnest(@columns::jsonb[]) AS columns, unnest(@summaries::text[]) AS summary,
+        unnest(@set_ats::timestamptz[]) AS set_at
+) given
+ON CONFLICT (tenant, id) DO UPDATE
+SET name = excluded.name, kind = excluded.kind, dimension = excluded.dimension, severity = excluded.severity, columns = excluded.columns,
+    summary = excluded.summary, set_at = excluded.set_at, removed_at = NULL
+WHERE excluded.set_at > greatest(r.set_at, r.removed_at);
+
+-- name: QualityResultsPrune :exec
+DELETE FROM quality_results x USING quality_rules r
+WHERE x.tenant = r.tenant AND x.rule_id = r.id AND x.at < @before
+    AND (r.removed_at IS NOT NULL OR x.at <> r.checked_at AND x.at IS DISTINCT FROM r.judged_at);
+
+-- name: QualityDaysPrune :exec
+DELETE FROM quality_days WHERE day < @before;
+
+-- name: IncidentsPrune :exec
+DELETE FROM incidents WHERE closed_at < @before::timestamptz;

@@ -1,0 +1,172 @@
+package results_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/ingest"
+	"github.com/headwater-catalog/headwater/internal/postgres"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
+	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/results"
+)
+
+const tenant catalog.Tenant = "acme"
+
+var start = time.Now().Add(-24 * time.Hour).Truncate(time.Hour)
+
+type record struct {
+	t       *testing.T
+	db      *postgres.DB
+	store   *pgquality.Store
+	service *results.Service
+}
+
+func newRecord(t *testing.T) record {
+	t.Helper()
+	t.Parallel()
+	db := pgtest.Open(t)
+	return record{t, db, pgquality.New(db), results.New(pgquality.New(db))}
+}
+
+func (r record) table(name string) catalog.DatasetID {
+	r.t.Helper()
+	_, err := ingest.New(pgingest.New(r.db), ingest.Options{}).UpsertDatasets(r.t.Context(), tenant,
+		[]ingest.DatasetInput{{Source: "lake", Platform: "hive", Name: name}})
+	require.NoError(r.t, err)
+	return catalog.NewDatasetID(tenant, "lake", name)
+}
+
+func result(dataset catalog.DatasetID, rule string, minute int, verdict quality.Verdict) results.Reported {
+	return results.Reported{
+		Rule:   quality.Rule{Dataset: dataset, Name: rule},
+		Result: quality.Result{At: start.Add(time.Duration(minute) * time.Minute), Verdict: verdict},
+	}
+}
+
+func (r record) report(all ...results.Reported) {
+	r.t.Helper()
+	assert.NoError(r.t, r.service.Report(r.t.Context(), tenant, all))
+}
+
+func (r record) lines(query string, args ...any) (lines []string) {
+	r.t.Helper()
+	require.NoError(r.t, r.db.Transact(r.t.Context(), tenant, func(tx pgx.Tx) (err error) {
+		rows, _ := tx.Query(r.t.Context(), query, args...)
+		lines, err = pgx.CollectRows(rows, pgx.RowTo[string])
+		return err
+	}))
+	return lines
+}
+
+// incidents gives each as the minutes that it lasted, and its rules.
+func (r record) incidents(dataset catalog.DatasetID) []string {
+	return r.lines(`
+		SELECT format('%s-%s %s', extract(epoch FROM opened_at - $2)::int / 60, extract(epoch FROM closed_at - $2)::int / 60, string_agg(r.name, ' ' ORDER BY r.name))
+		FROM incidents i JOIN incident_failures f ON f.incident_id = i.id JOIN quality_rules r ON r.id = f.rule_id
+		WHERE i.name_id = $1 GROUP BY i.id, opened_at, closed_at ORDER BY opened_at`, catalog.NameID(dataset), start)
+}
+
+func TestADatasetHasOneIncidentUntilAllItsRulesPass(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	r.report(result(orders, "a", 1, quality.Pass), result(orders, "b", 1, quality.Error))
+	assert.Empty(t, r.incidents(orders), "an error opens none")
+
+	r.report(result(orders, "a", 2, quality.Fail))
+	r.report(result(orders, "A", 3, quality.Fail))
+	r.report(result(orders, "a", 4, quality.Pass), result(orders, "b", 4, quality.Fail))
+	r.report(result(orders, "b", 5, quality.Error))
+	assert.Equal(t, []string{"2- a b"}, r.incidents(orders), "an error closes none")
+
+	r.report(result(orders, "b", 6, quality.Pass))
+	r.report(result(orders, "a", 3, quality.Fail))
+	assert.Equal(t, []string{"2-6 a b"}, r.incidents(orders), "old news opens none")
+
+	r.report(result(orders, "b", 7, quality.Fail))
+	assert.Equal(t, []string{"2-6 a b", "7- b"}, r.incidents(orders))
+}
+
+func TestAWarningOpensNoIncident(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	warning := result(orders, "a", 1, quality.Fail)
+	warning.Rule.Severity = quality.Warning
+	r.report(warning)
+	assert.Empty(t, r.incidents(orders))
+	r.report(result(orders, "a", 2, quality.Fail))
+	assert.Equal(t, []string{"2- a"}, r.incidents(orders))
+}
+
+func TestOrderRepeatsAndRacesChangeNothing(t *testing.T) {
+	r := newRecord(t)
+	verdicts := []quality.Verdict{quality.Pass, quality.Fail, quality.Error}
+	state := func(dataset catalog.DatasetID) []string {
+		return r.lines(`
+			SELECT concat_ws(' ', r.name, r.verdict, r.failing, (SELECT concat_ws('/', sum(passed), sum(failed), sum(errors)) FROM quality_days WHERE rule_id = r.id),
+				(SELECT count(*) FROM incident_failures WHERE rule_id = r.id AND ended_at IS NULL),
+				(SELECT count(*) FROM incidents WHERE name_id = r.name_id AND closed_at IS NULL))
+			FROM quality_rules r WHERE r.name_id = $1 ORDER BY r.name`, catalog.NameID(dataset))
+	}
+	for seed := range uint64(8) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		tidy, untidy := r.table(fmt.Sprint("dw.tidy", seed)), r.table(fmt.Sprint("dw.untidy", seed))
+		var all []results.Reported
+		for range 12 {
+			all = append(all, result(tidy, fmt.Sprint("rule", random.IntN(3)), random.IntN(5), verdicts[random.IntN(3)]))
+		}
+		r.report(all...)
+
+		all = slices.Concat(all, all)
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		var racing sync.WaitGroup
+		for part := range slices.Chunk(all, 8) {
+			racing.Go(func() {
+				for _, one := range part {
+					one.Rule.Dataset = untidy
+					r.report(one)
+				}
+			})
+		}
+		racing.Wait()
+		require.NotEmpty(t, state(tidy))
+		require.Equal(t, state(tidy), state(untidy), "seed %d", seed)
+	}
+}
+
+func TestABadResultStoresNone(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	for cause, bad := range map[string]results.Reported{
+		"ahead of the server's clock": result(orders, "b", 48*60, quality.Pass),
+		"is no verdict":               result(orders, "b", 1, "OK"),
+		"name is empty":               result(orders, " ", 1, quality.Pass),
+		"there is no dataset":         result(catalog.DatasetID{1}, "b", 1, quality.Pass),
+	} {
+		require.ErrorContains(t, r.service.Report(t.Context(), tenant, []results.Reported{result(orders, "a", 1, quality.Fail), bad}), cause)
+	}
+	assert.Empty(t, r.lines(`SELECT name FROM quality_rules`))
+}
+
+func TestPruningSparesWhatAnOpenIncidentRestsOn(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	for minute, verdict := range []quality.Verdict{quality.Fail, quality.Pass, quality.Fail, quality.Error, quality.Error} {
+		r.report(result(orders, "a", minute, verdict))
+	}
+	require.NoError(t, r.store.Prune(t.Context(), time.Now(), time.Now()))
+	assert.Equal(t, []string{"FAIL", "ERROR"}, r.lines(`SELECT verdict FROM quality_results ORDER BY at`))
+	r.report(result(orders, "a", 5, quality.Error))
+	assert.Equal(t, []string{"2- a"}, r.incidents(orders))
+}
