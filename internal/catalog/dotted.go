@@ -22,6 +22,9 @@ func splitParts(name string) []string {
 	}
 }
 
+// JoinName is the reverse of SplitName.
+func JoinName(parts ...string) string { return joinParts(parts) }
+
 // SplitName returns the unquoted parts of a table's dotted name.
 func SplitName(name string) []string { return splitParts(name) }
 

@@ -16,3 +16,6 @@ func InQuarantine(name string) bool {
 
 // SampleAlias is what sampling calls the table that it reads, so that query history does not take it for a reader.
 const SampleAlias = "headwater_sample"
+
+// ScanAlias is the same for quality rules and profiles.
+const ScanAlias = "headwater_scan"

@@ -8,8 +8,9 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// ownStatement matches a sample, and the statements of a clean-up that could pass for a use of a table.
-var ownStatement = regexp.MustCompile(`(?s)^SELECT .* AS ` + catalog.SampleAlias + ` LIMIT \S+$|^(ALTER TABLE|RENAME TABLE|SELECT EXISTS) .*` +
+// ownStatement matches a sample, a scan for quality rules, and the statements of a clean-up that could pass for a use of a table.
+var ownStatement = regexp.MustCompile(`(?s)^SELECT .* AS ` + catalog.SampleAlias + ` LIMIT \S+$|^(SET STATEMENT .* FOR )?SELECT .* AS ` +
+	catalog.ScanAlias + `\b|^(ALTER TABLE|RENAME TABLE|SELECT EXISTS) .*` +
 	catalog.Quarantine + `|^CREATE TABLE .?` + catalog.Quarantine + `.* LIKE `)
 
 // isOwn reports whether Headwater itself ran a statement. That is no usage, or every table that it samples would seem

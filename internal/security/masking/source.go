@@ -49,6 +49,8 @@ type Selection struct {
 	Table   connection.Table
 	Columns []Column
 	Limit   int64 // Zero reads all rows.
+	// From, if it is set, follows FROM in the table's place. It is SQL that picks some of the table's rows.
+	From string
 }
 
 // MaxRowBytes is the most that one row of a source may have.
@@ -78,11 +80,14 @@ func (t Target) Taken() error {
 
 // Why a source refuses a statement.
 const (
-	Denied   = "the connection's account lacks a right"
-	Missing  = "a table, a column or a schema is not there; if it was, collect the source again"
-	Locked   = "a table is locked"
-	Depended = "something depends on what was made before"
-	Unfit    = "a value does not fit its column"
+	Denied    = "the connection's account lacks a right"
+	Missing   = "a table, a column or a schema is not there; if it was, collect the source again"
+	Locked    = "a table is locked"
+	Depended  = "something depends on what was made before"
+	Unfit     = "a value does not fit its column"
+	Mistyped  = "a function is not there, or types do not fit together"
+	Malformed = "the SQL is malformed"
+	Repeated  = "two columns of a result have the same name"
 )
 
 // Refused is a session's error for a statement that the source turned down. The reason may be empty.

@@ -2,6 +2,7 @@
 package mysqlrows
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -30,6 +31,7 @@ var reasons = map[uint16]string{
 	1044: masking.Denied, 1142: masking.Denied, 1143: masking.Denied, 1227: masking.Denied, 1290: masking.Denied,
 	1049: masking.Missing, 1054: masking.Missing, 1146: masking.Missing, 1356: masking.Missing,
 	1205: masking.Locked, 1264: masking.Unfit, 1265: masking.Unfit, 1292: masking.Unfit, 1366: masking.Unfit,
+	1267: masking.Mistyped, 1305: masking.Mistyped, 1064: masking.Malformed, 1060: masking.Repeated,
 }
 
 type session struct {
@@ -38,19 +40,21 @@ type session struct {
 }
 
 // Dial implements masking.Dial.
-func Dial(ctx context.Context, url, _ string) (masking.Session, error) {
+func Dial(ctx context.Context, url, _ string) (masking.Session, error) { return dial(ctx, url) }
+
+func dial(ctx context.Context, url string) (session, error) {
 	pool, err := mysqlsource.Open(ctx, url)
 	if err != nil {
-		return nil, err
+		return session{}, err
 	}
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return nil, errors.Join(err, pool.Close())
+		return session{}, errors.Join(err, pool.Close())
 	}
 	s := session{pool, conn}
 	if err := s.exec(ctx, settings); err != nil {
 		s.Close()
-		return nil, err
+		return session{}, err
 	}
 	return s, nil
 }
@@ -105,10 +109,15 @@ func kindOf(columnType string) mask.Kind {
 }
 
 func (s session) Read(ctx context.Context, selection masking.Selection, each masking.RowFunc) error {
-	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " + quote(selection.Table)
+	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " + cmp.Or(selection.From, quote(selection.Table))
 	if selection.Limit > 0 {
 		query += fmt.Sprintf(" LIMIT %d", selection.Limit)
 	}
+	return s.read(ctx, query, each)
+}
+
+// read leaves its transaction open.
+func (s session) read(ctx context.Context, query string, each masking.RowFunc) error {
 	if deadline, limited := ctx.Deadline(); limited {
 		// So that the query does not outlast a server that died. MySQL reads the first, and MariaDB the second.
 		left := max(time.Until(deadline), 0) + time.Second
@@ -126,7 +135,11 @@ func (s session) Read(ctx context.Context, selection masking.Selection, each mas
 	}
 	defer rows.Close()
 	defer cancel() // First, or closing would read all the rest.
-	cells := make([][]byte, len(selection.Columns))
+	names, err := rows.Columns()
+	if err != nil {
+		return clean(err)
+	}
+	cells := make([][]byte, len(names))
 	into := lo.Times(len(cells), func(i int) any { return (*sql.RawBytes)(&cells[i]) })
 	for rows.Next() {
 		if err := rows.Scan(into...); err != nil {

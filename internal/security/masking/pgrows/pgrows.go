@@ -2,6 +2,7 @@
 package pgrows
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ import (
 
 // settings make values look the same whatever the server's defaults. They last one transaction, as a pooler may ask.
 const settings = `SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres;
-	SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 1; SET LOCAL lock_timeout = '10s'`
+	SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 1; SET LOCAL lock_timeout = '10s'; SET LOCAL standard_conforming_strings = on`
 
 var kinds = map[uint32]mask.Kind{
 	pgtype.Int2OID: mask.Integer, pgtype.Int4OID: mask.Integer, pgtype.Int8OID: mask.Integer, pgtype.NumericOID: mask.Decimal,
@@ -36,15 +37,20 @@ var reasons = map[string]string{
 	pgerrcode.UndefinedTable: masking.Missing, pgerrcode.UndefinedColumn: masking.Missing, pgerrcode.InvalidSchemaName: masking.Missing,
 	pgerrcode.LockNotAvailable: masking.Locked, pgerrcode.DependentObjectsStillExist: masking.Depended,
 	pgerrcode.DatetimeFieldOverflow: masking.Unfit, pgerrcode.CharacterNotInRepertoire: masking.Unfit,
+	pgerrcode.UndefinedFunction: masking.Mistyped, pgerrcode.DatatypeMismatch: masking.Mistyped, pgerrcode.SyntaxError: masking.Malformed,
 }
 
 type session struct{ conn *pgx.Conn }
 
 // Dial implements masking.Dial.
 func Dial(ctx context.Context, url, database string) (masking.Session, error) {
+	return dial(ctx, url, database)
+}
+
+func dial(ctx context.Context, url, database string) (session, error) {
 	conn, err := pgsource.Open(ctx, url, database)
 	if err != nil {
-		return nil, err
+		return session{}, err
 	}
 	conn.PgConn().Frontend().SetMaxBodyLen(masking.MaxRowBytes)
 	return session{conn}, nil
@@ -93,11 +99,16 @@ func (s session) Describe(ctx context.Context, table connection.Table) (fields [
 
 // Read hands on the cells as they lie in the driver's buffer. Unlike COPY's, they need no splitting or unescaping.
 func (s session) Read(ctx context.Context, selection masking.Selection, each masking.RowFunc) error {
-	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " + quote(selection.Table)
+	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " + cmp.Or(selection.From, quote(selection.Table))
 	if selection.Limit > 0 {
 		query += fmt.Sprintf(" LIMIT %d", selection.Limit)
 	}
-	if _, err := s.conn.Exec(ctx, begin(ctx, "READ ONLY")); err != nil {
+	return s.read(ctx, "", query, each)
+}
+
+// read leaves its transaction open. The extended protocol takes no second statement in a query.
+func (s session) read(ctx context.Context, moreSettings, query string, each masking.RowFunc) error {
+	if _, err := s.conn.Exec(ctx, begin(ctx, "READ ONLY")+moreSettings); err != nil {
 		return clean(err)
 	}
 	ctx, cancel := context.WithCancel(ctx)

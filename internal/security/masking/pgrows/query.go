@@ -1,0 +1,36 @@
+package pgrows
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
+)
+
+// Queries is a session for a caller that writes its own SELECTs, and answers for what they give away.
+type Queries struct {
+	session session
+	schema  string
+}
+
+// DialQueries connects for queries in which a bare name is that of a table beside this one.
+func DialQueries(ctx context.Context, url string, table connection.Table) (Queries, error) {
+	s, err := dial(ctx, url, table.Database)
+	return Queries{s, table.Schema}, err
+}
+
+// Describe returns a table's columns as they are now.
+func (q Queries) Describe(ctx context.Context, table connection.Table) ([]masking.Field, error) {
+	return q.session.Describe(ctx, table)
+}
+
+// Query calls each for the rows of one statement, in a read-only transaction that it rolls back.
+func (q Queries) Query(ctx context.Context, query string, each masking.RowFunc) error {
+	defer func() { _, _ = q.session.conn.Exec(ctx, "ROLLBACK") }()
+	return q.session.read(ctx, "; SET LOCAL search_path = "+pgx.Identifier{q.schema}.Sanitize(), query, each)
+}
+
+// Close ends the session.
+func (q Queries) Close() { q.session.Close() }
