@@ -13,6 +13,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgmasking"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
+	"github.com/headwater-catalog/headwater/internal/security/masking/hiverows"
 	"github.com/headwater-catalog/headwater/internal/security/masking/keyring"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mysqlrows"
 	"github.com/headwater-catalog/headwater/internal/security/masking/pgrows"
@@ -74,7 +75,7 @@ func (s *stores) wireMasking(services *resolvers.Services, settings *serveSettin
 	services.Masking = masking.New(masking.Config{
 		Store: pgmasking.New(s.db), Catalog: services.Reads.Catalog, Labels: services.Reads.Governance,
 		Ingest: services.Ingest, Auth: services.Auth, Audit: services.Trail, Connections: services.Connections,
-		Engines: map[connection.Engine]masking.Dial{connection.Postgres: pgrows.Dial, connection.MySQL: mysqlrows.Dial},
+		Engines: map[connection.Engine]masking.Dial{connection.Postgres: pgrows.Dial, connection.MySQL: mysqlrows.Dial, connection.Hive: hiverows.Dial},
 		Masters: settings.masterKey.keys, Logger: log,
 	})
 	services.Reads.Masking = services.Masking

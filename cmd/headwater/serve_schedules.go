@@ -11,10 +11,12 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/pflag"
 
+	"github.com/headwater-catalog/headwater/collectors/hive"
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/collectors/mysql"
 	"github.com/headwater-catalog/headwater/collectors/postgres"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
@@ -88,6 +90,7 @@ func (s *stores) scheduleKinds(writes *ingest.Service, labels *governance.Servic
 		return schedule.SchemaKind(name, address.Reach{Schemes: schemes, Files: len(schemes) == 0}, kinds.Open, s.catalogs(writes, copies))
 	})
 	samples := []schedule.Kind{
+		schedule.SampleKind("hive", connection.Hive.Reach(connection.Read), hive.OpenSampler, labels),
 		schedule.SampleKind("mysql", address.Reach{Schemes: kinds.Schemes("mysql")}, mysql.OpenSampler, labels),
 		schedule.SampleKind("postgres", address.Reach{Schemes: kinds.Schemes("postgres")}, postgres.OpenSampler, labels),
 	}

@@ -3,6 +3,7 @@ package connection
 import (
 	"github.com/headwater-catalog/headwater/collectors/kinds"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/hivesource"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
 
@@ -13,7 +14,7 @@ type Engine string
 const (
 	Postgres Engine = "postgres"
 	MySQL    Engine = "mysql"
-	Hive     Engine = "hive" // Its metastore.
+	Hive     Engine = "hive" // Or Spark. Rows come through HiveServer2, and clean-up goes to the metastore.
 )
 
 // EngineOf returns the engine of a platform, or an Invalid error.
@@ -36,10 +37,16 @@ func UsesOf(platform catalog.Platform) []Use {
 	case Postgres, MySQL:
 		return []Use{Read, Write, Grant, CleanUp}
 	case Hive:
-		return []Use{CleanUp}
+		return []Use{Read, CleanUp}
 	default:
 		return nil
 	}
 }
 
-func (e Engine) reach() address.Reach { return address.Reach{Schemes: kinds.Schemes(string(e))} }
+// Reach returns the addresses that the engine takes for a use.
+func (e Engine) Reach(use Use) address.Reach {
+	if e == Hive && use == Read {
+		return address.Reach{Schemes: hivesource.Schemes(), Standardize: hivesource.Standardize, Harmless: hivesource.HarmlessOptions()}
+	}
+	return address.Reach{Schemes: kinds.Schemes(string(e))}
+}

@@ -43,7 +43,7 @@ func (s *Service) Set(ctx context.Context, tenant catalog.Tenant, id catalog.Sou
 	if c.Address.Via == address.Path {
 		return catalog.Invalid("a connection takes a URL, or a reference to one, and no PATH")
 	}
-	if err := s.policies.Of(tenant).Admit(c.Address, engine.reach()); err != nil {
+	if err := s.policies.Of(tenant).Admit(c.Address, engine.Reach(c.Use)); err != nil {
 		return err
 	}
 	return s.store.SetConnection(ctx, tenant, source.ID, c)
@@ -70,7 +70,7 @@ func (s *Service) Open(ctx context.Context, tenant catalog.Tenant, id catalog.So
 	}
 	for _, c := range all[source.ID] {
 		if c.Use == use {
-			target, err := s.policies.Of(tenant).Resolve(c.Address, engine.reach())
+			target, err := s.policies.Of(tenant).Resolve(c.Address, engine.Reach(use))
 			return Link{Engine: engine, Target: target}, err
 		}
 	}

@@ -35,17 +35,39 @@ type Address struct {
 type Reach struct {
 	Schemes []string // Of its URLs.
 	Files   bool
+
+	// Standardize, if it is set, rewrites a URL that has a syntax of its own. Its result is both what is checked and what
+	// is used. Its errors do not quote the URL.
+	Standardize func(string) (string, error)
+	// Harmless, if it is set, has all the parameters that a URL in the open may have.
+	Harmless []string
 }
 
-// parse accepts a URL whose password, if it has one, cannot be taken for another part of it.
-func (r Reach) parse(what, text string) (*url.URL, error) {
-	scheme, rest, _ := strings.Cut(text, "://")
-	if !slices.Contains(r.Schemes, scheme) {
-		return nil, catalog.Invalid("%s does not start with %s://", what, strings.Join(r.Schemes, ":// or "))
+// standardize refuses a URL of another kind, and leaves one in the usual syntax as it is.
+func (r Reach) standardize(what, text string) (string, error) {
+	if scheme, _, _ := strings.Cut(text, "://"); !slices.Contains(r.Schemes, scheme) {
+		return "", catalog.Invalid("%s does not start with %s://", what, strings.Join(r.Schemes, ":// or "))
 	}
+	if r.Standardize == nil {
+		return text, nil
+	}
+	text, err := r.Standardize(text)
+	if err != nil {
+		return "", catalog.Invalid("%s cannot be used: %v", what, err)
+	}
+	return text, nil
+}
+
+// parse returns a URL in the usual syntax, whose password, if it has one, cannot be taken for another part of it.
+func (r Reach) parse(what, text string) (string, *url.URL, error) {
+	text, err := r.standardize(what, text)
+	if err != nil {
+		return "", nil, err
+	}
+	_, rest, _ := strings.Cut(text, "://")
 	parsed, err := url.Parse(text)
 	if end := strings.IndexAny(rest, "/?#"); err != nil || end >= 0 && strings.Contains(rest[end:], "@") {
-		return nil, catalog.Invalid("%s is malformed: percent-encode any @, /, ?, #, %% or space in its user, password and parameters", what)
+		return "", nil, catalog.Invalid("%s is malformed: percent-encode any @, /, ?, #, %% or space in its user, password and parameters", what)
 	}
-	return parsed, nil
+	return text, parsed, nil
 }

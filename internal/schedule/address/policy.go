@@ -91,7 +91,7 @@ func (p Policy) admitVariable(name string) error {
 }
 
 func (p Policy) admitURL(text string, reach Reach) error {
-	parsed, err := reach.parse("the URL", text)
+	_, parsed, err := reach.parse("the URL", text)
 	if err != nil {
 		return err
 	}
@@ -100,11 +100,15 @@ func (p Policy) admitURL(text string, reach Reach) error {
 		return catalog.Invalid("the URL has a password: %s", advice)
 	}
 	parameters, err := url.ParseQuery(parsed.RawQuery)
-	for _, name := range plainParameters {
+	plain := plainParameters
+	if reach.Harmless != nil {
+		plain = reach.Harmless
+	}
+	for _, name := range plain {
 		parameters.Del(name)
 	}
 	if err != nil || len(parameters) > 0 || parsed.Fragment != "" {
-		return catalog.Invalid("the URL has a parameter other than %s: %s", strings.Join(plainParameters, ", "), advice)
+		return catalog.Invalid("the URL has a parameter other than %s: %s", strings.Join(plain, ", "), advice)
 	}
 	// The driver would fill in the server's PGPASSWORD, .pgpass or client certificate, for any user that the URL names.
 	if p.guest && strings.HasPrefix(parsed.Scheme, "postgres") {
@@ -133,7 +137,8 @@ func (p Policy) Resolve(a Address, reach Reach) (Target, error) {
 	case Path:
 		return Target{location: filepath.Clean(a.Value)}, confine(p.DataFolders, a.Value)
 	default:
-		return Target{location: a.Value}, nil
+		location, err := reach.standardize("the URL", a.Value)
+		return Target{location: location}, err
 	}
 }
 

@@ -39,7 +39,7 @@ func secretURL(holder, text string, reach Reach) (Target, error) {
 	if text == "" {
 		return Target{}, catalog.Invalid("%s is empty or not set on the server", holder)
 	}
-	parsed, err := reach.parse("the URL in "+holder, text)
+	text, parsed, err := reach.parse("the URL in "+holder, text)
 	if err != nil {
 		return Target{}, err
 	}

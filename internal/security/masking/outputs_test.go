@@ -168,5 +168,5 @@ FROM "lake"."users"`, `"`, "`"), view.Made.SQL)
 	assert.Equal(t, []string{"born"}, w.plan("users").Outdated(view))
 	w.must(w.RemoveOutput(w.ctx, w.tenant, view.ID))
 	requireCode(t, lo.T2(w.tryCreate(masking.View, "users", "v; DROP TABLE users")).B, catalog.CodeInvalid, "cannot be written safely")
-	requireCode(t, lo.T2(w.tryPreview("users")).B, catalog.CodeInvalid, "takes no connection for READ")
+	requireCode(t, lo.T2(w.tryPreview("users")).B, catalog.CodeConflict, "has no connection for READ")
 }

@@ -163,7 +163,7 @@ func (p *Plan) column(field Field) Column {
 	var reasons []Reason
 	for _, label := range slices.Concat(p.labels[""], p.labels[key]) {
 		m, reason := p.rules.of(label.Classification)
-		nested := label.Column != "" && p.key(label.Column) != key
+		nested := strings.Contains(field.Type, "<") || label.Column != "" && p.key(label.Column) != key
 		if m.Method.Parses() && (nested || field.Kind == mask.Binary || field.Kind == mask.Boolean) {
 			m, reason = redacted, UnfitPolicy
 		}

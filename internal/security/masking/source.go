@@ -17,7 +17,7 @@ type Dial func(ctx context.Context, url, database string) (Session, error)
 type Session interface {
 	// Describe returns a table's columns as they are now.
 	Describe(context.Context, connection.Table) ([]Field, error)
-	// Read calls each for the rows of one snapshot, in a read-only transaction. It returns each's error as it is.
+	// Read calls each for the rows of one snapshot, in a read-only transaction if the source has those. It returns each's error as it is.
 	// The session is of no more use after it.
 	Read(ctx context.Context, selection Selection, each RowFunc) error
 

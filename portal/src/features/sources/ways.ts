@@ -43,7 +43,7 @@ export function sampleAddress({ via, allowed: [first = ""] }: Way, kind: Sources
 function sampleLocation({ name, readsFiles, schemes: [scheme] }: SourcesKindFragment): string {
   if (readsFiles || !scheme) return "/srv/data/shop";
   if (name === "superset") return "https://USER:PASSWORD@HOST";
-  return /^(postgres|mysql)/.test(scheme) ? `${scheme}://USER:PASSWORD@HOST/DATABASE` : `${scheme}://HOST:PORT`;
+  return /^(postgres|mysql|hive2)/.test(scheme) ? `${scheme}://USER:PASSWORD@HOST/DATABASE` : `${scheme}://HOST:PORT`;
 }
 
 function shellWord(text: string): string {
