@@ -43,7 +43,7 @@ func (s *Service) editPlace(ctx context.Context, tenant catalog.Tenant, place Pl
 func (l located) is(column string) bool { return l.dataset.Platform.ColumnKey(column) == l.key }
 
 // checkExists refuses a column that the dataset is known to lack.
-func (l located) checkExists(ctx context.Context, tx Tx, tenant catalog.Tenant) error {
+func (l located) checkExists(ctx context.Context, tx ColumnReader, tenant catalog.Tenant) error {
 	if l.key == "" || l.dataset.Schema.IsZero() {
 		return nil
 	}
@@ -55,4 +55,23 @@ func (l located) checkExists(ctx context.Context, tx Tx, tenant catalog.Tenant) 
 		return catalog.NotFound("%s has no column %q", l.dataset.Name, l.key)
 	}
 	return nil
+}
+
+// ColumnReader reads datasets and their schemas.
+type ColumnReader interface {
+	Datasets(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]catalog.Dataset, error)
+	Schemas(context.Context, catalog.Tenant, []catalog.Digest) (map[catalog.Digest][]catalog.Column, error)
+}
+
+// FindColumn returns the dataset that an id stands for, and the key of its column. One that it is known to lack is NotFound.
+func FindColumn(ctx context.Context, r ColumnReader, tenant catalog.Tenant, id catalog.DatasetID, column string) (catalog.Dataset, string, error) {
+	if err := catalog.CheckName("a column's name", column); err != nil {
+		return catalog.Dataset{}, "", err
+	}
+	dataset, err := findOne(ctx, tenant, r.Datasets, id)
+	if err != nil {
+		return dataset, "", err
+	}
+	found := locate(dataset, column)
+	return dataset, found.key, found.checkExists(ctx, r, tenant)
 }

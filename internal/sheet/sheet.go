@@ -34,3 +34,11 @@ func AppendText(dst, text []byte) []byte {
 	}
 	return append(dst, '"')
 }
+
+// Unguard takes from a cell's text the apostrophe that AppendText puts before a formula's start.
+func Unguard(text string) string {
+	if len(text) > 1 && text[0] == '\'' && strings.IndexByte(formulaStarts, text[1]) >= 0 {
+		return text[1:]
+	}
+	return text
+}

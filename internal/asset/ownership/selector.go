@@ -69,8 +69,8 @@ func Matches(pattern, name string) bool {
 	return strings.Trim(string(p[i:]), "*") == ""
 }
 
-// Resolve checks a selector as a user gave it, and returns it with the main name of its source, which must exist.
-func (s Selector) Resolve(ctx context.Context, tx Tx, tenant catalog.Tenant) (Selector, error) {
+// Tidy checks a selector as a user gave it, and returns its one spelling.
+func (s Selector) Tidy() (Selector, error) {
 	s = Selector{catalog.NormalizeSource(s.Source), strings.TrimRight(strings.TrimSpace(s.Database), "./"), strings.TrimSpace(s.Pattern)}
 	if err := cmp.Or(CheckOptional("the source", s.Source), CheckOptional("the database", s.Database), CheckOptional("the pattern", s.Pattern)); err != nil {
 		return s, err
@@ -78,8 +78,14 @@ func (s Selector) Resolve(ctx context.Context, tx Tx, tenant catalog.Tenant) (Se
 	if strings.ContainsAny(s.Database, "*?") {
 		return s, catalog.Invalid("a database has no wildcards: give the pattern %.80q instead", s.Database+".*")
 	}
-	if s.Source == "" {
-		return s, nil
+	return s, nil
+}
+
+// Resolve is Tidy, and also gives the selector the main name of its source, which must exist.
+func (s Selector) Resolve(ctx context.Context, tx Tx, tenant catalog.Tenant) (Selector, error) {
+	s, err := s.Tidy()
+	if err != nil || s.Source == "" {
+		return s, err
 	}
 	id := catalog.NewSourceID(tenant, s.Source)
 	sources, err := tx.Sources(ctx, tenant, []catalog.SourceID{id})

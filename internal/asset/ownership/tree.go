@@ -13,6 +13,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/mistakes"
 )
 
 // Tree is all of a tenant's owners.
@@ -127,16 +128,16 @@ const maxCycleShown = 10
 
 // check finds the unknown parents, the people with members and the cycles that entries have brought. ids has the id of each entry.
 func (t Tree) check(entries []entry, ids []catalog.OwnerID) error {
-	var found problems
+	var found mistakes.List
 	lines, members := map[catalog.OwnerID]int{}, map[catalog.OwnerID]int{}
 	for i, e := range entries {
 		lines[ids[i]] = e.Line
 		switch parent, known := t[t[ids[i]].ParentID]; {
 		case e.Get(columnParent) == "":
 		case !known:
-			found.add(e.Line, "the parent of %.80q is %.80q, which is neither in the file nor in the catalog", e.name, e.Get(columnParent))
+			found.Add(e.Line, "the parent of %.80q is %.80q, which is neither in the file nor in the catalog", e.name, e.Get(columnParent))
 		case parent.Kind == governance.Person:
-			found.add(e.Line, "the parent of %.80q is %.80q, who is a person: give a team or a group", e.name, parent.Name)
+			found.Add(e.Line, "the parent of %.80q is %.80q, who is a person: give a team or a group", e.name, parent.Name)
 		}
 	}
 	for id, member := range t {
@@ -146,7 +147,7 @@ func (t Tree) check(entries []entry, ids []catalog.OwnerID) error {
 		}
 	}
 	for id, n := range members {
-		found.add(lines[id], "%.80q cannot be a person, as it is the parent of %s", t[id].Name, governance.Count(n, "owner"))
+		found.Add(lines[id], "%.80q cannot be a person, as it is the parent of %s", t[id].Name, governance.Count(n, "owner"))
 	}
 	for _, cycle := range t.Cycles(ids) {
 		// The stored tree has no cycle, so the last of the file's rows in one is what closes it.
@@ -155,9 +156,9 @@ func (t Tree) check(entries []entry, ids []catalog.OwnerID) error {
 		if len(names) > maxCycleShown {
 			names = append(names[:maxCycleShown], "…")
 		}
-		found.add(lines[cycle[last]], "its parent would make a cycle: %s → %s", strings.Join(names, " → "), names[0])
+		found.Add(lines[cycle[last]], "its parent would make a cycle: %s → %s", strings.Join(names, " → "), names[0])
 	}
-	return found.err()
+	return found.Err("imported")
 }
 
 // count adds a row to the result, and reports whether it changes anything.

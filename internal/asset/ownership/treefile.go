@@ -1,10 +1,8 @@
 package ownership
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -14,6 +12,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/csvfile"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/mistakes"
 )
 
 // Limits on a file of owners.
@@ -62,35 +61,6 @@ type entry struct {
 	leftAt  time.Time // Zero if the row gives no date.
 }
 
-// problem is what is wrong with one line.
-type problem struct {
-	line int
-	text string
-}
-
-type problems []problem
-
-func (p *problems) add(line int, format string, args ...any) {
-	*p = append(*p, problem{line, fmt.Sprintf(format, args...)})
-}
-
-const maxProblemsShown = 20
-
-func (p problems) err() error {
-	if len(p) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(p, func(a, b problem) int { return cmp.Compare(a.line, b.line) })
-	var text strings.Builder
-	for _, problem := range p[:min(len(p), maxProblemsShown)] {
-		fmt.Fprintf(&text, "\nline %d: %s", problem.line, problem.text)
-	}
-	if len(p) > maxProblemsShown {
-		fmt.Fprintf(&text, "\nand %d more", len(p)-maxProblemsShown)
-	}
-	return catalog.Invalid("nothing was imported, as the file has %s:%s", governance.Count(len(p), "problem"), &text)
-}
-
 // readTree returns a file's entries, and the headings that it does not know. It fails with every row that it cannot read.
 func readTree(text string) (entries []entry, ignored []string, err error) {
 	if len(text) > MaxFileBytes {
@@ -104,7 +74,7 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 	for row := range file.Rows() {
 		dates.Learn(row.Get(columnLeft))
 	}
-	var found problems
+	var found mistakes.List
 	lines := map[string]int{}
 	for row := range file.Rows() {
 		if len(entries)+len(found) == MaxFileRows {
@@ -113,9 +83,9 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 		e, err := readEntry(row, dates)
 		switch first := lines[strings.ToLower(e.name)]; {
 		case err != nil:
-			found.add(row.Line, "%v", err)
+			found.Add(row.Line, "%v", err)
 		case first > 0:
-			found.add(row.Line, "line %d already has %.80q, and an owner has one parent", first, e.name)
+			found.Add(row.Line, "line %d already has %.80q, and an owner has one parent", first, e.name)
 		default:
 			entries, lines[strings.ToLower(e.name)] = append(entries, e), row.Line
 		}
@@ -123,7 +93,7 @@ func readTree(text string) (entries []entry, ignored []string, err error) {
 	if len(entries)+len(found) == 0 {
 		return nil, nil, catalog.Invalid("the file has a header, but no rows")
 	}
-	return entries, file.Ignored, found.err()
+	return entries, file.Ignored, found.Err("imported")
 }
 
 func readEntry(row csvfile.Row[column], dates csvfile.Dates) (entry, error) {
