@@ -195,6 +195,19 @@ models:
   QualitySeverity: { model: github.com/headwater-catalog/headwater/internal/quality.Severity }
   QualityVerdict: { model: github.com/headwater-catalog/headwater/internal/quality.Verdict }
 
+  AssessmentState: { model: github.com/headwater-catalog/headwater/internal/maturity.AssessmentState }
+  AttestationState: { model: github.com/headwater-catalog/headwater/internal/maturity.AttestationState }
+  ControlState: { model: github.com/headwater-catalog/headwater/internal/maturity.ControlState }
+  LoadMaturityFrameworkPayload: { model: github.com/headwater-catalog/headwater/internal/maturity.Loading }
+  MaturityControl: { model: github.com/headwater-catalog/headwater/internal/maturity/framework.Control }
+  MaturityDay: { model: github.com/headwater-catalog/headwater/internal/maturity.Day }
+  MaturityDomain: { model: github.com/headwater-catalog/headwater/internal/maturity/framework.Domain }
+  MaturityFramework: { model: github.com/headwater-catalog/headwater/internal/maturity.Framework }
+  MaturityLevel: { model: github.com/headwater-catalog/headwater/internal/maturity/framework.Level }
+  MaturityMeasure: { model: github.com/headwater-catalog/headwater/internal/maturity/measure.Measure }
+  MaturityReading: { model: github.com/headwater-catalog/headwater/internal/maturity.Reading }
+  MaturityText: { model: github.com/headwater-catalog/headwater/internal/maturity/framework.Text }
+
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }
   TokenKind: { model: github.com/headwater-catalog/headwater/internal/auth.TokenKind }

@@ -120,6 +120,233 @@ type Alias struct {
 	Name string `json:"name"`
 }
 
+// What `applyForAssessment` takes.
+type ApplyForAssessmentInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The level to be confirmed.
+	TargetLevel int `json:"targetLevel"`
+	// Anything for the assessor.
+	Note string `json:"note"`
+}
+
+// A team's application for a level, and what became of it.
+type Assessment struct {
+	// Its id.
+	ID string `json:"id"`
+	// The team's name when it applied.
+	TeamName string `json:"teamName"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The level applied for.
+	TargetLevel int `json:"targetLevel"`
+	// How far it has come.
+	State AssessmentState `json:"state"`
+	// Who applied.
+	AppliedBy string `json:"appliedBy"`
+	// When.
+	AppliedAt time.Time `json:"appliedAt"`
+	// What they said.
+	Note string `json:"note"`
+	// Who assessed or withdrew it.
+	ClosedBy string `json:"closedBy"`
+	// When.
+	ClosedAt *time.Time `json:"closedAt"`
+	// What the assessor said.
+	Findings string `json:"findings"`
+	// The level that was reached. Null unless it passed or failed.
+	Level *int `json:"level"`
+	// The score that was reached.
+	Score *float64 `json:"score"`
+}
+
+// AssessmentReport includes the requested fields of the GraphQL type Assessment.
+// The GraphQL type's documentation follows.
+//
+// A team's application for a level, and what became of it.
+type AssessmentReport struct {
+	Assessment `json:"-"`
+	// All that the assessor found. It never changes.
+	Result *MaturityResult `json:"result"`
+}
+
+func (v *AssessmentReport) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*AssessmentReport
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.AssessmentReport = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Assessment)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalAssessmentReport struct {
+	Result *MaturityResult `json:"result"`
+
+	ID string `json:"id"`
+
+	TeamName string `json:"teamName"`
+
+	Framework string `json:"framework"`
+
+	TargetLevel int `json:"targetLevel"`
+
+	State AssessmentState `json:"state"`
+
+	AppliedBy string `json:"appliedBy"`
+
+	AppliedAt time.Time `json:"appliedAt"`
+
+	Note string `json:"note"`
+
+	ClosedBy string `json:"closedBy"`
+
+	ClosedAt *time.Time `json:"closedAt"`
+
+	Findings string `json:"findings"`
+
+	Level *int `json:"level"`
+
+	Score *float64 `json:"score"`
+}
+
+func (v *AssessmentReport) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *AssessmentReport) __premarshalJSON() (*__premarshalAssessmentReport, error) {
+	var retval __premarshalAssessmentReport
+
+	retval.Result = v.Result
+	retval.ID = v.Assessment.ID
+	retval.TeamName = v.Assessment.TeamName
+	retval.Framework = v.Assessment.Framework
+	retval.TargetLevel = v.Assessment.TargetLevel
+	retval.State = v.Assessment.State
+	retval.AppliedBy = v.Assessment.AppliedBy
+	retval.AppliedAt = v.Assessment.AppliedAt
+	retval.Note = v.Assessment.Note
+	retval.ClosedBy = v.Assessment.ClosedBy
+	retval.ClosedAt = v.Assessment.ClosedAt
+	retval.Findings = v.Assessment.Findings
+	retval.Level = v.Assessment.Level
+	retval.Score = v.Assessment.Score
+	return &retval, nil
+}
+
+// How far an application has come.
+type AssessmentState string
+
+const (
+	// It waits for a steward.
+	AssessmentStateApplied AssessmentState = "APPLIED"
+	// The team had the level that it applied for, or a higher one.
+	AssessmentStatePassed AssessmentState = "PASSED"
+	// It had a lower one.
+	AssessmentStateFailed AssessmentState = "FAILED"
+	// It was taken back.
+	AssessmentStateWithdrawn AssessmentState = "WITHDRAWN"
+)
+
+var AllAssessmentState = []AssessmentState{
+	AssessmentStateApplied,
+	AssessmentStatePassed,
+	AssessmentStateFailed,
+	AssessmentStateWithdrawn,
+}
+
+// What `attestControl` takes.
+type AttestControlInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The control's key, in any letter case. One that is decided by its reading is a CONFLICT.
+	Control string `json:"control"`
+	// What shows that it is met, in at most 4,000 characters. It cannot be blank.
+	Evidence string `json:"evidence"`
+	// At most 10 addresses, each http or https and without a user or password.
+	Links []string `json:"links"`
+	// For evidence that runs out before the control's `validDays` do.
+	ExpiresAt *time.Time `json:"expiresAt"`
+}
+
+// Somebody's word, with evidence, that a team meets a control.
+type Attestation struct {
+	// Its id.
+	ID string `json:"id"`
+	// Null in an assessment's result, if the team has been removed.
+	Team MaturityTeam `json:"team"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The control's key.
+	Control string `json:"control"`
+	// In an assessment's result, as it was then.
+	State AttestationState `json:"state"`
+	// What shows that the control is met.
+	Evidence string `json:"evidence"`
+	// Addresses of documents, each http or https. The server never fetches them.
+	Links []string `json:"links"`
+	// Who attested.
+	AttestedBy string `json:"attestedBy"`
+	// When.
+	AttestedAt time.Time `json:"attestedAt"`
+	// When it stops counting.
+	ExpiresAt time.Time `json:"expiresAt"`
+	// Who accepted or rejected it last.
+	ReviewedBy string `json:"reviewedBy"`
+	// Why.
+	ReviewNote string `json:"reviewNote"`
+}
+
+// What has become of an attestation.
+type AttestationState string
+
+const (
+	// It waits for review.
+	AttestationStatePending AttestationState = "PENDING"
+	// A reviewer has accepted it.
+	AttestationStateAccepted AttestationState = "ACCEPTED"
+	// A reviewer has rejected it.
+	AttestationStateRejected AttestationState = "REJECTED"
+	// It was taken back.
+	AttestationStateWithdrawn AttestationState = "WITHDRAWN"
+	// A later one took its place.
+	AttestationStateReplaced AttestationState = "REPLACED"
+	// Its time ran out while it waited or was accepted.
+	AttestationStateExpired AttestationState = "EXPIRED"
+)
+
+var AllAttestationState = []AttestationState{
+	AttestationStatePending,
+	AttestationStateAccepted,
+	AttestationStateRejected,
+	AttestationStateWithdrawn,
+	AttestationStateReplaced,
+	AttestationStateExpired,
+}
+
 // A way by which an actor comes.
 type AuditChannel string
 
@@ -902,6 +1129,33 @@ type ColumnInput struct {
 	Description string `json:"description,omitempty"`
 	// Whether the dataset is partitioned by it. List the key where `SELECT *` has it, which in Hive is last.
 	PartitionKey bool `json:"partitionKey,omitempty"`
+}
+
+// Whether a control is met, or why not.
+type ControlState string
+
+const (
+	// Its reading suffices, or an accepted attestation is in force.
+	ControlStateMet ControlState = "MET"
+	// Its reading does not suffice. No attestation makes up for that.
+	ControlStateShort ControlState = "SHORT"
+	// Nothing was measured, and nothing is attested.
+	ControlStateNoEvidence ControlState = "NO_EVIDENCE"
+	// An attestation waits for review.
+	ControlStateInReview ControlState = "IN_REVIEW"
+	// Its attestation has run out.
+	ControlStateExpired ControlState = "EXPIRED"
+	// The control's terms have changed since it was attested.
+	ControlStateOutdated ControlState = "OUTDATED"
+)
+
+var AllControlState = []ControlState{
+	ControlStateMet,
+	ControlStateShort,
+	ControlStateNoEvidence,
+	ControlStateInReview,
+	ControlStateExpired,
+	ControlStateOutdated,
 }
 
 // Copy includes the requested fields of the GraphQL type Copy.
@@ -1865,6 +2119,269 @@ var AllMatchField = []MatchField{
 	MatchFieldTag,
 	MatchFieldDescription,
 	MatchFieldColumnDescription,
+}
+
+// MaturityControl includes the requested fields of the GraphQL type MaturityControl.
+// The GraphQL type's documentation follows.
+//
+// One thing that a level asks of a team.
+type MaturityControl struct {
+	// Unique in its framework, in capitals.
+	Key string `json:"key"`
+	// The lowest level that asks for it.
+	Level int `json:"level"`
+	// What must hold.
+	Title MaturityText `json:"title"`
+	// What to do to meet it.
+	Guidance MaturityText `json:"guidance"`
+	// Null if it is only attested.
+	Measure *MaturityMeasure `json:"measure"`
+}
+
+// How a team measures up to one control.
+type MaturityControlResult struct {
+	// The control.
+	Control MaturityControl `json:"control"`
+	// Whether it is met, or why not.
+	State ControlState `json:"state"`
+	// Whether it takes an attestation: it has no measure, a restricted one, or nothing to measure.
+	Attestable bool `json:"attestable"`
+	// Null without a measure. For a restricted one it is null without its permission, and in an assessment's result.
+	Reading *MaturityReading `json:"reading"`
+	// The attestation that was accepted, even if it has expired or is of other terms.
+	Accepted *Attestation `json:"accepted"`
+	// The one that waits for review.
+	Pending *Attestation `json:"pending"`
+}
+
+// MaturityDay includes the requested fields of the GraphQL type MaturityDay.
+// The GraphQL type's documentation follows.
+//
+// Where a team stood on one day.
+type MaturityDay struct {
+	// Its start, in UTC.
+	Day time.Time `json:"day"`
+	// Under the framework as it was that day.
+	Level int `json:"level"`
+	// As in `MaturityResult`.
+	Score float64 `json:"score"`
+	// As in `MaturityResult`.
+	MeasuredScore float64 `json:"measuredScore"`
+}
+
+// MaturityDomain includes the requested fields of the GraphQL type MaturityDomain.
+// The GraphQL type's documentation follows.
+//
+// The controls on one subject.
+type MaturityDomain struct {
+	// Unique in its framework.
+	Key string `json:"key"`
+	// What to call it.
+	Title MaturityText `json:"title"`
+}
+
+// MaturityDomainResult includes the requested fields of the GraphQL type MaturityDomainResult.
+// The GraphQL type's documentation follows.
+//
+// How a team measures up in one domain.
+type MaturityDomainResult struct {
+	// The domain.
+	Domain MaturityDomain `json:"domain"`
+	// The level that the team would have if there were no other domain.
+	Level int `json:"level"`
+	// The mean progress of its controls, from 0 to 100.
+	Score float64 `json:"score"`
+	// In the framework's order.
+	Controls []MaturityControlResult `json:"controls"`
+}
+
+// A framework, without its controls.
+type MaturityFramework struct {
+	// Such as `metadata` or `security`.
+	Name string `json:"name"`
+	// What to call it.
+	Title MaturityText `json:"title"`
+	// Whether it is Headwater's own. Those are no standard, and their levels are no certification.
+	BuiltIn bool `json:"builtIn"`
+	// From the lowest.
+	Levels []MaturityLevel `json:"levels"`
+}
+
+// The figures of a team under a framework.
+type MaturityGrade struct {
+	// The highest whose controls are all met, with those of the levels below. It is 0 if the first has one that is not.
+	Level int `json:"level"`
+	// The mean progress of all controls, from 0 to 100.
+	Score float64 `json:"score"`
+	// The same for the controls with a measure that is not restricted, from their readings alone.
+	MeasuredScore float64 `json:"measuredScore"`
+	// How many controls are met.
+	MetCount int `json:"metCount"`
+	// How many there are.
+	ControlCount int `json:"controlCount"`
+	// The size of the team's scope: what it and all below it own, and the datasets that no team answers for in the databases where it was
+	// given one.
+	DatasetCount int `json:"datasetCount"`
+}
+
+// MaturityLevel includes the requested fields of the GraphQL type MaturityLevel.
+// The GraphQL type's documentation follows.
+//
+// One step of a framework. A team has it if it meets every control of this level and of those below.
+type MaturityLevel struct {
+	// From 1.
+	Number int `json:"number"`
+	// What to call it.
+	Title MaturityText `json:"title"`
+}
+
+// MaturityLoading includes the requested fields of the GraphQL type LoadMaturityFrameworkPayload.
+// The GraphQL type's documentation follows.
+//
+// What loading a framework did.
+type MaturityLoading struct {
+	// As it was read.
+	Framework MaturityFramework `json:"framework"`
+	// Whether there was one of its name.
+	Replaced bool `json:"replaced"`
+	// The keys of the controls that are new.
+	Added []string `json:"added"`
+	// The keys of those whose terms differ, so that they must be attested again.
+	Changed []string `json:"changed"`
+	// The keys of those that are gone.
+	Removed []string `json:"removed"`
+}
+
+// A test that the catalog puts to some of a team's datasets.
+type MaturityMeasure struct {
+	// What a framework's file calls it.
+	Name string `json:"name"`
+	// Which datasets it tests.
+	Among string `json:"among"`
+	// Which of them pass.
+	Passes string `json:"passes"`
+	// Set if it is restricted, as it rests on what READ does not show. Only a caller with this permission gets its readings, and they never move
+	// a level or a score. Its control is met by an attestation that such a caller accepts while the reading suffices.
+	Needs *Permission `json:"needs"`
+}
+
+// MaturityReading includes the requested fields of the GraphQL type MaturityReading.
+// The GraphQL type's documentation follows.
+//
+// What a measure found in a team's scope.
+type MaturityReading struct {
+	// How many datasets it tested. With none, there is no evidence.
+	Total int `json:"total"`
+	// How many passed.
+	Passing int `json:"passing"`
+	// How many have to pass for the control.
+	Required int `json:"required"`
+}
+
+// How a team measures up to a framework at one moment.
+type MaturityResult struct {
+	MaturityGrade `json:"-"`
+	// The moment.
+	At time.Time `json:"at"`
+	// As it was then.
+	Framework MaturityFramework `json:"framework"`
+	// In the framework's order.
+	Domains []MaturityDomainResult `json:"domains"`
+}
+
+func (v *MaturityResult) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*MaturityResult
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.MaturityResult = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.MaturityGrade)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalMaturityResult struct {
+	At time.Time `json:"at"`
+
+	Framework MaturityFramework `json:"framework"`
+
+	Domains []MaturityDomainResult `json:"domains"`
+
+	Level int `json:"level"`
+
+	Score float64 `json:"score"`
+
+	MeasuredScore float64 `json:"measuredScore"`
+
+	MetCount int `json:"metCount"`
+
+	ControlCount int `json:"controlCount"`
+
+	DatasetCount int `json:"datasetCount"`
+}
+
+func (v *MaturityResult) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *MaturityResult) __premarshalJSON() (*__premarshalMaturityResult, error) {
+	var retval __premarshalMaturityResult
+
+	retval.At = v.At
+	retval.Framework = v.Framework
+	retval.Domains = v.Domains
+	retval.Level = v.MaturityGrade.Level
+	retval.Score = v.MaturityGrade.Score
+	retval.MeasuredScore = v.MaturityGrade.MeasuredScore
+	retval.MetCount = v.MaturityGrade.MetCount
+	retval.ControlCount = v.MaturityGrade.ControlCount
+	retval.DatasetCount = v.MaturityGrade.DatasetCount
+	return &retval, nil
+}
+
+// One team under one framework.
+type MaturityStanding struct {
+	// The team or group.
+	Team MaturityTeam `json:"team"`
+	// Worked out from the record as it is now.
+	Current MaturityGrade `json:"current"`
+	// The application that waits.
+	Application *Assessment `json:"application"`
+	// The latest that passed or failed.
+	LastAssessment *Assessment `json:"lastAssessment"`
+}
+
+// MaturityTeam includes the requested fields of the GraphQL type Owner.
+// The GraphQL type's documentation follows.
+//
+// A person, a team or a business group that answers for datasets and tasks.
+type MaturityTeam struct {
+	// A handle that doesn't change, such as a login or a team's code.
+	Name string `json:"name"`
+}
+
+// A text of a framework.
+type MaturityText struct {
+	// In English, or in whatever one language the file has.
+	En string `json:"en"`
 }
 
 // Teams that are dissolved into another. They stay in the tree below it, so their users then act for it.
@@ -3700,6 +4217,11 @@ type __alertsInput struct {
 	Count        bool   `json:"count"`
 }
 
+// __applyForAssessmentInput is used internally by genqlient
+type __applyForAssessmentInput struct {
+	Input ApplyForAssessmentInput `json:"input"`
+}
+
 // __applyReorganisationInput is used internally by genqlient
 type __applyReorganisationInput struct {
 	ID string `json:"id"`
@@ -3710,11 +4232,22 @@ type __approveCleanUpInput struct {
 	Plan string `json:"plan"`
 }
 
+// __assessApplicationInput is used internally by genqlient
+type __assessApplicationInput struct {
+	ID       string `json:"id"`
+	Findings string `json:"findings"`
+}
+
 // __assignOwnerInput is used internally by genqlient
 type __assignOwnerInput struct {
 	Targets []string  `json:"targets"`
 	Owner   string    `json:"owner"`
 	Role    OwnerRole `json:"role"`
+}
+
+// __attestControlInput is used internally by genqlient
+type __attestControlInput struct {
+	Input AttestControlInput `json:"input"`
 }
 
 // __auditRecordsInput is used internally by genqlient
@@ -3920,6 +4453,24 @@ type __lineageInput struct {
 	AsOf      *time.Time `json:"asOf"`
 }
 
+// __listAssessmentsInput is used internally by genqlient
+type __listAssessmentsInput struct {
+	Team  string          `json:"team,omitempty"`
+	State AssessmentState `json:"state,omitempty"`
+	First int             `json:"first"`
+	After string          `json:"after,omitempty"`
+	Count bool            `json:"count"`
+}
+
+// __listAttestationsInput is used internally by genqlient
+type __listAttestationsInput struct {
+	Team  string           `json:"team,omitempty"`
+	State AttestationState `json:"state,omitempty"`
+	First int              `json:"first"`
+	After string           `json:"after,omitempty"`
+	Count bool             `json:"count"`
+}
+
 // __listEdgesInput is used internally by genqlient
 type __listEdgesInput struct {
 	ID        string    `json:"id"`
@@ -3984,6 +4535,12 @@ type __listTasksInput struct {
 	Count  bool       `json:"count"`
 }
 
+// __loadMaturityFrameworkInput is used internally by genqlient
+type __loadMaturityFrameworkInput struct {
+	File   string `json:"file"`
+	DryRun bool   `json:"dryRun"`
+}
+
 // __maskedOutputInput is used internally by genqlient
 type __maskedOutputInput struct {
 	ID string `json:"id"`
@@ -3994,6 +4551,34 @@ type __maskedOutputsInput struct {
 	First int    `json:"first"`
 	After string `json:"after,omitempty"`
 	Count bool   `json:"count"`
+}
+
+// __maturityFrameworkFileInput is used internally by genqlient
+type __maturityFrameworkFileInput struct {
+	Name string `json:"name"`
+}
+
+// __maturityHistoryInput is used internally by genqlient
+type __maturityHistoryInput struct {
+	Team      string `json:"team"`
+	Framework string `json:"framework"`
+	Days      int    `json:"days"`
+}
+
+// __maturityShortfallInput is used internally by genqlient
+type __maturityShortfallInput struct {
+	Team    string `json:"team"`
+	Measure string `json:"measure"`
+	First   int    `json:"first"`
+	After   string `json:"after,omitempty"`
+}
+
+// __maturityStandingsInput is used internally by genqlient
+type __maturityStandingsInput struct {
+	Framework string `json:"framework"`
+	First     int    `json:"first"`
+	After     string `json:"after,omitempty"`
+	Count     bool   `json:"count"`
 }
 
 // __ownershipHistoryInput is used internally by genqlient
@@ -4068,6 +4653,11 @@ type __removeDatasetsInput struct {
 	Datasets []string `json:"datasets"`
 }
 
+// __removeMaturityFrameworkInput is used internally by genqlient
+type __removeMaturityFrameworkInput struct {
+	Name string `json:"name"`
+}
+
 // __removeOwnershipRuleInput is used internally by genqlient
 type __removeOwnershipRuleInput struct {
 	Name string `json:"name"`
@@ -4081,6 +4671,13 @@ type __restoreCleanUpInput struct {
 // __retireTaskInput is used internally by genqlient
 type __retireTaskInput struct {
 	Task string `json:"task"`
+}
+
+// __reviewAttestationInput is used internally by genqlient
+type __reviewAttestationInput struct {
+	ID     string `json:"id"`
+	Accept bool   `json:"accept"`
+	Note   string `json:"note"`
 }
 
 // __revokeTokenInput is used internally by genqlient
@@ -4117,9 +4714,20 @@ type __setOwnershipRuleInput struct {
 	Input OwnershipRuleInput `json:"input"`
 }
 
+// __showAssessmentInput is used internally by genqlient
+type __showAssessmentInput struct {
+	ID string `json:"id"`
+}
+
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
 	Input SubmitSQLInput `json:"input"`
+}
+
+// __teamMaturityInput is used internally by genqlient
+type __teamMaturityInput struct {
+	Team      string `json:"team"`
+	Framework string `json:"framework"`
 }
 
 // __undoReorganisationInput is used internally by genqlient
@@ -4150,6 +4758,16 @@ type __verifyAuditLogInput struct {
 type __verifyInput struct {
 	Copy  string `json:"copy"`
 	After string `json:"after,omitempty"`
+}
+
+// __withdrawApplicationInput is used internally by genqlient
+type __withdrawApplicationInput struct {
+	ID string `json:"id"`
+}
+
+// __withdrawAttestationInput is used internally by genqlient
+type __withdrawAttestationInput struct {
+	ID string `json:"id"`
 }
 
 // acknowledgeAlertAcknowledgeAlertAlertPayload includes the requested fields of the GraphQL type AlertPayload.
@@ -4228,6 +4846,21 @@ type alertsResponse struct {
 	Alerts alertsAlertsAlertConnection `json:"alerts"`
 }
 
+// applyForAssessmentApplyForAssessmentAssessmentPayload includes the requested fields of the GraphQL type AssessmentPayload.
+// The GraphQL type's documentation follows.
+//
+// An assessment after a change.
+type applyForAssessmentApplyForAssessmentAssessmentPayload struct {
+	// The assessment.
+	Assessment Assessment `json:"assessment"`
+}
+
+// applyForAssessmentResponse is returned by applyForAssessment on success.
+type applyForAssessmentResponse struct {
+	// Asks for a team to be assessed. A second open application is a CONFLICT. It is for a user that acts for the team, or a steward.
+	ApplyForAssessment applyForAssessmentApplyForAssessmentAssessmentPayload `json:"applyForAssessment"`
+}
+
 // applyReorganisationApplyReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
 // The GraphQL type's documentation follows.
 //
@@ -4258,6 +4891,21 @@ type approveCleanUpResponse struct {
 	ApproveCleanUp approveCleanUpApproveCleanUpCleanUpPayload `json:"approveCleanUp"`
 }
 
+// assessApplicationAssessApplicationAssessmentPayload includes the requested fields of the GraphQL type AssessmentPayload.
+// The GraphQL type's documentation follows.
+//
+// An assessment after a change.
+type assessApplicationAssessApplicationAssessmentPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// assessApplicationResponse is returned by assessApplication on success.
+type assessApplicationResponse struct {
+	// Measures the team now, and freezes the result. It passes if that reaches the level applied for. It is for a steward who is a person, is
+	// not the applicant, and does not act for the team.
+	AssessApplication assessApplicationAssessApplicationAssessmentPayload `json:"assessApplication"`
+}
+
 // assignOwnerAssignOwnerAssignOwnerPayload includes the requested fields of the GraphQL type AssignOwnerPayload.
 // The GraphQL type's documentation follows.
 //
@@ -4270,6 +4918,21 @@ type assignOwnerAssignOwnerAssignOwnerPayload struct {
 type assignOwnerResponse struct {
 	// Gives an owner a role in datasets and tasks. One unknown target rejects the whole call.
 	AssignOwner assignOwnerAssignOwnerAssignOwnerPayload `json:"assignOwner"`
+}
+
+// attestControlAttestControlAttestationPayload includes the requested fields of the GraphQL type AttestationPayload.
+// The GraphQL type's documentation follows.
+//
+// An attestation after a change.
+type attestControlAttestControlAttestationPayload struct {
+	// The attestation.
+	Attestation Attestation `json:"attestation"`
+}
+
+// attestControlResponse is returned by attestControl on success.
+type attestControlResponse struct {
+	// Says that a team meets a control, with evidence. It replaces one that still waits. It is for a user that acts for the team, or a steward.
+	AttestControl attestControlAttestControlAttestationPayload `json:"attestControl"`
 }
 
 // auditRecordsAuditRecordsAuditRecordConnection includes the requested fields of the GraphQL type AuditRecordConnection.
@@ -4914,6 +5577,44 @@ type lineageResponse struct {
 	Dataset *lineageDataset `json:"dataset"`
 }
 
+// listAssessmentsAssessmentsAssessmentConnection includes the requested fields of the GraphQL type AssessmentConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of assessments.
+type listAssessmentsAssessmentsAssessmentConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Assessment `json:"nodes"`
+}
+
+// listAssessmentsResponse is returned by listAssessments on success.
+type listAssessmentsResponse struct {
+	// Applications and what became of them, the latest first.
+	Assessments listAssessmentsAssessmentsAssessmentConnection `json:"assessments"`
+}
+
+// listAttestationsAttestationsAttestationConnection includes the requested fields of the GraphQL type AttestationConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of attestations.
+type listAttestationsAttestationsAttestationConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Attestation `json:"nodes"`
+}
+
+// listAttestationsResponse is returned by listAttestations on success.
+type listAttestationsResponse struct {
+	// The latest first.
+	Attestations listAttestationsAttestationsAttestationConnection `json:"attestations"`
+}
+
 // listEdgesDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -5117,6 +5818,13 @@ type listTasksTasksTaskConnection struct {
 	Nodes []TaskDetails `json:"nodes"`
 }
 
+// loadMaturityFrameworkResponse is returned by loadMaturityFramework on success.
+type loadMaturityFrameworkResponse struct {
+	// Adds a framework, or replaces the tenant's of that name. A wrong file is INVALID, names its lines, and changes nothing.
+	// Past assessments stay as they are. An attestation of a control whose terms have changed no longer counts.
+	LoadMaturityFramework MaturityLoading `json:"loadMaturityFramework"`
+}
+
 // maskedOutputResponse is returned by maskedOutput on success.
 type maskedOutputResponse struct {
 	// One masked view or copy.
@@ -5140,6 +5848,86 @@ type maskedOutputsMaskedOutputsMaskedOutputConnection struct {
 type maskedOutputsResponse struct {
 	// The masked views and copies, of one dataset or of all, by name.
 	MaskedOutputs maskedOutputsMaskedOutputsMaskedOutputConnection `json:"maskedOutputs"`
+}
+
+// maturityFrameworkFileMaturityFramework includes the requested fields of the GraphQL type MaturityFramework.
+// The GraphQL type's documentation follows.
+//
+// Levels, and the controls that each of them asks for.
+type maturityFrameworkFileMaturityFramework struct {
+	// Its YAML, as it was loaded. Empty in an assessment's result.
+	File string `json:"file"`
+}
+
+// maturityFrameworkFileResponse is returned by maturityFrameworkFile on success.
+type maturityFrameworkFileResponse struct {
+	// Null if there is none of that name.
+	MaturityFramework *maturityFrameworkFileMaturityFramework `json:"maturityFramework"`
+}
+
+// maturityFrameworksResponse is returned by maturityFrameworks on success.
+type maturityFrameworksResponse struct {
+	// Headwater's own two, and then the tenant's by name.
+	MaturityFrameworks []MaturityFramework `json:"maturityFrameworks"`
+}
+
+// maturityHistoryMaturityMaturityStanding includes the requested fields of the GraphQL type MaturityStanding.
+// The GraphQL type's documentation follows.
+//
+// One team under one framework.
+type maturityHistoryMaturityMaturityStanding struct {
+	// One point for each day on which the team had something to measure, the oldest first, over at most 731 days. The last is `current`.
+	History []MaturityDay `json:"history"`
+}
+
+// maturityHistoryResponse is returned by maturityHistory on success.
+type maturityHistoryResponse struct {
+	// Where a team or a group stands. An unknown team or framework is NOT_FOUND.
+	Maturity maturityHistoryMaturityMaturityStanding `json:"maturity"`
+}
+
+// maturityMeasuresResponse is returned by maturityMeasures on success.
+type maturityMeasuresResponse struct {
+	// All that a control can be measured by.
+	MaturityMeasures []MaturityMeasure `json:"maturityMeasures"`
+}
+
+// maturityShortfallMaturityShortfallDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of datasets.
+type maturityShortfallMaturityShortfallDatasetConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Dataset `json:"nodes"`
+}
+
+// maturityShortfallResponse is returned by maturityShortfall on success.
+type maturityShortfallResponse struct {
+	// The datasets in a team's scope that fall short of a measure, by name. A restricted measure also needs its permission.
+	MaturityShortfall maturityShortfallMaturityShortfallDatasetConnection `json:"maturityShortfall"`
+}
+
+// maturityStandingsMaturityStandingsMaturityStandingConnection includes the requested fields of the GraphQL type MaturityStandingConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of standings.
+type maturityStandingsMaturityStandingsMaturityStandingConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []MaturityStanding `json:"nodes"`
+}
+
+// maturityStandingsResponse is returned by maturityStandings on success.
+type maturityStandingsResponse struct {
+	// Where each team and group stands, by name. Dissolved ones are left out. A page is measured in one pass.
+	MaturityStandings maturityStandingsMaturityStandingsMaturityStandingConnection `json:"maturityStandings"`
 }
 
 // ownershipHistoryOwnershipHistoryOwnershipPeriodConnection includes the requested fields of the GraphQL type OwnershipPeriodConnection.
@@ -5347,6 +6135,12 @@ type removeDatasetsResponse struct {
 	RemoveDatasets removeDatasetsRemoveDatasetsRemoveDatasetsPayload `json:"removeDatasets"`
 }
 
+// removeMaturityFrameworkResponse is returned by removeMaturityFramework on success.
+type removeMaturityFrameworkResponse struct {
+	// Removes one of the tenant's frameworks, with its attestations and daily history. Its assessments stay. An open application is a CONFLICT.
+	RemoveMaturityFramework bool `json:"removeMaturityFramework"`
+}
+
 // removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload includes the requested fields of the GraphQL type RemoveOwnershipRulePayload.
 // The GraphQL type's documentation follows.
 //
@@ -5398,6 +6192,22 @@ type retireTaskRetireTaskTaskPayload struct {
 // A scheduled job, a script, a dbt model or a view definition.
 type retireTaskRetireTaskTaskPayloadTask struct {
 	ID string `json:"id"`
+}
+
+// reviewAttestationResponse is returned by reviewAttestation on success.
+type reviewAttestationResponse struct {
+	// Accepts an attestation that waits, or rejects one, even after it was accepted. It is for a steward or an auditor who is a person, is not the
+	// attester, and does not act for the team. For a restricted measure the reviewer needs its permission, and accepting a shortfall is a CONFLICT.
+	ReviewAttestation reviewAttestationReviewAttestationAttestationPayload `json:"reviewAttestation"`
+}
+
+// reviewAttestationReviewAttestationAttestationPayload includes the requested fields of the GraphQL type AttestationPayload.
+// The GraphQL type's documentation follows.
+//
+// An attestation after a change.
+type reviewAttestationReviewAttestationAttestationPayload struct {
+	// The attestation.
+	Attestation Attestation `json:"attestation"`
 }
 
 // revokeTokenResponse is returned by revokeToken on success.
@@ -5492,6 +6302,12 @@ type setOwnershipRuleSetOwnershipRuleOwnershipRulePayload struct {
 	ChangedDatasets int `json:"changedDatasets"`
 }
 
+// showAssessmentResponse is returned by showAssessment on success.
+type showAssessmentResponse struct {
+	// Null if there is none with that id.
+	Assessment *AssessmentReport `json:"assessment"`
+}
+
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
@@ -5502,6 +6318,21 @@ type statusResponse struct {
 type submitSqlResponse struct {
 	// Records a script as the whole current definition of a task. Its DDL updates the catalog.
 	SubmitSQL Submission `json:"submitSql"`
+}
+
+// teamMaturityMaturityMaturityStanding includes the requested fields of the GraphQL type MaturityStanding.
+// The GraphQL type's documentation follows.
+//
+// One team under one framework.
+type teamMaturityMaturityMaturityStanding struct {
+	// Worked out from the record as it is now.
+	Current MaturityResult `json:"current"`
+}
+
+// teamMaturityResponse is returned by teamMaturity on success.
+type teamMaturityResponse struct {
+	// Where a team or a group stands. An unknown team or framework is NOT_FOUND.
+	Maturity teamMaturityMaturityMaturityStanding `json:"maturity"`
 }
 
 // undoReorganisationResponse is returned by undoReorganisation on success.
@@ -5593,6 +6424,36 @@ type verifyVerifyVerification struct {
 	Pending int `json:"pending"`
 	// The first few differences.
 	Examples []Difference `json:"examples"`
+}
+
+// withdrawApplicationResponse is returned by withdrawApplication on success.
+type withdrawApplicationResponse struct {
+	// Takes back an open application. It is for a user that acts for the team, or a steward.
+	WithdrawApplication withdrawApplicationWithdrawApplicationAssessmentPayload `json:"withdrawApplication"`
+}
+
+// withdrawApplicationWithdrawApplicationAssessmentPayload includes the requested fields of the GraphQL type AssessmentPayload.
+// The GraphQL type's documentation follows.
+//
+// An assessment after a change.
+type withdrawApplicationWithdrawApplicationAssessmentPayload struct {
+	// The assessment.
+	Assessment Assessment `json:"assessment"`
+}
+
+// withdrawAttestationResponse is returned by withdrawAttestation on success.
+type withdrawAttestationResponse struct {
+	// Takes back one that waits or was accepted. It is for a user that acts for the team, or a steward.
+	WithdrawAttestation withdrawAttestationWithdrawAttestationAttestationPayload `json:"withdrawAttestation"`
+}
+
+// withdrawAttestationWithdrawAttestationAttestationPayload includes the requested fields of the GraphQL type AttestationPayload.
+// The GraphQL type's documentation follows.
+//
+// An attestation after a change.
+type withdrawAttestationWithdrawAttestationAttestationPayload struct {
+	// The attestation.
+	Attestation Attestation `json:"attestation"`
 }
 
 // The mutation executed by acknowledgeAlert.
@@ -5750,6 +6611,57 @@ func alerts(
 	return data_, err_
 }
 
+// The mutation executed by applyForAssessment.
+const applyForAssessment_Operation = `
+mutation applyForAssessment ($input: ApplyForAssessmentInput!) {
+	applyForAssessment(input: $input) {
+		assessment {
+			... Assessment
+		}
+	}
+}
+fragment Assessment on Assessment {
+	id
+	teamName
+	framework
+	targetLevel
+	state
+	appliedBy
+	appliedAt
+	note
+	closedBy
+	closedAt
+	findings
+	level
+	score
+}
+`
+
+func applyForAssessment(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ApplyForAssessmentInput,
+) (data_ *applyForAssessmentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "applyForAssessment",
+		Query:  applyForAssessment_Operation,
+		Variables: &__applyForAssessmentInput{
+			Input: input,
+		},
+	}
+
+	data_ = &applyForAssessmentResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by applyReorganisation.
 const applyReorganisation_Operation = `
 mutation applyReorganisation ($id: ID!) {
@@ -5856,6 +6768,42 @@ func approveCleanUp(
 	return data_, err_
 }
 
+// The mutation executed by assessApplication.
+const assessApplication_Operation = `
+mutation assessApplication ($id: ID!, $findings: String!) {
+	assessApplication(input: {assessment:$id,findings:$findings}) {
+		__typename
+	}
+}
+`
+
+func assessApplication(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	findings string,
+) (data_ *assessApplicationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "assessApplication",
+		Query:  assessApplication_Operation,
+		Variables: &__assessApplicationInput{
+			ID:       id,
+			Findings: findings,
+		},
+	}
+
+	data_ = &assessApplicationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by assignOwner.
 const assignOwner_Operation = `
 mutation assignOwner ($targets: [ID!]!, $owner: ID!, $role: OwnerRole!) {
@@ -5883,6 +6831,58 @@ func assignOwner(
 	}
 
 	data_ = &assignOwnerResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by attestControl.
+const attestControl_Operation = `
+mutation attestControl ($input: AttestControlInput!) {
+	attestControl(input: $input) {
+		attestation {
+			... Attestation
+		}
+	}
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func attestControl(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input AttestControlInput,
+) (data_ *attestControlResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "attestControl",
+		Query:  attestControl_Operation,
+		Variables: &__attestControlInput{
+			Input: input,
+		},
+	}
+
+	data_ = &attestControlResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -7730,6 +8730,141 @@ func lineage(
 	return data_, err_
 }
 
+// The query executed by listAssessments.
+const listAssessments_Operation = `
+query listAssessments ($team: ID, $state: AssessmentState, $first: Int!, $after: String, $count: Boolean!) {
+	assessments(team: $team, state: $state, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... Assessment
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Assessment on Assessment {
+	id
+	teamName
+	framework
+	targetLevel
+	state
+	appliedBy
+	appliedAt
+	note
+	closedBy
+	closedAt
+	findings
+	level
+	score
+}
+`
+
+func listAssessments(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	team string,
+	state AssessmentState,
+	first int,
+	after string,
+	count bool,
+) (data_ *listAssessmentsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listAssessments",
+		Query:  listAssessments_Operation,
+		Variables: &__listAssessmentsInput{
+			Team:  team,
+			State: state,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &listAssessmentsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by listAttestations.
+const listAttestations_Operation = `
+query listAttestations ($team: ID, $state: AttestationState, $first: Int!, $after: String, $count: Boolean!) {
+	attestations(team: $team, state: $state, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... Attestation
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func listAttestations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	team string,
+	state AttestationState,
+	first int,
+	after string,
+	count bool,
+) (data_ *listAttestationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "listAttestations",
+		Query:  listAttestations_Operation,
+		Variables: &__listAttestationsInput{
+			Team:  team,
+			State: state,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &listAttestationsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by listEdges.
 const listEdges_Operation = `
 query listEdges ($id: ID!, $direction: Direction!, $first: Int!, $after: String, $count: Boolean!) {
@@ -8340,6 +9475,64 @@ func listTasks(
 	return data_, err_
 }
 
+// The mutation executed by loadMaturityFramework.
+const loadMaturityFramework_Operation = `
+mutation loadMaturityFramework ($file: String!, $dryRun: Boolean!) {
+	loadMaturityFramework(input: {file:$file,dryRun:$dryRun}) {
+		framework {
+			... MaturityFramework
+		}
+		replaced
+		added
+		changed
+		removed
+	}
+}
+fragment MaturityFramework on MaturityFramework {
+	name
+	title {
+		... MaturityText
+	}
+	builtIn
+	levels {
+		number
+		title {
+			... MaturityText
+		}
+	}
+}
+fragment MaturityText on MaturityText {
+	en
+}
+`
+
+func loadMaturityFramework(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	file string,
+	dryRun bool,
+) (data_ *loadMaturityFrameworkResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "loadMaturityFramework",
+		Query:  loadMaturityFramework_Operation,
+		Variables: &__loadMaturityFrameworkInput{
+			File:   file,
+			DryRun: dryRun,
+		},
+	}
+
+	data_ = &loadMaturityFrameworkResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by maskedOutput.
 const maskedOutput_Operation = `
 query maskedOutput ($id: ID!) {
@@ -8457,6 +9650,311 @@ func maskedOutputs(
 	}
 
 	data_ = &maskedOutputsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityFrameworkFile.
+const maturityFrameworkFile_Operation = `
+query maturityFrameworkFile ($name: String!) {
+	maturityFramework(name: $name) {
+		file
+	}
+}
+`
+
+func maturityFrameworkFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *maturityFrameworkFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityFrameworkFile",
+		Query:  maturityFrameworkFile_Operation,
+		Variables: &__maturityFrameworkFileInput{
+			Name: name,
+		},
+	}
+
+	data_ = &maturityFrameworkFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityFrameworks.
+const maturityFrameworks_Operation = `
+query maturityFrameworks {
+	maturityFrameworks {
+		... MaturityFramework
+	}
+}
+fragment MaturityFramework on MaturityFramework {
+	name
+	title {
+		... MaturityText
+	}
+	builtIn
+	levels {
+		number
+		title {
+			... MaturityText
+		}
+	}
+}
+fragment MaturityText on MaturityText {
+	en
+}
+`
+
+func maturityFrameworks(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *maturityFrameworksResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityFrameworks",
+		Query:  maturityFrameworks_Operation,
+	}
+
+	data_ = &maturityFrameworksResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityHistory.
+const maturityHistory_Operation = `
+query maturityHistory ($team: ID!, $framework: String!, $days: Int!) {
+	maturity(team: $team, framework: $framework) {
+		history(days: $days) {
+			day
+			level
+			score
+			measuredScore
+		}
+	}
+}
+`
+
+func maturityHistory(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	team string,
+	framework string,
+	days int,
+) (data_ *maturityHistoryResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityHistory",
+		Query:  maturityHistory_Operation,
+		Variables: &__maturityHistoryInput{
+			Team:      team,
+			Framework: framework,
+			Days:      days,
+		},
+	}
+
+	data_ = &maturityHistoryResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityMeasures.
+const maturityMeasures_Operation = `
+query maturityMeasures {
+	maturityMeasures {
+		... MaturityMeasure
+	}
+}
+fragment MaturityMeasure on MaturityMeasure {
+	name
+	among
+	passes
+	needs
+}
+`
+
+func maturityMeasures(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *maturityMeasuresResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityMeasures",
+		Query:  maturityMeasures_Operation,
+	}
+
+	data_ = &maturityMeasuresResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityShortfall.
+const maturityShortfall_Operation = `
+query maturityShortfall ($team: ID!, $measure: String!, $first: Int!, $after: String) {
+	maturityShortfall(team: $team, measure: $measure, first: $first, after: $after) {
+		totalCount
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... Dataset
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func maturityShortfall(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	team string,
+	measure string,
+	first int,
+	after string,
+) (data_ *maturityShortfallResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityShortfall",
+		Query:  maturityShortfall_Operation,
+		Variables: &__maturityShortfallInput{
+			Team:    team,
+			Measure: measure,
+			First:   first,
+			After:   after,
+		},
+	}
+
+	data_ = &maturityShortfallResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by maturityStandings.
+const maturityStandings_Operation = `
+query maturityStandings ($framework: String!, $first: Int!, $after: String, $count: Boolean!) {
+	maturityStandings(framework: $framework, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... MaturityStanding
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment MaturityStanding on MaturityStanding {
+	team {
+		name
+	}
+	current {
+		... MaturityGrade
+	}
+	application {
+		... Assessment
+	}
+	lastAssessment {
+		... Assessment
+	}
+}
+fragment MaturityGrade on MaturityResult {
+	level
+	score
+	measuredScore
+	metCount
+	controlCount
+	datasetCount
+}
+fragment Assessment on Assessment {
+	id
+	teamName
+	framework
+	targetLevel
+	state
+	appliedBy
+	appliedAt
+	note
+	closedBy
+	closedAt
+	findings
+	level
+	score
+}
+`
+
+func maturityStandings(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	framework string,
+	first int,
+	after string,
+	count bool,
+) (data_ *maturityStandingsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "maturityStandings",
+		Query:  maturityStandings_Operation,
+		Variables: &__maturityStandingsInput{
+			Framework: framework,
+			First:     first,
+			After:     after,
+			Count:     count,
+		},
+	}
+
+	data_ = &maturityStandingsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9198,6 +10696,38 @@ func removeDatasets(
 	return data_, err_
 }
 
+// The mutation executed by removeMaturityFramework.
+const removeMaturityFramework_Operation = `
+mutation removeMaturityFramework ($name: String!) {
+	removeMaturityFramework(name: $name)
+}
+`
+
+func removeMaturityFramework(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *removeMaturityFrameworkResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "removeMaturityFramework",
+		Query:  removeMaturityFramework_Operation,
+		Variables: &__removeMaturityFrameworkInput{
+			Name: name,
+		},
+	}
+
+	data_ = &removeMaturityFrameworkResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by removeOwnershipRule.
 const removeOwnershipRule_Operation = `
 mutation removeOwnershipRule ($name: String!) {
@@ -9291,6 +10821,62 @@ func retireTask(
 	}
 
 	data_ = &retireTaskResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by reviewAttestation.
+const reviewAttestation_Operation = `
+mutation reviewAttestation ($id: ID!, $accept: Boolean!, $note: String!) {
+	reviewAttestation(input: {attestation:$id,accept:$accept,note:$note}) {
+		attestation {
+			... Attestation
+		}
+	}
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func reviewAttestation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+	accept bool,
+	note string,
+) (data_ *reviewAttestationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "reviewAttestation",
+		Query:  reviewAttestation_Operation,
+		Variables: &__reviewAttestationInput{
+			ID:     id,
+			Accept: accept,
+			Note:   note,
+		},
+	}
+
+	data_ = &reviewAttestationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9542,6 +11128,152 @@ func setOwnershipRule(
 	return data_, err_
 }
 
+// The query executed by showAssessment.
+const showAssessment_Operation = `
+query showAssessment ($id: ID!) {
+	assessment(id: $id) {
+		... Assessment
+		result {
+			... MaturityResult
+		}
+	}
+}
+fragment Assessment on Assessment {
+	id
+	teamName
+	framework
+	targetLevel
+	state
+	appliedBy
+	appliedAt
+	note
+	closedBy
+	closedAt
+	findings
+	level
+	score
+}
+fragment MaturityResult on MaturityResult {
+	... MaturityGrade
+	at
+	framework {
+		... MaturityFramework
+	}
+	domains {
+		domain {
+			key
+			title {
+				... MaturityText
+			}
+		}
+		level
+		score
+		controls {
+			... MaturityControlResult
+		}
+	}
+}
+fragment MaturityGrade on MaturityResult {
+	level
+	score
+	measuredScore
+	metCount
+	controlCount
+	datasetCount
+}
+fragment MaturityFramework on MaturityFramework {
+	name
+	title {
+		... MaturityText
+	}
+	builtIn
+	levels {
+		number
+		title {
+			... MaturityText
+		}
+	}
+}
+fragment MaturityText on MaturityText {
+	en
+}
+fragment MaturityControlResult on MaturityControlResult {
+	control {
+		key
+		level
+		title {
+			... MaturityText
+		}
+		guidance {
+			... MaturityText
+		}
+		measure {
+			... MaturityMeasure
+		}
+	}
+	state
+	attestable
+	reading {
+		total
+		passing
+		required
+	}
+	accepted {
+		... Attestation
+	}
+	pending {
+		... Attestation
+	}
+}
+fragment MaturityMeasure on MaturityMeasure {
+	name
+	among
+	passes
+	needs
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func showAssessment(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *showAssessmentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "showAssessment",
+		Query:  showAssessment_Operation,
+		Variables: &__showAssessmentInput{
+			ID: id,
+		},
+	}
+
+	data_ = &showAssessmentResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by status.
 const status_Operation = `
 query status {
@@ -9622,6 +11354,138 @@ func submitSql(
 	}
 
 	data_ = &submitSqlResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by teamMaturity.
+const teamMaturity_Operation = `
+query teamMaturity ($team: ID!, $framework: String!) {
+	maturity(team: $team, framework: $framework) {
+		current {
+			... MaturityResult
+		}
+	}
+}
+fragment MaturityResult on MaturityResult {
+	... MaturityGrade
+	at
+	framework {
+		... MaturityFramework
+	}
+	domains {
+		domain {
+			key
+			title {
+				... MaturityText
+			}
+		}
+		level
+		score
+		controls {
+			... MaturityControlResult
+		}
+	}
+}
+fragment MaturityGrade on MaturityResult {
+	level
+	score
+	measuredScore
+	metCount
+	controlCount
+	datasetCount
+}
+fragment MaturityFramework on MaturityFramework {
+	name
+	title {
+		... MaturityText
+	}
+	builtIn
+	levels {
+		number
+		title {
+			... MaturityText
+		}
+	}
+}
+fragment MaturityText on MaturityText {
+	en
+}
+fragment MaturityControlResult on MaturityControlResult {
+	control {
+		key
+		level
+		title {
+			... MaturityText
+		}
+		guidance {
+			... MaturityText
+		}
+		measure {
+			... MaturityMeasure
+		}
+	}
+	state
+	attestable
+	reading {
+		total
+		passing
+		required
+	}
+	accepted {
+		... Attestation
+	}
+	pending {
+		... Attestation
+	}
+}
+fragment MaturityMeasure on MaturityMeasure {
+	name
+	among
+	passes
+	needs
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func teamMaturity(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	team string,
+	framework string,
+) (data_ *teamMaturityResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "teamMaturity",
+		Query:  teamMaturity_Operation,
+		Variables: &__teamMaturityInput{
+			Team:      team,
+			Framework: framework,
+		},
+	}
+
+	data_ = &teamMaturityResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9875,6 +11739,109 @@ func verifyAuditLog(
 	}
 
 	data_ = &verifyAuditLogResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by withdrawApplication.
+const withdrawApplication_Operation = `
+mutation withdrawApplication ($id: ID!) {
+	withdrawApplication(assessment: $id) {
+		assessment {
+			... Assessment
+		}
+	}
+}
+fragment Assessment on Assessment {
+	id
+	teamName
+	framework
+	targetLevel
+	state
+	appliedBy
+	appliedAt
+	note
+	closedBy
+	closedAt
+	findings
+	level
+	score
+}
+`
+
+func withdrawApplication(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *withdrawApplicationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "withdrawApplication",
+		Query:  withdrawApplication_Operation,
+		Variables: &__withdrawApplicationInput{
+			ID: id,
+		},
+	}
+
+	data_ = &withdrawApplicationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by withdrawAttestation.
+const withdrawAttestation_Operation = `
+mutation withdrawAttestation ($id: ID!) {
+	withdrawAttestation(attestation: $id) {
+		attestation {
+			... Attestation
+		}
+	}
+}
+fragment Attestation on Attestation {
+	id
+	team {
+		name
+	}
+	framework
+	control
+	state
+	evidence
+	links
+	attestedBy
+	attestedAt
+	expiresAt
+	reviewedBy
+	reviewNote
+}
+`
+
+func withdrawAttestation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *withdrawAttestationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "withdrawAttestation",
+		Query:  withdrawAttestation_Operation,
+		Variables: &__withdrawAttestationInput{
+			ID: id,
+		},
+	}
+
+	data_ = &withdrawAttestationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

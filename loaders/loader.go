@@ -33,6 +33,7 @@ type Stores struct {
 	Masking     *masking.Service
 	Access      Access
 	BI          *bi.Service
+	Maturity    Maturity
 
 	Quality Quality
 

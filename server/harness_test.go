@@ -153,6 +153,7 @@ func newAPI(t testing.TB) api {
 		},
 	}
 	addQuality(&a.config.Services, db)
+	addMaturity(&a.config.Services, db)
 	addMasking(t, &a.config.Services, db)
 	a.addChanges(t)
 	return a.with(func(*server.Config) {})

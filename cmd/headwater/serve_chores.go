@@ -16,6 +16,7 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 		changeChores(settings, services.Reads.Changes),
 		services.QualityResults.Chores(),
 		services.Value.Chores(),
+		services.Reads.Maturity.Service.Chores(),
 		services.CleanUp.Chores(),
 	)
 	return slices.DeleteFunc(all, func(c chore.Chore) bool { return c.InSources && !settings.actsInSources() })

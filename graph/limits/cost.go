@@ -147,6 +147,8 @@ func fee(field *ast.Field) float64 {
 		return 500_000
 	case is("preview", "createMaskedView", "refreshMaskedOutput"):
 		return 400_000 // Each connects to a source.
+	case is("maturity", "maturityStandings", "maturityShortfall", "attestControl", "reviewAttestation", "assessApplication"):
+		return 250_000 // Each may read the whole catalog.
 	case is("testWebhook"):
 		return 600_000 // Each may wait 15 seconds, and all must end within the request's time.
 	case owner == "Webhook" && is("pendingCount", "nextEvent"), owner == "ChangeEventConnection" && is("totalCount"):

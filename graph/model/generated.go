@@ -208,6 +208,32 @@ type AnalyzedTable struct {
 	Dataset *loaders.Dataset `json:"dataset,omitempty"`
 }
 
+// What `applyForAssessment` takes.
+type ApplyForAssessmentInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The level to be confirmed.
+	TargetLevel int `json:"targetLevel"`
+	// Anything for the assessor.
+	Note *string `json:"note,omitempty"`
+}
+
+// What `assessApplication` takes.
+type AssessApplicationInput struct {
+	// The application.
+	Assessment string `json:"assessment"`
+	// Anything for the team.
+	Findings *string `json:"findings,omitempty"`
+}
+
+// An assessment after a change.
+type AssessmentPayload struct {
+	// The assessment.
+	Assessment *loaders.Assessment `json:"assessment"`
+}
+
 // What `assignOwner` takes.
 type AssignOwnerInput struct {
 	// Datasets and tasks.
@@ -222,6 +248,28 @@ type AssignOwnerInput struct {
 type AssignOwnerPayload struct {
 	// In the order of the input.
 	Targets []loaders.Node `json:"targets"`
+}
+
+// What `attestControl` takes.
+type AttestControlInput struct {
+	// The team or group.
+	Team string `json:"team"`
+	// The framework's name.
+	Framework string `json:"framework"`
+	// The control's key, in any letter case. One that is decided by its reading is a CONFLICT.
+	Control string `json:"control"`
+	// What shows that it is met, in at most 4,000 characters. It cannot be blank.
+	Evidence string `json:"evidence"`
+	// At most 10 addresses, each http or https and without a user or password.
+	Links []string `json:"links,omitempty"`
+	// For evidence that runs out before the control's `validDays` do.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
+// An attestation after a change.
+type AttestationPayload struct {
+	// The attestation.
+	Attestation *loaders.Attestation `json:"attestation"`
 }
 
 // A record must match every field that is given.
@@ -634,6 +682,14 @@ type LegalHoldPayload struct {
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// What `loadMaturityFramework` takes.
+type LoadMaturityFrameworkInput struct {
+	// The YAML, of at most 512 KiB.
+	File string `json:"file"`
+	// Says what would change, and stores nothing.
+	DryRun bool `json:"dryRun"`
 }
 
 // How a logged statement has run.
@@ -1244,6 +1300,16 @@ type RetireTaskInput struct {
 	Task string `json:"task"`
 	// By default, now.
 	At *time.Time `json:"at,omitempty"`
+}
+
+// What `reviewAttestation` takes.
+type ReviewAttestationInput struct {
+	// The attestation.
+	Attestation string `json:"attestation"`
+	// False rejects it.
+	Accept bool `json:"accept"`
+	// Why. A rejection needs one.
+	Note *string `json:"note,omitempty"`
 }
 
 // What `revokeBadge` takes.

@@ -18,8 +18,8 @@ import (
 )
 
 // names are the arguments and input fields whose text names something. Any other text is free, and is left out.
-var names = strings.Fields(`account alias collector column columns copy cron currency database feed holder kind matter name
-	namespace pattern pipelineAccounts platform rest source tags task taskPattern team timeZone within`)
+var names = strings.Fields(`account alias collector column columns control copy cron currency database feed framework holder kind matter
+	measure name namespace pattern pipelineAccounts platform rest source tags task taskPattern team timeZone within`)
 
 // wellFormed matches an id, and not a secret that was sent in place of one.
 var wellFormed = regexp.MustCompile(`^[a-z]+_[0-9a-f]{32}$`)

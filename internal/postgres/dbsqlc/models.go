@@ -11,6 +11,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/changefeed"
 	"github.com/headwater-catalog/headwater/internal/changefeed/webhook"
+	"github.com/headwater-catalog/headwater/internal/maturity/framework"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 )
@@ -278,6 +279,15 @@ type MaskingKey struct {
 	Master    string
 	Sealed    []byte
 	CreatedAt time.Time
+}
+
+type MaturityFramework struct {
+	Tenant   catalog.Tenant
+	Name     string
+	File     string
+	Body     *framework.Framework
+	LoadedBy string
+	LoadedAt time.Time
 }
 
 type Owner struct {

@@ -55,6 +55,12 @@ sql:
           - { db_type: quality_rule_id, go_type: { import: *catalog, type: QualityRuleID } }
           - { db_type: quality_rule_id, nullable: true, go_type: { import: *catalog, type: QualityRuleID, pointer: true } }
           - { db_type: incident_id, go_type: { import: *catalog, type: IncidentID } }
+          - { db_type: attestation_id, go_type: { import: *catalog, type: AttestationID } }
+          - { db_type: assessment_id, go_type: { import: *catalog, type: AssessmentID } }
+          - { column: maturity_frameworks.body, go_type: { import: github.com/headwater-catalog/headwater/internal/maturity/framework, type: Framework, pointer: true } }
+          - { column: maturity_attestations.body, go_type: { import: &maturity github.com/headwater-catalog/headwater/internal/maturity, type: Attestation } }
+          - { column: maturity_assessments.body, go_type: { import: *maturity, type: Assessment } }
+          - { column: maturity_assessments.result, go_type: { import: *maturity, type: Result, pointer: true } }
           - { db_type: webhook_id, go_type: { import: *catalog, type: WebhookID } }
           - { db_type: term_id, go_type: { import: *catalog, type: TermID } }
           - { db_type: term_id, nullable: true, go_type: { import: *catalog, type: TermID, pointer: true } }
