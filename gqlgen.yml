@@ -115,8 +115,8 @@ models:
   AuditKind: { model: github.com/headwater-catalog/headwater/internal/audit.Kind }
   AuditOutcome: { model: github.com/headwater-catalog/headwater/internal/audit.Outcome }
   AuditVerification: { model: github.com/headwater-catalog/headwater/internal/audit/chain.Verification }
-  SecurityReportFile: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.File }
-  SecurityReportFormat: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Format }
+  SecurityReportFile: { model: github.com/headwater-catalog/headwater/internal/reportfile.File }
+  SecurityReportFormat: { model: github.com/headwater-catalog/headwater/internal/reportfile.Format }
   SecurityReportLevel: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.LevelCount }
   SecurityReportSeries: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Series }
   SecurityTopic: { model: github.com/headwater-catalog/headwater/internal/audit/securityreport.Topic }
@@ -188,6 +188,10 @@ models:
   WebhookOptions: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.Options }
   WebhookState: { model: github.com/headwater-catalog/headwater/internal/changefeed/webhook.State }
 
+  Incident: *node
+  QualityFixKind: { model: github.com/headwater-catalog/headwater/internal/quality/qualityreport.FixKind }
+  QualityReportFile: { model: github.com/headwater-catalog/headwater/internal/reportfile.File }
+  QualityReportFormat: { model: github.com/headwater-catalog/headwater/internal/reportfile.Format }
   QualityRule: *node
   QualityDimension: { model: github.com/headwater-catalog/headwater/internal/quality.Dimension }
   QualityRuleKind: { model: github.com/headwater-catalog/headwater/internal/quality.Kind }

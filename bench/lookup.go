@@ -17,11 +17,15 @@ import (
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/bi"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/lineage"
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgbi"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
+	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
+	"github.com/headwater-catalog/headwater/internal/quality/incident"
 	"github.com/headwater-catalog/headwater/loaders"
 	"github.com/headwater-catalog/headwater/resolvers"
 	api "github.com/headwater-catalog/headwater/server"
@@ -74,9 +78,10 @@ func measureLookUp(ctx context.Context, s *server, w warehouse.Warehouse) error 
 // countedAPI serves the same record in this process, as the queries of another cannot be told from its background work.
 func countedAPI(db *postgres.DB) http.Handler {
 	collected, curation := pgcatalog.New(db), pggovernance.New(db)
+	incidents := incident.New(pgquality.New(db), collected, lineage.New(pggraph.New(db)))
 	return api.New(api.Config{DemoTenant: catalog.DefaultTenant, Services: resolvers.Services{
 		Auth:  auth.New(pgauth.New(db), nil, slog.Default()),
-		Reads: loaders.Stores{Catalog: collected, Governance: curation, BI: bi.New(pgbi.New(db), collected, curation)},
+		Reads: loaders.Stores{Catalog: collected, Governance: curation, BI: bi.New(pgbi.New(db), collected, curation, incidents)},
 	}}).Handler
 }
 

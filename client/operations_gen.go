@@ -603,7 +603,7 @@ type ChangeEventDetail struct {
 	Origin string `json:"origin"`
 	// Of an owner.
 	Role OwnerRole `json:"role"`
-	// The id of the owner, the classification or the other dataset.
+	// The id of the owner, the classification, the incident or the other dataset.
 	Related string `json:"related"`
 	// Null for a value that came.
 	Before string `json:"before"`
@@ -639,6 +639,8 @@ const (
 	ChangeEventFieldLabel ChangeEventField = "LABEL"
 	// The name of a dataset that is read. It is both `before` and `after` if only the column edges changed.
 	ChangeEventFieldInput ChangeEventField = "INPUT"
+	// The names of the rules whose failure opened an incident.
+	ChangeEventFieldIncident ChangeEventField = "INCIDENT"
 )
 
 var AllChangeEventField = []ChangeEventField{
@@ -654,6 +656,7 @@ var AllChangeEventField = []ChangeEventField{
 	ChangeEventFieldOwner,
 	ChangeEventFieldLabel,
 	ChangeEventFieldInput,
+	ChangeEventFieldIncident,
 }
 
 // Values within a field are alternatives. All fields that are given, and not empty, must match. A value that names nothing is a NOT_FOUND error.
@@ -706,6 +709,10 @@ const (
 	ChangeEventKindLabelsChanged ChangeEventKind = "LABELS_CHANGED"
 	// Edges from an INPUT into a dataset began, ended, or came to map other columns.
 	ChangeEventKindLineageChanged ChangeEventKind = "LINEAGE_CHANGED"
+	// A critical quality rule of a dataset failed, and opened the INCIDENT in `details`.
+	ChangeEventKindIncidentOpened ChangeEventKind = "INCIDENT_OPENED"
+	// None of its rules fails any more.
+	ChangeEventKindIncidentClosed ChangeEventKind = "INCIDENT_CLOSED"
 	// A task is new to the catalog, or is back after its retirement.
 	ChangeEventKindTaskAdded ChangeEventKind = "TASK_ADDED"
 	// It has a new DEFINITION, or another KIND. A run alone is no change.
@@ -728,6 +735,8 @@ var AllChangeEventKind = []ChangeEventKind{
 	ChangeEventKindOwnersChanged,
 	ChangeEventKindLabelsChanged,
 	ChangeEventKindLineageChanged,
+	ChangeEventKindIncidentOpened,
+	ChangeEventKindIncidentClosed,
 	ChangeEventKindTaskAdded,
 	ChangeEventKindTaskUpdated,
 	ChangeEventKindTaskRetired,
@@ -1418,6 +1427,10 @@ type DatasetWarningKind string
 const (
 	// It was removed from its source, quarantined or purged.
 	DatasetWarningKindGone DatasetWarningKind = "GONE"
+	// It has an open quality incident.
+	DatasetWarningKindFailing DatasetWarningKind = "FAILING"
+	// Bad data can reach it from a dataset upstream that has one.
+	DatasetWarningKindAtRisk DatasetWarningKind = "AT_RISK"
 	// Its readers should move.
 	DatasetWarningKindDeprecated DatasetWarningKind = "DEPRECATED"
 	// It has a label of the level CONFIDENTIAL or higher.
@@ -1428,6 +1441,8 @@ const (
 
 var AllDatasetWarningKind = []DatasetWarningKind{
 	DatasetWarningKindGone,
+	DatasetWarningKindFailing,
+	DatasetWarningKindAtRisk,
 	DatasetWarningKindDeprecated,
 	DatasetWarningKindSensitive,
 	DatasetWarningKindUnknown,
@@ -1613,6 +1628,19 @@ type ExposedClassification struct {
 	Level SecurityLevel `json:"level"`
 }
 
+// FailedRule includes the requested fields of the GraphQL type QualityRule.
+// The GraphQL type's documentation follows.
+//
+// An expectation of one dataset. Its dataset, its origin and its name in any letter case identify it.
+type FailedRule struct {
+	// Opaque.
+	ID string `json:"id"`
+	// Tells it from the dataset's others.
+	Name string `json:"name"`
+	// What it expects, in a line for people.
+	Summary string `json:"summary"`
+}
+
 // A way in which a copy differs from the record.
 type Fault string
 
@@ -1780,6 +1808,69 @@ type ImportedOwner struct {
 	Added bool `json:"added"`
 	// Each field that changes.
 	Differences []OwnerDifference `json:"differences"`
+}
+
+// Incident includes the requested fields of the GraphQL type Incident.
+// The GraphQL type's documentation follows.
+//
+// A time during which a critical rule of one dataset failed. Rules that fail while it is open join it, and it closes when none
+// fails any more. It is for the dataset's owners to mend.
+type Incident struct {
+	// Opaque.
+	ID string `json:"id"`
+	// When the first did.
+	OpenedAt time.Time `json:"openedAt"`
+	// Null while it is open.
+	ClosedAt *time.Time `json:"closedAt"`
+	// Where the rules failed.
+	Dataset OwnedDataset `json:"dataset"`
+	// One for each of its rules, those that still fail first.
+	Failures []IncidentFailure `json:"failures"`
+	// The furthest upstream of the open incidents whose bad data can reach what its rules look at. It is this one if there is no
+	// such other, and null once this one is closed.
+	LikelyCause *IncidentCause `json:"likelyCause"`
+	// Who is seeing to it, if anybody has said so.
+	Acknowledgement *IncidentAcknowledgement `json:"acknowledgement"`
+}
+
+// IncidentAcknowledgement includes the requested fields of the GraphQL type IncidentAcknowledgement.
+// The GraphQL type's documentation follows.
+//
+// Somebody's word that they are seeing to an incident.
+type IncidentAcknowledgement struct {
+	// The user.
+	Author string `json:"author"`
+	// What they wrote.
+	Note string `json:"note"`
+	// When.
+	SetAt time.Time `json:"setAt"`
+}
+
+// IncidentCause includes the requested fields of the GraphQL type Incident.
+// The GraphQL type's documentation follows.
+//
+// A time during which a critical rule of one dataset failed. Rules that fail while it is open join it, and it closes when none
+// fails any more. It is for the dataset's owners to mend.
+type IncidentCause struct {
+	// Opaque.
+	ID string `json:"id"`
+	// Where the rules failed.
+	Dataset Dataset `json:"dataset"`
+}
+
+// IncidentFailure includes the requested fields of the GraphQL type IncidentFailure.
+// The GraphQL type's documentation follows.
+//
+// One rule's part in an incident.
+type IncidentFailure struct {
+	// When it first failed.
+	Since time.Time `json:"since"`
+	// Whether it ended with a pass, and not because the rule was removed, switched off or made a warning.
+	Passed bool `json:"passed"`
+	// Null while it fails.
+	EndedAt *time.Time `json:"endedAt"`
+	// The rule.
+	Rule FailedRule `json:"rule"`
 }
 
 // InheritedValue includes the requested fields of the GraphQL type InheritedValue.
@@ -3095,6 +3186,134 @@ var AllProposedFileRole = []ProposedFileRole{
 	ProposedFileRoleIgnored,
 }
 
+// QualityFix includes the requested fields of the GraphQL type QualityFix.
+// The GraphQL type's documentation follows.
+//
+// Something to do to one dataset.
+type QualityFix struct {
+	// What to do.
+	Kind QualityFixKind `json:"kind"`
+	// How many of the scope's rules it would help.
+	Rules int `json:"rules"`
+	// How much higher the score would be: that of the latest results or, for STOP_RECURRING, that of the period.
+	Gain float64 `json:"gain"`
+	// How many datasets read it directly.
+	Readers int `json:"readers"`
+	// Where. A cause may lie upstream of the report's scope.
+	Dataset OwnedDataset `json:"dataset"`
+}
+
+// From the most urgent to the least. Later versions may add kinds.
+type QualityFixKind string
+
+const (
+	// Its rules fail, and nothing upstream explains that. The failures that it is the likely cause of count with its own.
+	QualityFixKindMendData QualityFixKind = "MEND_DATA"
+	// Its rules cannot run.
+	QualityFixKindMendRules QualityFixKind = "MEND_RULES"
+	// Its rules pass now, but failed more than once in the period.
+	QualityFixKindStopRecurring QualityFixKind = "STOP_RECURRING"
+	// It is a table that others read, and has no rule.
+	QualityFixKindAddRules QualityFixKind = "ADD_RULES"
+)
+
+var AllQualityFixKind = []QualityFixKind{
+	QualityFixKindMendData,
+	QualityFixKindMendRules,
+	QualityFixKindStopRecurring,
+	QualityFixKindAddRules,
+}
+
+// QualityGroup includes the GraphQL fields of QualityGroup requested by the fragment QualityGroup.
+// The GraphQL type's documentation follows.
+//
+// Some rules, and how they did. The counts leave out rules that are removed or switched off; scores keep their past results.
+type QualityGroup struct {
+	// Of its dimension, source or team, for people. Empty if it has none.
+	Name string `json:"name"`
+	// How many rules it has. Those that have never run are in none of the next three.
+	Rules int `json:"rules"`
+	// Those whose latest result is a pass.
+	Passing int `json:"passing"`
+	// Those whose latest is a failure.
+	Failing int `json:"failing"`
+	// Those whose latest is an error.
+	Erroring int `json:"erroring"`
+	// From 0 to 1: the mean of its rules' shares of passes. So each rule weighs the same, however often it runs, and an error is
+	// no pass. Null if no rule ran.
+	Score *float64 `json:"score"`
+	// The score of each of the report's `steps`.
+	Trend []*float64 `json:"trend"`
+}
+
+// QualityReport includes the requested fields of the GraphQL type QualityReport.
+// The GraphQL type's documentation follows.
+//
+// Scores are of the period. Owners, the rules' latest results and the fixes are as they are now.
+type QualityReport struct {
+	// The period's start.
+	From time.Time `json:"from"`
+	// Its end, which is left out.
+	To time.Time `json:"to"`
+	// The start of each of its steps.
+	Steps []time.Time `json:"steps"`
+	// How many incidents are open now.
+	OpenIncidents int `json:"openIncidents"`
+	// How many opened in the period.
+	OpenedIncidents int `json:"openedIncidents"`
+	// How many closed in it.
+	ClosedIncidents int `json:"closedIncidents"`
+	// All rules of the scope.
+	Overall QualityGroup `json:"overall"`
+	// One for each dimension, in the order of `QualityDimension`.
+	Dimensions []QualityGroup `json:"dimensions"`
+	// One for each owner of a dataset that has rules, the lowest score first. A person counts as their team, if they have one.
+	// The group without a `team` has the datasets that nobody owns.
+	Teams []QualityGroup `json:"teams"`
+	// One for each source that has rules, the lowest score first.
+	Sources []QualityGroup `json:"sources"`
+	// Up to 10 of each kind, in the order of the kinds, and then by `gain` and by `readers`.
+	Fixes []QualityFix `json:"fixes"`
+}
+
+// QualityReportFile includes the requested fields of the GraphQL type QualityReportFile.
+// The GraphQL type's documentation follows.
+//
+// A report to keep.
+type QualityReportFile struct {
+	// A name to save it under.
+	Name string `json:"name"`
+	// Such as `text/csv`.
+	MediaType string `json:"mediaType"`
+	// All of it.
+	Content string `json:"content"`
+}
+
+// A kind of file.
+type QualityReportFormat string
+
+const (
+	// One page with charts, which runs no script and loads nothing.
+	QualityReportFormatHtml QualityReportFormat = "HTML"
+	// One table, with every group, step and fix.
+	QualityReportFormatCSV QualityReportFormat = "CSV"
+)
+
+var AllQualityReportFormat = []QualityReportFormat{
+	QualityReportFormatHtml,
+	QualityReportFormatCSV,
+}
+
+// The datasets that match every list that is given and not empty. A value that names nothing is a NOT_FOUND error.
+type QualityScope struct {
+	// Datasets, under any of their aliases.
+	Datasets []string `json:"datasets"`
+	// Names or aliases of sources.
+	Sources []string `json:"sources"`
+	// Owners, in any role, each with all below it.
+	Owners []string `json:"owners"`
+}
+
 // QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
 // The GraphQL type's documentation follows.
 //
@@ -4204,6 +4423,12 @@ type __acknowledgeAlertInput struct {
 	Note  string `json:"note"`
 }
 
+// __acknowledgeIncidentInput is used internally by genqlient
+type __acknowledgeIncidentInput struct {
+	Dataset string `json:"dataset"`
+	Note    string `json:"note"`
+}
+
 // __adviceInput is used internally by genqlient
 type __adviceInput struct {
 	Tables []TableInput `json:"tables"`
@@ -4444,6 +4669,15 @@ type __importOwnersInput struct {
 	DryRun bool   `json:"dryRun"`
 }
 
+// __incidentsInput is used internally by genqlient
+type __incidentsInput struct {
+	Scope QualityScope `json:"scope"`
+	Open  *bool        `json:"open"`
+	First int          `json:"first"`
+	After string       `json:"after,omitempty"`
+	Count bool         `json:"count"`
+}
+
 // __lineageInput is used internally by genqlient
 type __lineageInput struct {
 	ID        string     `json:"id"`
@@ -4637,6 +4871,23 @@ type __proposeCleanUpInput struct {
 	Input ProposeCleanUpInput `json:"input"`
 }
 
+// __qualityReportFileInput is used internally by genqlient
+type __qualityReportFileInput struct {
+	Scope       QualityScope        `json:"scope"`
+	From        *time.Time          `json:"from"`
+	To          *time.Time          `json:"to"`
+	StepSeconds int                 `json:"stepSeconds"`
+	Format      QualityReportFormat `json:"format"`
+}
+
+// __qualityReportInput is used internally by genqlient
+type __qualityReportInput struct {
+	Scope       QualityScope `json:"scope"`
+	From        *time.Time   `json:"from"`
+	To          *time.Time   `json:"to"`
+	StepSeconds int          `json:"stepSeconds"`
+}
+
 // __recordUsageInput is used internally by genqlient
 type __recordUsageInput struct {
 	Input RecordUsageInput `json:"input"`
@@ -4784,6 +5035,21 @@ type acknowledgeAlertResponse struct {
 	AcknowledgeAlert acknowledgeAlertAcknowledgeAlertAlertPayload `json:"acknowledgeAlert"`
 }
 
+// acknowledgeIncidentAcknowledgeIncidentIncidentPayload includes the requested fields of the GraphQL type IncidentPayload.
+// The GraphQL type's documentation follows.
+//
+// An incident that was changed.
+type acknowledgeIncidentAcknowledgeIncidentIncidentPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// acknowledgeIncidentResponse is returned by acknowledgeIncident on success.
+type acknowledgeIncidentResponse struct {
+	// Says that the caller is seeing to a dataset's open incident, in place of whoever said so before. It stays open until its
+	// rules pass. A dataset without one is a NOT_FOUND error.
+	AcknowledgeIncident acknowledgeIncidentAcknowledgeIncidentIncidentPayload `json:"acknowledgeIncident"`
+}
+
 // adviceLookUpTablesDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -4794,7 +5060,8 @@ type adviceLookUpTablesDataset struct {
 	// In the schema's order. While the schema is unknown, those that current lineage names, by name.
 	Columns []adviceLookUpTablesDatasetColumnsColumn `json:"columns"`
 	// What its reader should know, the gravest first; at most 100. They cover the dataset and all that is queried when it
-	// is opened: what it reads through any views and reports, up to the first datasets that store rows.
+	// is opened: what it reads through any views and reports, up to the first datasets that store rows. AT_RISK
+	// looks further, as bad rows are copied on.
 	Warnings []adviceLookUpTablesDatasetWarningsDatasetWarning `json:"warnings"`
 }
 
@@ -5562,6 +5829,25 @@ type importOwnersResponse struct {
 	ImportOwners OwnerImport `json:"importOwners"`
 }
 
+// incidentsIncidentsIncidentConnection includes the requested fields of the GraphQL type IncidentConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of incidents.
+type incidentsIncidentsIncidentConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// The items of this page.
+	Nodes []Incident `json:"nodes"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+}
+
+// incidentsResponse is returned by incidents on success.
+type incidentsResponse struct {
+	// The newest first. Closed ones are kept for 400 days.
+	Incidents incidentsIncidentsIncidentConnection `json:"incidents"`
+}
+
 // lineageDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -6094,6 +6380,18 @@ type proposeCleanUpResponse struct {
 	ProposeCleanUp proposeCleanUpProposeCleanUpCleanUpPayload `json:"proposeCleanUp"`
 }
 
+// qualityReportFileResponse is returned by qualityReportFile on success.
+type qualityReportFileResponse struct {
+	// The same report as a file.
+	QualityReportFile QualityReportFile `json:"qualityReportFile"`
+}
+
+// qualityReportResponse is returned by qualityReport on success.
+type qualityReportResponse struct {
+	// Sums up the results of a scope's rules.
+	QualityReport QualityReport `json:"qualityReport"`
+}
+
 // recordUsageResponse is returned by recordUsage on success.
 type recordUsageResponse struct {
 	// Records a batch of a feed in one transaction. Sending it again does no harm.
@@ -6481,6 +6779,42 @@ func acknowledgeAlert(
 	}
 
 	data_ = &acknowledgeAlertResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by acknowledgeIncident.
+const acknowledgeIncident_Operation = `
+mutation acknowledgeIncident ($dataset: ID!, $note: String) {
+	acknowledgeIncident(input: {dataset:$dataset,note:$note}) {
+		__typename
+	}
+}
+`
+
+func acknowledgeIncident(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	note string,
+) (data_ *acknowledgeIncidentResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "acknowledgeIncident",
+		Query:  acknowledgeIncident_Operation,
+		Variables: &__acknowledgeIncidentInput{
+			Dataset: dataset,
+			Note:    note,
+		},
+	}
+
+	data_ = &acknowledgeIncidentResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -8638,6 +8972,116 @@ func importOwners(
 	return data_, err_
 }
 
+// The query executed by incidents.
+const incidents_Operation = `
+query incidents ($scope: QualityScope!, $open: Boolean, $first: Int!, $after: String, $count: Boolean!) {
+	incidents(scope: $scope, open: $open, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		nodes {
+			id
+			openedAt
+			closedAt
+			dataset {
+				... OwnedDataset
+			}
+			failures {
+				since
+				passed
+				endedAt
+				rule {
+					id
+					name
+					summary
+				}
+			}
+			likelyCause {
+				id
+				dataset {
+					... Dataset
+				}
+			}
+			acknowledgement {
+				author
+				note
+				setAt
+			}
+		}
+		pageInfo {
+			... pageInfo
+		}
+	}
+}
+fragment OwnedDataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	owners {
+		... Ownership
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func incidents(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	scope QualityScope,
+	open *bool,
+	first int,
+	after string,
+	count bool,
+) (data_ *incidentsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "incidents",
+		Query:  incidents_Operation,
+		Variables: &__incidentsInput{
+			Scope: scope,
+			Open:  open,
+			First: first,
+			After: after,
+			Count: count,
+		},
+	}
+
+	data_ = &incidentsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by lineage.
 const lineage_Operation = `
 query lineage ($id: ID!, $direction: Direction!, $depth: Int!, $max: Int!, $asOf: Time) {
@@ -10533,6 +10977,148 @@ func proposeCleanUp(
 	}
 
 	data_ = &proposeCleanUpResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityReport.
+const qualityReport_Operation = `
+query qualityReport ($scope: QualityScope!, $from: Time, $to: Time, $stepSeconds: Int!) {
+	qualityReport(scope: $scope, period: {from:$from,to:$to,stepSeconds:$stepSeconds}) {
+		from
+		to
+		steps
+		openIncidents
+		openedIncidents
+		closedIncidents
+		overall {
+			... QualityGroup
+		}
+		dimensions {
+			... QualityGroup
+		}
+		teams {
+			... QualityGroup
+		}
+		sources {
+			... QualityGroup
+		}
+		fixes {
+			kind
+			rules
+			gain
+			readers
+			dataset {
+				... OwnedDataset
+			}
+		}
+	}
+}
+fragment QualityGroup on QualityGroup {
+	name
+	rules
+	passing
+	failing
+	erroring
+	score
+	trend
+}
+fragment OwnedDataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	owners {
+		... Ownership
+	}
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func qualityReport(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	scope QualityScope,
+	from *time.Time,
+	to *time.Time,
+	stepSeconds int,
+) (data_ *qualityReportResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityReport",
+		Query:  qualityReport_Operation,
+		Variables: &__qualityReportInput{
+			Scope:       scope,
+			From:        from,
+			To:          to,
+			StepSeconds: stepSeconds,
+		},
+	}
+
+	data_ = &qualityReportResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityReportFile.
+const qualityReportFile_Operation = `
+query qualityReportFile ($scope: QualityScope!, $from: Time, $to: Time, $stepSeconds: Int!, $format: QualityReportFormat!) {
+	qualityReportFile(scope: $scope, period: {from:$from,to:$to,stepSeconds:$stepSeconds}, format: $format) {
+		name
+		mediaType
+		content
+	}
+}
+`
+
+func qualityReportFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	scope QualityScope,
+	from *time.Time,
+	to *time.Time,
+	stepSeconds int,
+	format QualityReportFormat,
+) (data_ *qualityReportFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityReportFile",
+		Query:  qualityReportFile_Operation,
+		Variables: &__qualityReportFileInput{
+			Scope:       scope,
+			From:        from,
+			To:          to,
+			StepSeconds: stepSeconds,
+			Format:      format,
+		},
+	}
+
+	data_ = &qualityReportFileResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

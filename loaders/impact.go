@@ -3,6 +3,7 @@ package loaders
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -49,12 +50,15 @@ func (d *Dataset) Impact(ctx context.Context, columns []string, asOf *time.Time)
 	if err != nil {
 		return nil, err
 	}
-	l := d.loader()
-	reached, err := l.stores.Lineage.Impact(ctx, l.tenant, lineage.ImpactQuery{Dataset: d.ID, Columns: keys, AsOf: asOf})
+	return d.loader().impact(ctx, lineage.ImpactQuery{Dataset: d.ID, Columns: keys, AsOf: asOf})
+}
+
+func (l *Loader) impact(ctx context.Context, change lineage.ImpactQuery) (*Impact, error) {
+	reached, err := l.stores.Lineage.Impact(ctx, l.tenant, change)
 	if err != nil {
 		return nil, err
 	}
-	return &Impact{loader: l, change: []any{d.ID, keys, moment(asOf)}, reached: reached}, nil
+	return &Impact{loader: l, change: []any{change.Dataset, change.Columns, moment(change.AsOf)}, reached: reached}, nil
 }
 
 // columnKeys returns the sorted keys of columns. One that the dataset is known to lack is a NotFound error.
@@ -75,30 +79,7 @@ func (d *Dataset) columnKeys(ctx context.Context, names []string) ([]string, err
 			return nil, catalog.NotFound("%s has no column %q", d.Name, names[i])
 		}
 	}
-	return withNested(keys, schema), nil
-}
-
-// withNested adds to keys the fields of the schema that lie inside them or around them, and sorts them. A change to a
-// struct changes its fields, and a change to one field changes the struct but not its other fields.
-func withNested(keys []string, schema columnSet) []string {
-	changed, around := lo.Keyify(keys), lo.Keyify(lo.FlatMap(keys, func(key string, _ int) []string { return parents(key) }))
-	for key := range schema.byKey {
-		if lo.HasKey(around, key) || lo.SomeBy(parents(key), func(parent string) bool { return lo.HasKey(changed, parent) }) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
-}
-
-// parents returns a and a.b for a.b.c.
-func parents(key string) (all []string) {
-	for i, r := range key {
-		if r == '.' {
-			all = append(all, key[:i])
-		}
-	}
-	return all
+	return catalog.WithNested(keys, maps.Keys(schema.byKey)), nil
 }
 
 // Datasets returns a page of the datasets that the change reaches, nearest first.

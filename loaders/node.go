@@ -41,6 +41,8 @@ func (l *Loader) Node(ctx context.Context, id string) (Node, error) {
 		return asNode(ByID(ctx, id, l.Schedules))
 	case "schedulerun":
 		return asNode(ByID(ctx, id, l.ScheduleRuns))
+	case "incident":
+		return asNode(ByID(ctx, id, l.Incidents))
 	case "qualityrule":
 		return asNode(ByID(ctx, id, l.QualityRules))
 	default:

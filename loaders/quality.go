@@ -9,14 +9,16 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/page"
 	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/incident"
 )
 
 // Quality is what loaders read of data quality.
 type Quality struct {
-	Store QualityStore
+	Store     QualityStore
+	Incidents *incident.Service
 }
 
-// QualityStore reads rules and results. Package pgquality implements it, and documents each method.
+// QualityStore reads rules, results and incidents. Package pgquality implements it, and documents each method.
 type QualityStore interface {
 	Rules(context.Context, catalog.Tenant, []catalog.QualityRuleID) (map[catalog.QualityRuleID]quality.Rule, error)
 	DatasetRules(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]quality.Rule, error)
@@ -26,6 +28,9 @@ type QualityStore interface {
 		ctx context.Context, tenant catalog.Tenant, ids []catalog.QualityRuleID, after *quality.ResultPosition, limit int,
 	) (map[catalog.QualityRuleID][]quality.Result, error)
 	ResultCounts(context.Context, catalog.Tenant, []catalog.QualityRuleID) (map[catalog.QualityRuleID]int, error)
+	Incidents(context.Context, catalog.Tenant, []catalog.IncidentID) (map[catalog.IncidentID]incident.Incident, error)
+	IncidentPage(ctx context.Context, tenant catalog.Tenant, filter incident.Filter, after *incident.Position, limit int) ([]incident.Position, error)
+	IncidentCount(context.Context, catalog.Tenant, incident.Filter) (int, error)
 }
 
 // The connections of rules and results, and their edges.

@@ -11,9 +11,9 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/audit/alert"
 	"github.com/headwater-catalog/headwater/internal/audit/chain"
-	"github.com/headwater-catalog/headwater/internal/audit/securityreport"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/page"
+	"github.com/headwater-catalog/headwater/internal/reportfile"
 	"github.com/headwater-catalog/headwater/loaders"
 )
 
@@ -73,7 +73,7 @@ func (q query) SecurityReport(ctx context.Context, from, to *time.Time, first in
 	return q.load(ctx).NewSecurityReport(ctx, report)
 }
 
-func (q query) SecurityReportFile(ctx context.Context, from, to *time.Time, format securityreport.Format) (*securityreport.File, error) {
+func (q query) SecurityReportFile(ctx context.Context, from, to *time.Time, format reportfile.Format) (*reportfile.File, error) {
 	q.catchUpLog(ctx)
 	file, err := q.services.SecurityReports.File(ctx, tenant(ctx), from, to, format)
 	return &file, err

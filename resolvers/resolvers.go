@@ -24,6 +24,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality/qualityreport"
 	"github.com/headwater-catalog/headwater/internal/quality/results"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/security/access"
@@ -54,6 +55,7 @@ type Services struct {
 	Access      *access.Service
 
 	QualityResults *results.Service
+	QualityReports *qualityreport.Service
 
 	Trail           *audit.Trail
 	Chain           *chain.Service

@@ -137,7 +137,7 @@ func newAPI(t testing.TB) api {
 				Catalog: pgcatalog.New(db), Governance: governed, Lineage: lineage.New(pggraph.New(db)), Usage: pgusage.New(db), Schedules: schedules,
 				Identity: pgauth.New(db), Connections: pgconnection.New(db),
 				Access:  grants,
-				BI:      bi.New(pgbi.New(db), pgcatalog.New(db), governed),
+				BI:      bi.New(pgbi.New(db), pgcatalog.New(db), governed, newIncidents(db)),
 				CleanUp: pgcleanup.New(db), Values: pgvalue.New(db), Retention: retention.New(pgvalue.New(db)), Ownership: owned,
 			},
 			Value: value.New(pgvalue.New(db)), Retention: retention.New(pgvalue.New(db)),

@@ -133,11 +133,16 @@ func newAuditReportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		write := func(w io.Writer) error { return lo.T2(io.WriteString(w, file.Content)).B }
-		if *path == "" {
-			return write(r.stdout)
-		}
-		return writeWhole(*path, write)
+		return r.save(*path, file.Content)
 	})
 	return cmd
+}
+
+// save writes a file whole or not at all. Without a path it prints the content.
+func (r *remote) save(path, content string) error {
+	write := func(w io.Writer) error { return lo.T2(io.WriteString(w, content)).B }
+	if path == "" {
+		return write(r.stdout)
+	}
+	return writeWhole(path, write)
 }

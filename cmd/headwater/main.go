@@ -60,6 +60,7 @@ func newRootCommand() *cobra.Command {
 		newMaskCommand(),
 		newValueCommand(),
 		newRetentionCommand(),
+		newQualityCommand(),
 		newOwnersCommand(),
 		newReorgCommand(),
 		newCleanUpCommand(),

@@ -15,7 +15,7 @@ import (
 )
 
 func (s *stores) newBI() *bi.Service {
-	return bi.New(pgbi.New(s.db), pgcatalog.New(s.db), pggovernance.New(s.db))
+	return bi.New(pgbi.New(s.db), pgcatalog.New(s.db), pggovernance.New(s.db), s.newIncidents())
 }
 
 // catalogs returns where the scheduled passes of each tenant write, and ask what to write back.

@@ -145,6 +145,8 @@ func fee(field *ast.Field) float64 {
 	switch owner := field.ObjectDefinition.Name; {
 	case is("verify", "reindex", "analyzeSql", "previewChange", "cleanUpCandidates", "refreshValues", "verifyAuditLog", "securityReport", "securityReportFile"):
 		return 500_000
+	case is("qualityReport", "qualityReportFile"):
+		return 500_000 // Each reads the results of every rule.
 	case is("preview", "createMaskedView", "refreshMaskedOutput"):
 		return 400_000 // Each connects to a source.
 	case is("maturity", "maturityStandings", "maturityShortfall", "attestControl", "reviewAttestation", "assessApplication"):

@@ -80,6 +80,14 @@ type AcknowledgeAlertInput struct {
 	Note *string `json:"note,omitempty"`
 }
 
+// What `acknowledgeIncident` takes.
+type AcknowledgeIncidentInput struct {
+	// The dataset that has the incident.
+	Dataset string `json:"dataset"`
+	// For whoever reads the catalog, in up to 4,000 bytes.
+	Note *string `json:"note,omitempty"`
+}
+
 // An edge that a person draws.
 type AddLineageEdgeInput struct {
 	// The dataset that is read.
@@ -666,6 +674,12 @@ type ImportOwnersInput struct {
 	DryRun bool `json:"dryRun"`
 }
 
+// An incident that was changed.
+type IncidentPayload struct {
+	// As it is now.
+	Incident *loaders.Incident `json:"incident"`
+}
+
 // What `installStarterClassifications` did.
 type InstallStarterClassificationsPayload struct {
 	// Those that were missing.
@@ -1050,6 +1064,16 @@ type ProposedFileInput struct {
 	SQL *string `json:"sql,omitempty"`
 	// The name of the task that it may be a version of; empty for none. By default, the longest end of `path` that names one.
 	Task *string `json:"task,omitempty"`
+}
+
+// A period of up to 400 steps. It is widened to whole ones, which start at multiples of their length in UTC.
+type QualityPeriodInput struct {
+	// By default, 30 steps before its end.
+	From *time.Time `json:"from,omitempty"`
+	// It is left out itself. By default, the end of the present step.
+	To *time.Time `json:"to,omitempty"`
+	// The length of a step, which must divide a day. Whole days go back 400 days, and shorter steps 90.
+	StepSeconds int `json:"stepSeconds"`
 }
 
 // The datasets that match every list that is given and not empty. A value that names nothing is a NOT_FOUND error.

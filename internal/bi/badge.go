@@ -102,6 +102,10 @@ func (e Emblem) face(warnings []Warning) Face {
 	switch warnings[0].Kind {
 	case Gone:
 		return say("gone", "reads missing data", Red)
+	case Failing:
+		return Face{e.Label, "failing", Red}
+	case AtRisk:
+		return Face{e.Label, "at risk", Orange}
 	case Deprecated:
 		return say("deprecated", "reads deprecated data", Orange)
 	case Sensitive:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/quality/incident"
 )
 
 // Store is the record. A read by ids is one query, and leaves out those for which it finds nothing.
@@ -35,14 +36,20 @@ type Labels interface {
 	Labels(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]governance.Label, error)
 }
 
+// Risks finds bad data. Package incident implements it, and documents each method.
+type Risks interface {
+	Risks(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]incident.Risk, error)
+}
+
 // Service answers BI tools and their readers.
 type Service struct {
 	store   Store
 	catalog Catalog
 	labels  Labels
+	risks   Risks
 }
 
 // New returns a service on these stores.
-func New(store Store, collected Catalog, labels Labels) *Service {
-	return &Service{store: store, catalog: collected, labels: labels}
+func New(store Store, collected Catalog, labels Labels, risks Risks) *Service {
+	return &Service{store: store, catalog: collected, labels: labels, risks: risks}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/quality/incident"
 )
 
 // MaxWarnings is how many a dataset lists.
@@ -25,20 +26,22 @@ type WarningKind string
 // The kinds, from the gravest to the least.
 const (
 	Gone       WarningKind = "GONE"
+	Failing    WarningKind = "FAILING"
+	AtRisk     WarningKind = "AT_RISK"
 	Deprecated WarningKind = "DEPRECATED"
 	Sensitive  WarningKind = "SENSITIVE"
 	Unknown    WarningKind = "UNKNOWN" // Other warnings may be missing.
 )
 
 func (k WarningKind) rank() int {
-	return slices.Index([]WarningKind{Gone, Deprecated, Sensitive, Unknown}, k)
+	return slices.Index([]WarningKind{Gone, Failing, AtRisk, Deprecated, Sensitive, Unknown}, k)
 }
 
 // Warning is something that the reader of a dataset should know.
 type Warning struct {
 	Kind    WarningKind
 	Message string
-	About   catalog.DatasetID // The dataset itself, or one that it reads.
+	About   catalog.DatasetID // The dataset itself, or one upstream of it.
 }
 
 // Concern is a dataset that is not simply present and in use, or whose definition could not be read.
@@ -50,15 +53,19 @@ type Concern struct {
 	Unread   bool
 }
 
-// Warnings returns those of each dataset, the gravest first, in two queries.
+// Warnings returns those of each dataset, the gravest first. It makes three queries, and more only while an incident is open.
 func (s *Service) Warnings(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]Warning, error) {
 	concerns, err := s.store.Concerns(ctx, tenant, ids)
 	if err != nil {
 		return nil, err
 	}
+	risks, err := s.risks.Risks(ctx, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
 	labels, err := s.labels.Labels(ctx, tenant, ids)
 	return lo.Associate(ids, func(id catalog.DatasetID) (catalog.DatasetID, []Warning) {
-		warnings := sensitivity(id, labels[id])
+		warnings := append(sensitivity(id, labels[id]), lo.UniqMap(risks[id], riskWarning)...)
 		for _, concern := range concerns[id] {
 			warnings = append(warnings, concern.warning(id))
 		}
@@ -88,6 +95,13 @@ func (c Concern) warning(reader catalog.DatasetID) Warning {
 		return Warning{kind, fmt.Sprintf("It %s.", matter), c.Dataset}
 	}
 	return Warning{kind, fmt.Sprintf("It reads %s, which %s.", c.Name, matter), c.Dataset}
+}
+
+func riskWarning(r incident.Risk, _ int) Warning {
+	if r.Depth == 0 {
+		return Warning{Failing, "It fails a quality rule.", r.Incident.Dataset}
+	}
+	return Warning{AtRisk, fmt.Sprintf("Its data comes from %s, which fails a quality rule.", r.Name), r.Incident.Dataset}
 }
 
 // sensitivity looks at the dataset's own labels alone: those upstream have come down to it if their values do.

@@ -34,6 +34,8 @@ const (
 	OwnersChanged      Kind = "OWNERS_CHANGED"
 	LabelsChanged      Kind = "LABELS_CHANGED"
 	LineageChanged     Kind = "LINEAGE_CHANGED"
+	IncidentClosed     Kind = "INCIDENT_CLOSED"
+	IncidentOpened     Kind = "INCIDENT_OPENED"
 	DatasetRemoved     Kind = "DATASET_REMOVED"
 	TaskRetired        Kind = "TASK_RETIRED"
 )
@@ -41,7 +43,8 @@ const (
 // Kinds lists them in the order that the events of one transaction have.
 var Kinds = []Kind{
 	TaskAdded, DatasetAdded, DatasetRenamed, DatasetMerged, DatasetUpdated, SchemaChanged, DatasetDeprecated, LifecycleChanged,
-	TaskUpdated, DescriptionChanged, TagsChanged, OwnersChanged, LabelsChanged, LineageChanged, DatasetRemoved, TaskRetired,
+	TaskUpdated, DescriptionChanged, TagsChanged, OwnersChanged, LabelsChanged, LineageChanged, IncidentClosed, IncidentOpened,
+	DatasetRemoved, TaskRetired,
 }
 
 // Event is what one transaction did to one aspect of a dataset or a task.
@@ -84,7 +87,7 @@ type Detail struct {
 	Column  string `json:"column,omitempty"`
 	Origin  string `json:"origin,omitempty"`
 	Role    string `json:"role,omitempty"`
-	Related string `json:"related,omitempty"` // The id of the owner, classification or dataset that it names.
+	Related string `json:"related,omitempty"` // The id of the owner, classification, incident or dataset that it names.
 	Before  string `json:"before,omitempty"`
 	After   string `json:"after,omitempty"`
 }
@@ -106,6 +109,7 @@ const (
 	FieldOwner       Field = "OWNER"
 	FieldLabel       Field = "LABEL"
 	FieldInput       Field = "INPUT"
+	FieldIncident    Field = "INCIDENT"
 )
 
 // Limits on one event, which keep a page and a webhook's request small.

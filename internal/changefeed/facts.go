@@ -65,6 +65,8 @@ func (c composer) slots(fact Fact) []slot {
 		place.Related, place.name = catalog.OwnerID(fact.Related).String(), fact.Value.Start
 	case fact.Field == FieldLabel:
 		place.Related, place.name = catalog.ClassificationID(fact.Related).String(), fact.Value.Start
+	case fact.Field == FieldIncident:
+		place.Related, place.name = catalog.IncidentID(fact.Related).String(), fact.Value.Start
 	case fact.Field == FieldTag:
 		place.name = fact.Value.Start
 	}
@@ -81,10 +83,14 @@ func (c composer) slots(fact Fact) []slot {
 
 // kind returns the event that a fact's detail belongs to.
 func (d Detail) kind() Kind {
-	if d.Field == FieldStage && d.After == string(governance.Deprecated) {
+	switch {
+	case d.Field == FieldStage && d.After == string(governance.Deprecated):
 		return DatasetDeprecated
+	case d.Field == FieldIncident:
+		return lo.Ternary(d.After == "", IncidentClosed, IncidentOpened)
+	default:
+		return kindOfFact[d.Field]
 	}
-	return kindOfFact[d.Field]
 }
 
 var kindOfFact = map[Field]Kind{

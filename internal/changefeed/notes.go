@@ -62,7 +62,7 @@ type Fact struct {
 	Field   Field
 	Gone    bool
 	Subject catalog.EntityID // A name of a dataset, or a task.
-	Related catalog.EntityID // An owner, a classification, an input, or a new name.
+	Related catalog.EntityID // An owner, a classification, an incident, an input, or a new name.
 	Task    catalog.TaskID   // That reads an input.
 	Column  string
 	Origin  string

@@ -28,6 +28,10 @@ func (e *Event) Summary() string {
 		return e.Name() + " was renamed to " + lo.FirstOrEmpty(e.Details).After
 	case DatasetMerged:
 		return e.Name() + " became an alias of " + lo.FirstOrEmpty(e.Details).After
+	case IncidentOpened:
+		return e.Name() + " has an incident, as it failed " + lo.FirstOrEmpty(e.Details).After
+	case IncidentClosed:
+		return "the incident of " + e.Name() + " is closed"
 	default:
 		return e.Name() + ": " + e.differences()
 	}

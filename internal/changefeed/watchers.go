@@ -26,8 +26,10 @@ func (e *Event) watched() bool {
 	if e.Kind == LifecycleChanged {
 		return slices.ContainsFunc(e.Details, func(d Detail) bool { return d.Field == FieldStage })
 	}
-	return slices.Contains([]Kind{SchemaChanged, DatasetDeprecated, DatasetRemoved, DatasetRenamed}, e.Kind)
+	return e.isOfIncident() || slices.Contains([]Kind{SchemaChanged, DatasetDeprecated, DatasetRemoved, DatasetRenamed}, e.Kind)
 }
+
+func (e *Event) isOfIncident() bool { return e.Kind == IncidentOpened || e.Kind == IncidentClosed }
 
 // reach is the part of the graph that lies downstream of some datasets.
 type reach struct {
@@ -51,7 +53,7 @@ func findWatchers(ctx context.Context, d Downstream, lost losses, events []*Even
 		return err
 	}
 	for _, e := range watched {
-		e.Watchers = r.watchers(e.Dataset.ID)
+		e.Watchers = r.watchers(e)
 	}
 	return nil
 }
@@ -103,9 +105,11 @@ func readReach(ctx context.Context, d Downstream, starts []catalog.DatasetID, lo
 	return r, err
 }
 
-// watchers leaves out the start's own owners, unless they own something downstream of it too.
-func (r reach) watchers(start catalog.DatasetID) []catalog.OwnerID {
-	watchers := lo.Keyify(r.taskOwners[start])
+// watchers leaves out the dataset's own owners, who made the change, unless they own something downstream of it too.
+// An incident is theirs to mend, so they hear of that.
+func (r reach) watchers(e *Event) []catalog.OwnerID {
+	start := e.Dataset.ID
+	watchers := lo.Keyify(slices.Concat(r.taskOwners[start], lo.Ternary(e.isOfIncident(), r.owners[start], nil)))
 	seen := map[catalog.DatasetID]bool{start: true}
 	for queue := []catalog.DatasetID{start}; len(queue) > 0; queue = queue[1:] {
 		for _, reader := range r.readers[queue[0]] {

@@ -9,16 +9,8 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/reportfile"
 	"github.com/headwater-catalog/headwater/internal/sheet"
-)
-
-// Format is a kind of file.
-type Format string
-
-// The formats.
-const (
-	HTML Format = "HTML"
-	CSV  Format = "CSV"
 )
 
 // How many entries on each topic a file has at most. It says so where there are more.
@@ -27,39 +19,34 @@ const (
 	maxTableEntries = 10_000
 )
 
-// File is a report to keep.
-type File struct{ Name, MediaType, Content string }
-
 // File returns the report on a period as a file, once it has recorded that as a download.
-func (s *Service) File(ctx context.Context, tenant catalog.Tenant, from, to *time.Time, format Format) (File, error) {
+func (s *Service) File(ctx context.Context, tenant catalog.Tenant, from, to *time.Time, format reportfile.Format) (reportfile.File, error) {
 	write, limit := writePage, maxPageEntries
-	if format == CSV {
+	if format == reportfile.CSV {
 		write, limit = writeTable, maxTableEntries
 	}
 	r, err := s.Report(ctx, tenant, from, to, limit)
 	if err != nil {
-		return File{}, err
+		return reportfile.File{}, err
 	}
 	var content strings.Builder
 	if err := write(&content, r); err != nil {
-		return File{}, err
+		return reportfile.File{}, err
 	}
 	err = s.recorder.Record(ctx, tenant, audit.Event{Kind: audit.Download, Action: "securityReportFile", Details: map[string]string{
-		"format": string(format), "from": stamp(r.From), "to": stamp(r.To),
+		"format": string(format), "from": reportfile.Stamp(r.From), "to": reportfile.Stamp(r.To),
 	}})
 	if err != nil {
-		return File{}, err
+		return reportfile.File{}, err
 	}
-	extension := strings.ToLower(string(format))
-	name := fmt.Sprintf("security-report-%s-%s.%s", r.From.Format(time.DateOnly), r.To.Add(-time.Nanosecond).Format(time.DateOnly), extension)
-	return File{name, "text/" + extension, content.String()}, nil
+	return reportfile.New("security", r.From, r.To, format, content.String()), nil
 }
 
 // writeTable writes one table, whose first column tells its parts apart. Excel needs the mark to take it for UTF-8.
 func writeTable(w io.Writer, r Report) error {
 	table := []byte("\uFEFFtopic,time,who,source,dataset,columns,level,what,note,count\n")
 	add := func(topic Topic, e Entry) {
-		for _, text := range []string{string(topic), stamp(e.At), e.Who, e.Ref.Source, e.Ref.Name, strings.Join(e.Columns, ", "), string(e.Level), e.What, e.Note} {
+		for _, text := range []string{string(topic), reportfile.Stamp(e.At), e.Who, e.Ref.Source, e.Ref.Name, strings.Join(e.Columns, ", "), string(e.Level), e.What, e.Note} {
 			if text != "" {
 				table = sheet.AppendText(table, []byte(text))
 			}
@@ -68,7 +55,7 @@ func writeTable(w io.Writer, r Report) error {
 		table = fmt.Appendln(table, e.Count)
 	}
 	days := r.Days()
-	add("PERIOD", Entry{At: r.From, What: "until", Note: stamp(r.To), Count: int64(len(days))})
+	add("PERIOD", Entry{At: r.From, What: "until", Note: reportfile.Stamp(r.To), Count: int64(len(days))})
 	for _, section := range r.Sections {
 		note := ""
 		if len(section.Entries) < section.EntryCount {

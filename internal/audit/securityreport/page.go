@@ -6,27 +6,19 @@ import (
 	"html/template"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/samber/lo"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/reportfile"
 )
 
 //go:embed page.html
 var pageText string
 
-var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
-	"number": func(n any) string { return message.NewPrinter(language.English).Sprint(n) },
-	"time":   func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") },
-	"date":   func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
-	"join":   strings.Join,
-	"word":   word,
-}).Parse(pageText))
+var pageTemplate = template.Must(reportfile.Page().Parse(pageText))
 
 // Wording is a topic's title, and the headings of the fields that it uses.
 type Wording struct {
@@ -51,14 +43,6 @@ func (t Topic) Wording() Wording {
 	}[t]
 }
 
-// word spells a constant such as UNAPPROVED_READ as "Unapproved read", and leaves a name as it is.
-func word(value string) string {
-	if value == "" || strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != "" {
-		return value
-	}
-	return value[:1] + strings.ToLower(strings.ReplaceAll(value[1:], "_", " "))
-}
-
 // page is a report with what its charts need. Lengths are in percent.
 type page struct{ Report }
 
@@ -66,7 +50,7 @@ func writePage(w io.Writer, r Report) error { return pageTemplate.Execute(w, pag
 
 func (p page) LevelName(level governance.Level) string {
 	count, _ := lo.Find(p.Levels, func(l LevelCount) bool { return l.Level == level })
-	return cmp.Or(count.Name, word(string(level)))
+	return cmp.Or(count.Name, reportfile.Word(string(level)))
 }
 
 func (p page) LevelWidth(columns int) float64 {

@@ -11,6 +11,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
+	"github.com/headwater-catalog/headwater/internal/reportfile"
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
@@ -117,7 +118,7 @@ func (s *Service) Report(ctx context.Context, tenant catalog.Tenant, from, to *t
 	r.From = catalog.Instant(lo.FromPtrOr(from, r.To.Add(-defaultDays*usage.Day)))
 	switch {
 	case !r.From.Before(r.To):
-		return r, catalog.Invalid("the period must start before it ends, and is from %s to %s", stamp(r.From), stamp(r.To))
+		return r, catalog.Invalid("the period must start before it ends, and is from %s to %s", reportfile.Stamp(r.From), reportfile.Stamp(r.To))
 	case r.To.Sub(r.From) > maxDays*usage.Day:
 		return r, catalog.LimitExceeded("the period is longer than the limit of %d days", maxDays)
 	}
@@ -149,6 +150,3 @@ func (r Report) Days() (days []time.Time) {
 	}
 	return days
 }
-
-// stamp is how files show a time.
-func stamp(t time.Time) string { return lo.Ternary(t.IsZero(), "", t.UTC().Format(time.RFC3339)) }

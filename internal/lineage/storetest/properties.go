@@ -70,6 +70,7 @@ func (s *suite) testProperties(t *testing.T) {
 				columns = nil
 			}
 			w.checkImpact(t, want, lineage.ImpactQuery{Dataset: start, Columns: columns, AsOf: asOf})
+			w.checkArrival(t, lineage.ImpactQuery{Dataset: start, Columns: columns}, Dataset(drawDataset(t)))
 		}
 	})
 }
@@ -132,5 +133,28 @@ func (w world) checkImpact(t *rapid.T, r reference, query lineage.ImpactQuery) {
 
 		require.Len(t, dataset.Path(), nearest(byEffect[effect]))
 		require.NotEmpty(t, lo.Intersect(r.replay(starts, dataset.Path()), byEffect[effect]), "the path shows the effect")
+	}
+}
+
+// checkArrival holds what a dataset's ancestry says of a change to what the change's impact says of the dataset.
+func (w world) checkArrival(t *rapid.T, change lineage.ImpactQuery, dataset catalog.DatasetID) {
+	impact, err := w.service.Impact(t.Context(), w.Tenant, change)
+	require.NoError(t, err)
+	ancestry, err := w.service.Ancestry(t.Context(), w.Tenant, []catalog.DatasetID{dataset})
+	require.NoError(t, err)
+	arrivals, err := ancestry.Arrivals(t.Context(), []lineage.ImpactQuery{change}, []catalog.DatasetID{dataset})
+	require.NoError(t, err)
+
+	got, arrives := arrivals[0][dataset]
+	want, impacted := lo.Find(impact.Datasets, func(d lineage.ImpactedDataset) bool { return d.Dataset == dataset })
+	require.Equal(t, impacted || dataset == change.Dataset, arrives)
+	require.Equal(t, want.Depth, got.Depth)
+	if impacted {
+		require.Equal(t, want.Effect, got.Effect)
+	}
+	if impacted && len(change.Columns) > 0 {
+		columns, err := want.Columns(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, columns, got.Columns)
 	}
 }

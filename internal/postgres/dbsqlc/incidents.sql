@@ -41,3 +41,57 @@ FROM (
     GROUP BY f.incident_id HAVING bool_and(f.ended_at IS NOT NULL)
 ) ended
 WHERE i.tenant = @tenant::tenant AND i.id = ended.incident_id;
+
+-- name: IncidentAnyOpen :one
+SELECT EXISTS (SELECT FROM incidents WHERE tenant = @tenant::tenant AND closed_at IS NULL);
+
+-- name: IncidentsOpenOn :many
+SELECT i.id FROM names n
+JOIN incidents i ON i.tenant = n.tenant AND i.name_id = n.id AND i.closed_at IS NULL
+WHERE n.tenant = @tenant::tenant AND n.dataset_id = ANY (@ids::dataset_id[]);
+
+-- IncidentsGet has a row for each failure.
+-- name: IncidentsGet :many
+SELECT i.id, n.dataset_id, i.opened_at, i.closed_at, i.acknowledged_by, i.acknowledged_at, i.note,
+    f.rule_id, f.since, f.ended_at, f.passed, r.kind, r.columns
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN incident_failures f ON f.tenant = i.tenant AND f.incident_id = i.id
+JOIN quality_rules r ON r.tenant = f.tenant AND r.id = f.rule_id
+WHERE i.tenant = @tenant::tenant AND i.id = ANY (@ids::incident_id[])
+ORDER BY f.ended_at IS NOT NULL, r.name, r.id;
+
+-- name: IncidentPage :many
+SELECT i.id, i.opened_at
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+WHERE i.tenant = @tenant::tenant AND (i.opened_at, i.id) < (@after_at::timestamptz, @after_id::incident_id)
+    AND coalesce((i.closed_at IS NULL) = sqlc.narg(open)::boolean, true)
+    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
+    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
+    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])))
+ORDER BY i.opened_at DESC, i.id DESC
+LIMIT @row_limit;
+
+-- IncidentTotals counts a scope's incidents, and sums up those of a period.
+-- name: IncidentTotals :one
+SELECT count(*) FILTER (WHERE i.closed_at IS NULL) AS open, count(i.closed_at) AS closed,
+    count(*) FILTER (WHERE i.opened_at >= @since::timestamptz AND i.opened_at < @until::timestamptz) AS opened_within,
+    count(*) FILTER (WHERE i.closed_at >= @since::timestamptz AND i.closed_at < @until::timestamptz) AS closed_within,
+    coalesce(percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM i.closed_at - i.opened_at))
+        FILTER (WHERE i.closed_at >= @since::timestamptz AND i.closed_at < @until::timestamptz), 0)::bigint AS median_seconds
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+WHERE i.tenant = @tenant::tenant
+    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
+    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
+    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])));
+
+-- name: IncidentsAcknowledge :many
+UPDATE incidents i SET acknowledged_by = @author, acknowledged_at = now(), note = @note
+FROM names given
+JOIN names n ON n.tenant = given.tenant AND n.dataset_id = given.dataset_id
+WHERE given.tenant = @tenant::tenant AND given.id = @name_id AND i.tenant = n.tenant AND i.name_id = n.id AND i.closed_at IS NULL
+RETURNING i.id;

@@ -7,9 +7,21 @@ package dbsqlc
 
 import (
 	"context"
+	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
+
+const incidentAnyOpen = `-- name: IncidentAnyOpen :one
+SELECT EXISTS (SELECT FROM incidents WHERE tenant = $1::tenant AND closed_at IS NULL)
+`
+
+func (q *Queries) IncidentAnyOpen(ctx context.Context, tenant catalog.Tenant) (bool, error) {
+	row := q.db.QueryRow(ctx, incidentAnyOpen, tenant)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
 
 const incidentFailuresBegin = `-- name: IncidentFailuresBegin :exec
 INSERT INTO incident_failures (tenant, incident_id, rule_id, since)
@@ -59,6 +71,151 @@ func (q *Queries) IncidentFailuresEnd(ctx context.Context, tenant catalog.Tenant
 	return items, nil
 }
 
+const incidentPage = `-- name: IncidentPage :many
+SELECT i.id, i.opened_at
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+WHERE i.tenant = $1::tenant AND (i.opened_at, i.id) < ($2::timestamptz, $3::incident_id)
+    AND coalesce((i.closed_at IS NULL) = $4::boolean, true)
+    AND (cardinality($5::dataset_id[]) = 0 OR d.id = ANY ($5::dataset_id[]))
+    AND (cardinality($6::source_id[]) = 0 OR d.source_id = ANY ($6::source_id[]))
+    AND (cardinality($7::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($1::tenant, $7::owner_id[])))
+ORDER BY i.opened_at DESC, i.id DESC
+LIMIT $8
+`
+
+type IncidentPageParams struct {
+	Tenant   catalog.Tenant
+	AfterAt  time.Time
+	AfterID  catalog.IncidentID
+	Open     *bool
+	Datasets []catalog.DatasetID
+	Sources  []catalog.SourceID
+	Owners   []catalog.OwnerID
+	RowLimit int32
+}
+
+type IncidentPageRow struct {
+	ID       catalog.IncidentID
+	OpenedAt time.Time
+}
+
+func (q *Queries) IncidentPage(ctx context.Context, arg IncidentPageParams) ([]IncidentPageRow, error) {
+	rows, err := q.db.Query(ctx, incidentPage,
+		arg.Tenant,
+		arg.AfterAt,
+		arg.AfterID,
+		arg.Open,
+		arg.Datasets,
+		arg.Sources,
+		arg.Owners,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []IncidentPageRow
+	for rows.Next() {
+		var i IncidentPageRow
+		if err := rows.Scan(&i.ID, &i.OpenedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const incidentTotals = `-- name: IncidentTotals :one
+SELECT count(*) FILTER (WHERE i.closed_at IS NULL) AS open, count(i.closed_at) AS closed,
+    count(*) FILTER (WHERE i.opened_at >= $1::timestamptz AND i.opened_at < $2::timestamptz) AS opened_within,
+    count(*) FILTER (WHERE i.closed_at >= $1::timestamptz AND i.closed_at < $2::timestamptz) AS closed_within,
+    coalesce(percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM i.closed_at - i.opened_at))
+        FILTER (WHERE i.closed_at >= $1::timestamptz AND i.closed_at < $2::timestamptz), 0)::bigint AS median_seconds
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+WHERE i.tenant = $3::tenant
+    AND (cardinality($4::dataset_id[]) = 0 OR d.id = ANY ($4::dataset_id[]))
+    AND (cardinality($5::source_id[]) = 0 OR d.source_id = ANY ($5::source_id[]))
+    AND (cardinality($6::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($3::tenant, $6::owner_id[])))
+`
+
+type IncidentTotalsParams struct {
+	Since    time.Time
+	Until    time.Time
+	Tenant   catalog.Tenant
+	Datasets []catalog.DatasetID
+	Sources  []catalog.SourceID
+	Owners   []catalog.OwnerID
+}
+
+type IncidentTotalsRow struct {
+	Open          int64
+	Closed        int64
+	OpenedWithin  int64
+	ClosedWithin  int64
+	MedianSeconds int64
+}
+
+// IncidentTotals counts a scope's incidents, and sums up those of a period.
+func (q *Queries) IncidentTotals(ctx context.Context, arg IncidentTotalsParams) (IncidentTotalsRow, error) {
+	row := q.db.QueryRow(ctx, incidentTotals,
+		arg.Since,
+		arg.Until,
+		arg.Tenant,
+		arg.Datasets,
+		arg.Sources,
+		arg.Owners,
+	)
+	var i IncidentTotalsRow
+	err := row.Scan(
+		&i.Open,
+		&i.Closed,
+		&i.OpenedWithin,
+		&i.ClosedWithin,
+		&i.MedianSeconds,
+	)
+	return i, err
+}
+
+const incidentsAcknowledge = `-- name: IncidentsAcknowledge :many
+UPDATE incidents i SET acknowledged_by = $1, acknowledged_at = now(), note = $2
+FROM names given
+JOIN names n ON n.tenant = given.tenant AND n.dataset_id = given.dataset_id
+WHERE given.tenant = $3::tenant AND given.id = $4 AND i.tenant = n.tenant AND i.name_id = n.id AND i.closed_at IS NULL
+RETURNING i.id
+`
+
+func (q *Queries) IncidentsAcknowledge(ctx context.Context, author string, note string, tenant catalog.Tenant, nameID catalog.NameID) ([]catalog.IncidentID, error) {
+	rows, err := q.db.Query(ctx, incidentsAcknowledge,
+		author,
+		note,
+		tenant,
+		nameID,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.IncidentID
+	for rows.Next() {
+		var id catalog.IncidentID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const incidentsClose = `-- name: IncidentsClose :exec
 UPDATE incidents i SET closed_at = ended.at
 FROM (
@@ -72,6 +229,68 @@ WHERE i.tenant = $1::tenant AND i.id = ended.incident_id
 func (q *Queries) IncidentsClose(ctx context.Context, tenant catalog.Tenant, ids []catalog.IncidentID) error {
 	_, err := q.db.Exec(ctx, incidentsClose, tenant, ids)
 	return err
+}
+
+const incidentsGet = `-- name: IncidentsGet :many
+SELECT i.id, n.dataset_id, i.opened_at, i.closed_at, i.acknowledged_by, i.acknowledged_at, i.note,
+    f.rule_id, f.since, f.ended_at, f.passed, r.kind, r.columns
+FROM incidents i
+JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
+JOIN incident_failures f ON f.tenant = i.tenant AND f.incident_id = i.id
+JOIN quality_rules r ON r.tenant = f.tenant AND r.id = f.rule_id
+WHERE i.tenant = $1::tenant AND i.id = ANY ($2::incident_id[])
+ORDER BY f.ended_at IS NOT NULL, r.name, r.id
+`
+
+type IncidentsGetRow struct {
+	ID             catalog.IncidentID
+	DatasetID      catalog.DatasetID
+	OpenedAt       time.Time
+	ClosedAt       *time.Time
+	AcknowledgedBy string
+	AcknowledgedAt *time.Time
+	Note           string
+	RuleID         catalog.QualityRuleID
+	Since          time.Time
+	EndedAt        *time.Time
+	Passed         bool
+	Kind           string
+	Columns        []string
+}
+
+// IncidentsGet has a row for each failure.
+func (q *Queries) IncidentsGet(ctx context.Context, tenant catalog.Tenant, ids []catalog.IncidentID) ([]IncidentsGetRow, error) {
+	rows, err := q.db.Query(ctx, incidentsGet, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []IncidentsGetRow
+	for rows.Next() {
+		var i IncidentsGetRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.DatasetID,
+			&i.OpenedAt,
+			&i.ClosedAt,
+			&i.AcknowledgedBy,
+			&i.AcknowledgedAt,
+			&i.Note,
+			&i.RuleID,
+			&i.Since,
+			&i.EndedAt,
+			&i.Passed,
+			&i.Kind,
+			&i.Columns,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const incidentsOpen = `-- name: IncidentsOpen :exec
@@ -92,4 +311,30 @@ GROUP BY n.dataset_id
 func (q *Queries) IncidentsOpen(ctx context.Context, tenant catalog.Tenant, ids []catalog.QualityRuleID) error {
 	_, err := q.db.Exec(ctx, incidentsOpen, tenant, ids)
 	return err
+}
+
+const incidentsOpenOn = `-- name: IncidentsOpenOn :many
+SELECT i.id FROM names n
+JOIN incidents i ON i.tenant = n.tenant AND i.name_id = n.id AND i.closed_at IS NULL
+WHERE n.tenant = $1::tenant AND n.dataset_id = ANY ($2::dataset_id[])
+`
+
+func (q *Queries) IncidentsOpenOn(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]catalog.IncidentID, error) {
+	rows, err := q.db.Query(ctx, incidentsOpenOn, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.IncidentID
+	for rows.Next() {
+		var id catalog.IncidentID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

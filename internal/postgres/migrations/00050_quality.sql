@@ -71,6 +71,10 @@ CREATE INDEX incidents_by_name ON incidents (tenant, name_id);
 CREATE INDEX incidents_by_time ON incidents (tenant, opened_at, id);
 CREATE INDEX incidents_open ON incidents (tenant, name_id) WHERE closed_at IS NULL;
 
+CREATE FUNCTION change_note(r incidents) RETURNS json LANGUAGE sql STABLE
+RETURN CASE WHEN r.closed_at IS NULL THEN json_build_object('subject', r.name_id, 'related', r.id, 'text', left(r.opened_by, 1001)) END;
+CREATE TRIGGER note_change AFTER INSERT OR UPDATE OF closed_at ON incidents FOR EACH ROW EXECUTE FUNCTION note_row();
+
 -- A rule's part in an incident. One that fails again while the incident is open takes its row up again.
 CREATE TABLE incident_failures (
     tenant      tenant          NOT NULL,
@@ -96,6 +100,6 @@ END;
 -- +goose StatementEnd
 
 -- +goose Down
-DROP FUNCTION datasets_owned_within;
+DROP FUNCTION datasets_owned_within, change_note(incidents);
 DROP TABLE incident_failures, incidents, quality_days, quality_results, quality_rules;
 DROP DOMAIN quality_rule_id, incident_id;

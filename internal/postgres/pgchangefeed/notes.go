@@ -29,7 +29,7 @@ type note struct {
 // fields are those of the tables whose rows are facts as they stand.
 var fields = map[string]changefeed.Field{
 	"definitions": changefeed.FieldDefinition, "descriptions": changefeed.FieldDescription, "edges": changefeed.FieldInput,
-	"held_labels": changefeed.FieldLabel, "labels": changefeed.FieldLabel, "lifecycles": changefeed.FieldStage,
+	"held_labels": changefeed.FieldLabel, "incidents": changefeed.FieldIncident, "labels": changefeed.FieldLabel, "lifecycles": changefeed.FieldStage,
 	"ownerships": changefeed.FieldOwner, "renames": changefeed.FieldName, "tags": changefeed.FieldTag,
 }
 

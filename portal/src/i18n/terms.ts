@@ -3,6 +3,13 @@ import { defineMessages } from "./messages";
 /** The names of the API's enum values that several features show. */
 export const terms = defineMessages({
   en: {
+    qualityDimension: {
+      COMPLETENESS: "Completeness",
+      UNIQUENESS: "Uniqueness",
+      VALIDITY: "Validity",
+      CONSISTENCY: "Consistency",
+      TIMELINESS: "Timeliness",
+    },
     datasetKind: {
       TABLE: "Table",
       VIEW: "View",
@@ -40,6 +47,13 @@ export const terms = defineMessages({
     severity: { WARNING: "Warning", ERROR: "Error" },
   },
   zh: {
+    qualityDimension: {
+      COMPLETENESS: "完整性",
+      UNIQUENESS: "唯一性",
+      VALIDITY: "有效性",
+      CONSISTENCY: "一致性",
+      TIMELINESS: "及时性",
+    },
     datasetKind: {
       TABLE: "表",
       VIEW: "视图",

@@ -29,6 +29,7 @@ const messages = defineMessages({
       OWNER: "Owner",
       LABEL: "Label",
       INPUT: "Input",
+      INCIDENT: "Failing rules",
     },
     origin: {
       COLLECTED: "collected",
@@ -63,6 +64,7 @@ const messages = defineMessages({
       OWNER: "负责人",
       LABEL: "分类",
       INPUT: "输入",
+      INCIDENT: "未通过的规则",
     },
     origin: { COLLECTED: "采集", RULE: "来自规则", DETECTED: "识别", CONFIRMED: "已确认", INHERITED: "继承" },
     remapped: "字段映射变更",

@@ -17,6 +17,7 @@ import { NamesPanels } from "./Names";
 import { Notices } from "./Notices";
 import { OwnersPanel } from "./Owners";
 import { TagsPanel } from "./Tags";
+import { RiskNotices } from "./RiskNotices";
 import { UpstreamNotices } from "./UpstreamNotices";
 
 export default function OverviewTab({ dataset }: DatasetTabProps): ReactNode {
@@ -30,6 +31,7 @@ export default function OverviewTab({ dataset }: DatasetTabProps): ReactNode {
         facts && (
           <Stack p="lg">
             <Notices dataset={dataset} />
+            <RiskNotices id={dataset.id} />
             {(dataset.kind === "VIEW" || dataset.kind === "DASHBOARD") && <UpstreamNotices id={dataset.id} />}
             <Loaded query={glance}>
               {({ dataset: activity }) => activity && <Glance dataset={dataset} facts={facts} activity={activity} />}

@@ -1,0 +1,8 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func newQualityCommand() *cobra.Command {
+	return commandGroup("quality", "Check the quality of data, follow incidents, and report on both",
+		newIncidentsCommand(), newAcknowledgeIncidentCommand(), newQualityReportCommand())
+}
