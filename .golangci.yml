@@ -103,7 +103,7 @@ linters:
         stores:
           files:
             - ${base-path}/{client,graph,loaders,resolvers,server,sqllineage}/**
-            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,governance,ingest,lineage,maturity,openlineage,projector,quality,querylog,reportfile,schedule,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,governance,ingest,lineage,maturity,openlineage,projector,quality,querylog,reportfile,schedule,standards,usage}/**
             - ${base-path}/internal/security/masking/*.go
             - ${base-path}/internal/security/masking/{keyring,mask,viewsql}/**
             - ${base-path}/collectors/*.go
@@ -125,7 +125,7 @@ linters:
             - { pkg: github.com/headwater-catalog/headwater/internal/postgres, desc: *store }
         below-the-api:
           files:
-            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,governance,ingest,lineage,maturity,openlineage,projector,quality,querylog,reportfile,schedule,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,governance,ingest,lineage,maturity,openlineage,projector,quality,querylog,reportfile,schedule,standards,usage}/**
             - ${base-path}/internal/security/masking/**
             - ${base-path}/internal/{embedded,kafka,neo4j,opensearch,postgres}/**
           deny:

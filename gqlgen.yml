@@ -211,6 +211,21 @@ models:
   MaturityMeasure: { model: github.com/headwater-catalog/headwater/internal/maturity/measure.Measure }
   MaturityReading: { model: github.com/headwater-catalog/headwater/internal/maturity.Reading }
   MaturityText: { model: github.com/headwater-catalog/headwater/internal/maturity/framework.Text }
+  ApplyStandardsPayload: { model: github.com/headwater-catalog/headwater/internal/standards.Applied }
+  ImportGlossaryPayload: { model: github.com/headwater-catalog/headwater/internal/standards/glossary.Import }
+  LayerRequirement: { model: github.com/headwater-catalog/headwater/internal/standards.Requirement }
+  LayerSelector: &selector { model: github.com/headwater-catalog/headwater/internal/asset/ownership.Selector }
+  LayerSelectorInput: *selector
+  StandardsCheck: { model: github.com/headwater-catalog/headwater/internal/standards.Check }
+  StandardsDifference: { model: github.com/headwater-catalog/headwater/internal/standards.Difference }
+  ViolationDay: { model: github.com/headwater-catalog/headwater/internal/standards.Day }
+  ViolationGrouping: { model: github.com/headwater-catalog/headwater/internal/standards.Grouping }
+  ViolationKind: { model: github.com/headwater-catalog/headwater/internal/standards.Kind }
+  ViolationSeverity: { model: github.com/headwater-catalog/headwater/internal/standards.Severity }
+  Waiver: { model: github.com/headwater-catalog/headwater/internal/standards.Waiver }
+  GlossaryTerm: *node
+  GlossaryTermInput:
+    fields: { definition: { omittable: true }, synonyms: { omittable: true }, parent: { omittable: true }, steward: { omittable: true } }
 
   Permission: { model: github.com/headwater-catalog/headwater/internal/auth.Permission }
   Role: { model: github.com/headwater-catalog/headwater/internal/auth.Role }

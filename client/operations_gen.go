@@ -120,6 +120,17 @@ type Alias struct {
 	Name string `json:"name"`
 }
 
+// AppliedStandards includes the requested fields of the GraphQL type ApplyStandardsPayload.
+// The GraphQL type's documentation follows.
+//
+// What a file of standards changes.
+type AppliedStandards struct {
+	// Of the layers. One that only moves in the order is changed too.
+	Layers StandardsDifference `json:"layers"`
+	// Of the standard fields.
+	Fields StandardsDifference `json:"fields"`
+}
+
 // What `applyForAssessment` takes.
 type ApplyForAssessmentInput struct {
 	// The team or group.
@@ -633,6 +644,8 @@ const (
 	ChangeEventFieldDescription ChangeEventField = "DESCRIPTION"
 	// A tag.
 	ChangeEventFieldTag ChangeEventField = "TAG"
+	// A violation's message. The detail's `origin` is its `ViolationKind`.
+	ChangeEventFieldViolation ChangeEventField = "VIOLATION"
 	// An owner's name.
 	ChangeEventFieldOwner ChangeEventField = "OWNER"
 	// A classification's name.
@@ -653,6 +666,7 @@ var AllChangeEventField = []ChangeEventField{
 	ChangeEventFieldDefinition,
 	ChangeEventFieldDescription,
 	ChangeEventFieldTag,
+	ChangeEventFieldViolation,
 	ChangeEventFieldOwner,
 	ChangeEventFieldLabel,
 	ChangeEventFieldInput,
@@ -713,6 +727,8 @@ const (
 	ChangeEventKindIncidentOpened ChangeEventKind = "INCIDENT_OPENED"
 	// None of its rules fails any more.
 	ChangeEventKindIncidentClosed ChangeEventKind = "INCIDENT_CLOSED"
+	// A check of the standards found new violations of a dataset, or found some mended. Its own owners are its watchers.
+	ChangeEventKindViolationsChanged ChangeEventKind = "VIOLATIONS_CHANGED"
 	// A task is new to the catalog, or is back after its retirement.
 	ChangeEventKindTaskAdded ChangeEventKind = "TASK_ADDED"
 	// It has a new DEFINITION, or another KIND. A run alone is no change.
@@ -737,6 +753,7 @@ var AllChangeEventKind = []ChangeEventKind{
 	ChangeEventKindLineageChanged,
 	ChangeEventKindIncidentOpened,
 	ChangeEventKindIncidentClosed,
+	ChangeEventKindViolationsChanged,
 	ChangeEventKindTaskAdded,
 	ChangeEventKindTaskUpdated,
 	ChangeEventKindTaskRetired,
@@ -770,6 +787,8 @@ type ChangePreview struct {
 	Files []ProposedFile `json:"files"`
 	// In the order of the files and their lines.
 	Changes []ProposedChange `json:"changes"`
+	// The violations of standards that the files would add, in the order of the files and their lines. They do not bear on the verdict.
+	Violations []ProposedViolation `json:"violations"`
 	// Where data of the level CONFIDENTIAL or above would be copied to somewhere new. They do not bear on the verdict.
 	Exposures []ProposedExposure `json:"exposures"`
 }
@@ -1749,6 +1768,40 @@ type Gap struct {
 	Statement *Statement `json:"statement"`
 }
 
+// GlossaryImport includes the requested fields of the GraphQL type ImportGlossaryPayload.
+// The GraphQL type's documentation follows.
+//
+// What a file of terms changes.
+type GlossaryImport struct {
+	// The names of the new terms.
+	Added []string `json:"added"`
+	// Those of the terms that differ from what was stored.
+	Changed []string `json:"changed"`
+	// How many other rows there are.
+	Unchanged int `json:"unchanged"`
+	// The headings that were not understood.
+	IgnoredColumns []string `json:"ignoredColumns"`
+}
+
+// GlossaryTerm includes the GraphQL fields of GlossaryTerm requested by the fragment GlossaryTerm.
+// The GraphQL type's documentation follows.
+//
+// A word of the business, and what it means.
+type GlossaryTerm struct {
+	// It stays the same when the term is renamed.
+	ID string `json:"id"`
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// What it means. It may be empty.
+	Definition string `json:"definition"`
+	// Other words for the same thing.
+	Synonyms []string `json:"synonyms"`
+	// The broader term.
+	Parent *TermRef `json:"parent"`
+	// Who answers for the definition.
+	Steward *OwnerRef `json:"steward"`
+}
+
 // An owner whose assets pass to another.
 type HandOverInput struct {
 	// Who leaves.
@@ -2201,6 +2254,8 @@ const (
 	MatchFieldDescription MatchField = "DESCRIPTION"
 	// A column's description.
 	MatchFieldColumnDescription MatchField = "COLUMN_DESCRIPTION"
+	// The name or a synonym of a glossary term that is linked to a column.
+	MatchFieldTerm MatchField = "TERM"
 )
 
 var AllMatchField = []MatchField{
@@ -2210,6 +2265,7 @@ var AllMatchField = []MatchField{
 	MatchFieldTag,
 	MatchFieldDescription,
 	MatchFieldColumnDescription,
+	MatchFieldTerm,
 }
 
 // MaturityControl includes the requested fields of the GraphQL type MaturityControl.
@@ -3186,6 +3242,27 @@ var AllProposedFileRole = []ProposedFileRole{
 	ProposedFileRoleIgnored,
 }
 
+// ProposedViolation includes the requested fields of the GraphQL type ProposedViolation.
+// The GraphQL type's documentation follows.
+//
+// A violation that the files of a preview would add.
+type ProposedViolation struct {
+	// Which standard would not be kept.
+	Kind ViolationKind `json:"kind"`
+	// As the standard has it, but WARNING for what no SQL file can mend, such as a missing owner.
+	Severity ViolationSeverity `json:"severity"`
+	// What would be wrong, for people.
+	Message string `json:"message"`
+	// The path of the file.
+	File string `json:"file"`
+	// Where the statement starts in that file, from 1.
+	Line int `json:"line"`
+	// Where it would be.
+	Table NamedTable `json:"table"`
+	// The column that it is about, if any.
+	Column string `json:"column"`
+}
+
 // QualityFix includes the requested fields of the GraphQL type QualityFix.
 // The GraphQL type's documentation follows.
 //
@@ -3872,6 +3949,36 @@ var AllSQLDialect = []SQLDialect{
 	SQLDialectDuckdb,
 }
 
+// StandardsCheck includes the requested fields of the GraphQL type StandardsCheck.
+// The GraphQL type's documentation follows.
+//
+// The last check of the catalog against the standards.
+type StandardsCheck struct {
+	// The moment that it saw. Null before the first, and so while there have never been standards.
+	CheckedAt *time.Time `json:"checkedAt"`
+	// Whether the standards or the catalog have changed since. The server then checks again by itself.
+	Stale bool `json:"stale"`
+	// How many datasets it judged, which is all but the removed ones.
+	Datasets int `json:"datasets"`
+	// How many of them are in a layer.
+	LayeredDatasets int `json:"layeredDatasets"`
+	// How many of them have columns that are not known, and so were not judged.
+	UnknownSchemas int `json:"unknownSchemas"`
+}
+
+// StandardsDifference includes the GraphQL fields of StandardsDifference requested by the fragment StandardsDifference.
+// The GraphQL type's documentation follows.
+//
+// The names of the layers or fields that a file changes.
+type StandardsDifference struct {
+	// Those that only the file has.
+	Added []string `json:"added"`
+	// Those that differ.
+	Changed []string `json:"changed"`
+	// Those that the file lacks.
+	Removed []string `json:"removed"`
+}
+
 // Statement includes the GraphQL fields of Statement requested by the fragment Statement.
 // The GraphQL type's documentation follows.
 //
@@ -4090,6 +4197,15 @@ var AllTaskKind = []TaskKind{
 	TaskKindJob,
 	TaskKindDefinition,
 	TaskKindLog,
+}
+
+// TermRef includes the requested fields of the GraphQL type GlossaryTerm.
+// The GraphQL type's documentation follows.
+//
+// A word of the business, and what it means.
+type TermRef struct {
+	// Unique in any letter case.
+	Name string `json:"name"`
 }
 
 // Token includes the requested fields of the GraphQL type Token.
@@ -4385,6 +4501,121 @@ type Viewer struct {
 	Permissions []Permission `json:"permissions"`
 }
 
+// Violation includes the requested fields of the GraphQL type Violation.
+// The GraphQL type's documentation follows.
+//
+// One way in which a dataset does not keep the standards. It goes to the dataset's owners.
+type Violation struct {
+	// Follows from the dataset, the kind, the column and the input.
+	ID string `json:"id"`
+	// Which standard is not kept.
+	Kind ViolationKind `json:"kind"`
+	// How much it counts.
+	Severity ViolationSeverity `json:"severity"`
+	// What is wrong, for people.
+	Message string `json:"message"`
+	// Where it is.
+	Dataset OwnedDataset `json:"dataset"`
+	// The column that it is about, if any.
+	Column string `json:"column"`
+	// The name of the dataset's layer.
+	Layer string `json:"layer"`
+	// The name of the standard field that it is about.
+	Field string `json:"field"`
+	// The first check of the unbroken series that found it.
+	Since time.Time `json:"since"`
+	// For FORBIDDEN_READ, the tasks that read it. A manual edge has none.
+	Tasks []Task `json:"tasks"`
+	// Null unless one is in force.
+	Waiver *Waiver `json:"waiver"`
+}
+
+// Selects violations. Every field that is set must fit. A source or a layer that does not exist is NOT_FOUND.
+type ViolationFilter struct {
+	// Those of the datasets that this owner has, or one below it in the tree.
+	Owner string `json:"owner,omitempty"`
+	// Those of the owners that the caller acts for, of those below them, and of the teams above them.
+	Mine bool `json:"mine"`
+	// Those of the datasets that have no owner, or only owners who have left.
+	Unowned bool `json:"unowned"`
+	// The name of a source, or an alias of it.
+	Source string `json:"source,omitempty"`
+	// The name of a layer.
+	Layer string `json:"layer,omitempty"`
+	// One dataset.
+	Dataset string `json:"dataset,omitempty"`
+	// Any of these kinds. Empty allows all.
+	Kinds []ViolationKind `json:"kinds,omitempty"`
+	// Only errors, or only warnings.
+	Severity ViolationSeverity `json:"severity,omitempty"`
+	// True for only those with a waiver in force, false for only the open ones, and null for both.
+	Waived *bool `json:"waived,omitempty"`
+}
+
+// Which standard is not kept. Later versions may add kinds.
+type ViolationKind string
+
+const (
+	// A dataset's name does not fit its layer's `tableNames`.
+	ViolationKindTableName ViolationKind = "TABLE_NAME"
+	// A column's name does not fit the layer's `columnNames`.
+	ViolationKindColumnName ViolationKind = "COLUMN_NAME"
+	// By its current lineage, a dataset reads one of a layer that its own may not read.
+	ViolationKindForbiddenRead ViolationKind = "FORBIDDEN_READ"
+	// The layer requires an owner.
+	ViolationKindMissingOwner ViolationKind = "MISSING_OWNER"
+	// The layer requires a description.
+	ViolationKindMissingDescription ViolationKind = "MISSING_DESCRIPTION"
+	// The layer requires a description of each column.
+	ViolationKindMissingColumnDescription ViolationKind = "MISSING_COLUMN_DESCRIPTION"
+	// The layer requires a classification.
+	ViolationKindMissingClassification ViolationKind = "MISSING_CLASSIFICATION"
+	// A column has one of a standard field's aliases as its name.
+	ViolationKindFieldName ViolationKind = "FIELD_NAME"
+	// A column is a standard field, and has none of its types.
+	ViolationKindFieldType ViolationKind = "FIELD_TYPE"
+)
+
+var AllViolationKind = []ViolationKind{
+	ViolationKindTableName,
+	ViolationKindColumnName,
+	ViolationKindForbiddenRead,
+	ViolationKindMissingOwner,
+	ViolationKindMissingDescription,
+	ViolationKindMissingColumnDescription,
+	ViolationKindMissingClassification,
+	ViolationKindFieldName,
+	ViolationKindFieldType,
+}
+
+// How much a violation counts.
+type ViolationSeverity string
+
+const (
+	// It fails a check on the command line.
+	ViolationSeverityError ViolationSeverity = "ERROR"
+	// It is only reported.
+	ViolationSeverityWarning ViolationSeverity = "WARNING"
+)
+
+var AllViolationSeverity = []ViolationSeverity{
+	ViolationSeverityError,
+	ViolationSeverityWarning,
+}
+
+// Waiver includes the requested fields of the GraphQL type Waiver.
+// The GraphQL type's documentation follows.
+//
+// A steward's word that a violation is accepted for a time.
+type Waiver struct {
+	// Why.
+	Reason string `json:"reason"`
+	// The name of the user who gave it.
+	Author string `json:"author"`
+	// When it ends.
+	Until time.Time `json:"until"`
+}
+
 // Who reported a fact about a dataset, from the most trusted to the least.
 type Witness string
 
@@ -4450,6 +4681,12 @@ type __applyForAssessmentInput struct {
 // __applyReorganisationInput is used internally by genqlient
 type __applyReorganisationInput struct {
 	ID string `json:"id"`
+}
+
+// __applyStandardsInput is used internally by genqlient
+type __applyStandardsInput struct {
+	Yaml   string `json:"yaml"`
+	DryRun bool   `json:"dryRun"`
 }
 
 // __approveCleanUpInput is used internally by genqlient
@@ -4629,6 +4866,11 @@ type __findDatasetInput struct {
 	Name   string `json:"name"`
 }
 
+// __findGlossaryTermInput is used internally by genqlient
+type __findGlossaryTermInput struct {
+	Name string `json:"name"`
+}
+
 // __findOwnerInput is used internally by genqlient
 type __findOwnerInput struct {
 	Name string `json:"name"`
@@ -4650,6 +4892,14 @@ type __getUserInput struct {
 	Name string `json:"name"`
 }
 
+// __glossaryTermsInput is used internally by genqlient
+type __glossaryTermsInput struct {
+	Matching string `json:"matching"`
+	First    int    `json:"first"`
+	After    string `json:"after,omitempty"`
+	Count    bool   `json:"count"`
+}
+
 // __impactInput is used internally by genqlient
 type __impactInput struct {
 	ID           string     `json:"id"`
@@ -4661,6 +4911,12 @@ type __impactInput struct {
 	AfterDataset string     `json:"afterDataset,omitempty"`
 	Tasks        bool       `json:"tasks"`
 	AfterTask    string     `json:"afterTask,omitempty"`
+}
+
+// __importGlossaryInput is used internally by genqlient
+type __importGlossaryInput struct {
+	CSV    string `json:"csv"`
+	DryRun bool   `json:"dryRun"`
 }
 
 // __importOwnersInput is used internally by genqlient
@@ -4685,6 +4941,13 @@ type __lineageInput struct {
 	Depth     int        `json:"depth"`
 	Max       int        `json:"max"`
 	AsOf      *time.Time `json:"asOf"`
+}
+
+// __linkGlossaryTermInput is used internally by genqlient
+type __linkGlossaryTermInput struct {
+	Dataset string `json:"dataset"`
+	Column  string `json:"column"`
+	Term    string `json:"term"`
 }
 
 // __listAssessmentsInput is used internally by genqlient
@@ -4914,6 +5177,11 @@ type __removeOwnershipRuleInput struct {
 	Name string `json:"name"`
 }
 
+// __reopenViolationsInput is used internally by genqlient
+type __reopenViolationsInput struct {
+	Violations []string `json:"violations"`
+}
+
 // __restoreCleanUpInput is used internally by genqlient
 type __restoreCleanUpInput struct {
 	Plan string `json:"plan"`
@@ -4970,6 +5238,11 @@ type __showAssessmentInput struct {
 	ID string `json:"id"`
 }
 
+// __standardsCheckInput is used internally by genqlient
+type __standardsCheckInput struct {
+	Fresh bool `json:"fresh"`
+}
+
 // __submitSqlInput is used internally by genqlient
 type __submitSqlInput struct {
 	Input SubmitSQLInput `json:"input"`
@@ -4994,6 +5267,13 @@ type __unexpectReaderInput struct {
 	Dataset *string `json:"dataset"`
 }
 
+// __unlinkGlossaryTermInput is used internally by genqlient
+type __unlinkGlossaryTermInput struct {
+	Dataset string `json:"dataset"`
+	Column  string `json:"column"`
+	Term    string `json:"term"`
+}
+
 // __upsertDatasetsInput is used internally by genqlient
 type __upsertDatasetsInput struct {
 	Input []DatasetInput `json:"input"`
@@ -5009,6 +5289,21 @@ type __verifyAuditLogInput struct {
 type __verifyInput struct {
 	Copy  string `json:"copy"`
 	After string `json:"after,omitempty"`
+}
+
+// __violationsInput is used internally by genqlient
+type __violationsInput struct {
+	Filter ViolationFilter `json:"filter"`
+	First  int             `json:"first"`
+	After  string          `json:"after,omitempty"`
+	Count  bool            `json:"count"`
+}
+
+// __waiveViolationsInput is used internally by genqlient
+type __waiveViolationsInput struct {
+	Violations []string  `json:"violations"`
+	Reason     string    `json:"reason"`
+	Until      time.Time `json:"until"`
 }
 
 // __withdrawApplicationInput is used internally by genqlient
@@ -5141,6 +5436,12 @@ type applyReorganisationApplyReorganisationReorganisationPayload struct {
 type applyReorganisationResponse struct {
 	// Does what the preview shows. If the same request would now do anything else, it is a CONFLICT.
 	ApplyReorganisation applyReorganisationApplyReorganisationReorganisationPayload `json:"applyReorganisation"`
+}
+
+// applyStandardsResponse is returned by applyStandards on success.
+type applyStandardsResponse struct {
+	// Replaces all layers and standard fields with those of a YAML file. Mistakes are one INVALID error that names their lines, and nothing is stored.
+	ApplyStandards AppliedStandards `json:"applyStandards"`
 }
 
 // approveCleanUpApproveCleanUpCleanUpPayload includes the requested fields of the GraphQL type CleanUpPayload.
@@ -5686,6 +5987,12 @@ type findDatasetResponse struct {
 	Dataset *Dataset `json:"dataset"`
 }
 
+// findGlossaryTermResponse is returned by findGlossaryTerm on success.
+type findGlossaryTermResponse struct {
+	// By its id, or by its name in any letter case. Give one of the two.
+	GlossaryTerm *GlossaryTerm `json:"glossaryTerm"`
+}
+
 // findOwnerOwner includes the requested fields of the GraphQL type Owner.
 // The GraphQL type's documentation follows.
 //
@@ -5742,6 +6049,31 @@ type getUserUser struct {
 type getViewerResponse struct {
 	// Who makes this request, and what it may do.
 	Viewer Viewer `json:"viewer"`
+}
+
+// glossaryFileResponse is returned by glossaryFile on success.
+type glossaryFileResponse struct {
+	// All terms as CSV, in the form that `importGlossary` takes.
+	GlossaryFile string `json:"glossaryFile"`
+}
+
+// glossaryTermsGlossaryTermsGlossaryTermConnection includes the requested fields of the GraphQL type GlossaryTermConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of terms.
+type glossaryTermsGlossaryTermsGlossaryTermConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []GlossaryTerm `json:"nodes"`
+}
+
+// glossaryTermsResponse is returned by glossaryTerms on success.
+type glossaryTermsResponse struct {
+	// By name. Given `matching`, only those whose name, synonyms or definition hold it in any letter case.
+	GlossaryTerms glossaryTermsGlossaryTermsGlossaryTermConnection `json:"glossaryTerms"`
 }
 
 // heldFingerprint includes the requested fields of the GraphQL type Fingerprint.
@@ -5823,6 +6155,12 @@ type impactResponse struct {
 	Dataset *impactDataset `json:"dataset"`
 }
 
+// importGlossaryResponse is returned by importGlossary on success.
+type importGlossaryResponse struct {
+	// Adds and updates the terms of a CSV file, and removes none. Bad rows are one INVALID error that names their lines, and nothing is stored.
+	ImportGlossary GlossaryImport `json:"importGlossary"`
+}
+
 // importOwnersResponse is returned by importOwners on success.
 type importOwnersResponse struct {
 	// Adds and updates the owners of a CSV file, and removes none. Bad rows are one INVALID error that names their lines, and nothing is stored.
@@ -5861,6 +6199,20 @@ type lineageDataset struct {
 type lineageResponse struct {
 	// By `id`, or by `name` or an alias of it. Without `source`, a name that several sources have is an AMBIGUOUS error that lists them.
 	Dataset *lineageDataset `json:"dataset"`
+}
+
+// linkGlossaryTermLinkGlossaryTermDatasetPayload includes the requested fields of the GraphQL type DatasetPayload.
+// The GraphQL type's documentation follows.
+//
+// A dataset after a change.
+type linkGlossaryTermLinkGlossaryTermDatasetPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// linkGlossaryTermResponse is returned by linkGlossaryTerm on success.
+type linkGlossaryTermResponse struct {
+	// Says that a column holds what a term means. The link follows the dataset's aliases and renames.
+	LinkGlossaryTerm linkGlossaryTermLinkGlossaryTermDatasetPayload `json:"linkGlossaryTerm"`
 }
 
 // listAssessmentsAssessmentsAssessmentConnection includes the requested fields of the GraphQL type AssessmentConnection.
@@ -6454,6 +6806,20 @@ type removeOwnershipRuleResponse struct {
 	RemoveOwnershipRule removeOwnershipRuleRemoveOwnershipRuleRemoveOwnershipRulePayload `json:"removeOwnershipRule"`
 }
 
+// reopenViolationsReopenViolationsViolationsPayload includes the requested fields of the GraphQL type ViolationsPayload.
+// The GraphQL type's documentation follows.
+//
+// Violations after a change.
+type reopenViolationsReopenViolationsViolationsPayload struct {
+	Typename string `json:"__typename"`
+}
+
+// reopenViolationsResponse is returned by reopenViolations on success.
+type reopenViolationsResponse struct {
+	// Ends the waivers of violations now.
+	ReopenViolations reopenViolationsReopenViolationsViolationsPayload `json:"reopenViolations"`
+}
+
 // restoreCleanUpResponse is returned by restoreCleanUp on success.
 type restoreCleanUpResponse struct {
 	// Has all that is in a plan's quarantine put back, after which it is RESTORED, or HELD with the reason. It is for a
@@ -6606,6 +6972,19 @@ type showAssessmentResponse struct {
 	Assessment *AssessmentReport `json:"assessment"`
 }
 
+// standardsCheckResponse is returned by standardsCheck on success.
+type standardsCheckResponse struct {
+	// How current the violations are. With `fresh`, it first waits for a check that has seen every change so far, if the last
+	// has not. Ask for that before the violations, in a request of its own.
+	StandardsCheck StandardsCheck `json:"standardsCheck"`
+}
+
+// standardsFileResponse is returned by standardsFile on success.
+type standardsFileResponse struct {
+	// The layers and standard fields as YAML, in the form that `applyStandards` takes.
+	StandardsFile string `json:"standardsFile"`
+}
+
 // statusResponse is returned by status on success.
 type statusResponse struct {
 	// What answers now, and how far it lags.
@@ -6652,6 +7031,20 @@ type undoReorganisationUndoReorganisationReorganisationPayload struct {
 type unexpectReaderResponse struct {
 	// Takes back what `expectReader` did with the same account, source and dataset, and says whether there was any such thing.
 	UnexpectReader bool `json:"unexpectReader"`
+}
+
+// unlinkGlossaryTermResponse is returned by unlinkGlossaryTerm on success.
+type unlinkGlossaryTermResponse struct {
+	// Takes such a link away. A term that comes with the column's standard field stays.
+	UnlinkGlossaryTerm unlinkGlossaryTermUnlinkGlossaryTermDatasetPayload `json:"unlinkGlossaryTerm"`
+}
+
+// unlinkGlossaryTermUnlinkGlossaryTermDatasetPayload includes the requested fields of the GraphQL type DatasetPayload.
+// The GraphQL type's documentation follows.
+//
+// A dataset after a change.
+type unlinkGlossaryTermUnlinkGlossaryTermDatasetPayload struct {
+	Typename string `json:"__typename"`
 }
 
 // upsertDatasetsResponse is returned by upsertDatasets on success.
@@ -6722,6 +7115,39 @@ type verifyVerifyVerification struct {
 	Pending int `json:"pending"`
 	// The first few differences.
 	Examples []Difference `json:"examples"`
+}
+
+// violationsResponse is returned by violations on success.
+type violationsResponse struct {
+	// What the last check found, by the datasets' names. Owners and waivers count as they are now.
+	Violations violationsViolationsViolationConnection `json:"violations"`
+}
+
+// violationsViolationsViolationConnection includes the requested fields of the GraphQL type ViolationConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of violations.
+type violationsViolationsViolationConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []Violation `json:"nodes"`
+}
+
+// waiveViolationsResponse is returned by waiveViolations on success.
+type waiveViolationsResponse struct {
+	// Accepts violations until a time, in place of any earlier waiver. If one does not exist, none is waived.
+	WaiveViolations waiveViolationsWaiveViolationsViolationsPayload `json:"waiveViolations"`
+}
+
+// waiveViolationsWaiveViolationsViolationsPayload includes the requested fields of the GraphQL type ViolationsPayload.
+// The GraphQL type's documentation follows.
+//
+// Violations after a change.
+type waiveViolationsWaiveViolationsViolationsPayload struct {
+	Typename string `json:"__typename"`
 }
 
 // withdrawApplicationResponse is returned by withdrawApplication on success.
@@ -7057,6 +7483,52 @@ func applyReorganisation(
 	}
 
 	data_ = &applyReorganisationResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by applyStandards.
+const applyStandards_Operation = `
+mutation applyStandards ($yaml: String!, $dryRun: Boolean!) {
+	applyStandards(input: {yaml:$yaml,dryRun:$dryRun}) {
+		layers {
+			... StandardsDifference
+		}
+		fields {
+			... StandardsDifference
+		}
+	}
+}
+fragment StandardsDifference on StandardsDifference {
+	added
+	changed
+	removed
+}
+`
+
+func applyStandards(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	yaml string,
+	dryRun bool,
+) (data_ *applyStandardsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "applyStandards",
+		Query:  applyStandards_Operation,
+		Variables: &__applyStandardsInput{
+			Yaml:   yaml,
+			DryRun: dryRun,
+		},
+	}
+
+	data_ = &applyStandardsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -8562,6 +9034,52 @@ func findDataset(
 	return data_, err_
 }
 
+// The query executed by findGlossaryTerm.
+const findGlossaryTerm_Operation = `
+query findGlossaryTerm ($name: String!) {
+	glossaryTerm(name: $name) {
+		... GlossaryTerm
+	}
+}
+fragment GlossaryTerm on GlossaryTerm {
+	id
+	name
+	definition
+	synonyms
+	parent {
+		name
+	}
+	steward {
+		name
+	}
+}
+`
+
+func findGlossaryTerm(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *findGlossaryTermResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "findGlossaryTerm",
+		Query:  findGlossaryTerm_Operation,
+		Variables: &__findGlossaryTermInput{
+			Name: name,
+		},
+	}
+
+	data_ = &findGlossaryTermResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by findOwner.
 const findOwner_Operation = `
 query findOwner ($name: String!) {
@@ -8796,6 +9314,96 @@ func getViewer(
 	return data_, err_
 }
 
+// The query executed by glossaryFile.
+const glossaryFile_Operation = `
+query glossaryFile {
+	glossaryFile
+}
+`
+
+func glossaryFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *glossaryFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "glossaryFile",
+		Query:  glossaryFile_Operation,
+	}
+
+	data_ = &glossaryFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by glossaryTerms.
+const glossaryTerms_Operation = `
+query glossaryTerms ($matching: String!, $first: Int!, $after: String, $count: Boolean!) {
+	glossaryTerms(matching: $matching, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... GlossaryTerm
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment GlossaryTerm on GlossaryTerm {
+	id
+	name
+	definition
+	synonyms
+	parent {
+		name
+	}
+	steward {
+		name
+	}
+}
+`
+
+func glossaryTerms(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	matching string,
+	first int,
+	after string,
+	count bool,
+) (data_ *glossaryTermsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "glossaryTerms",
+		Query:  glossaryTerms_Operation,
+		Variables: &__glossaryTermsInput{
+			Matching: matching,
+			First:    first,
+			After:    after,
+			Count:    count,
+		},
+	}
+
+	data_ = &glossaryTermsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by impact.
 const impact_Operation = `
 query impact ($id: ID!, $columns: [String!], $asOf: Time, $first: Int!, $summary: Boolean!, $datasets: Boolean!, $afterDataset: String, $tasks: Boolean!, $afterTask: String) {
@@ -8912,6 +9520,45 @@ func impact(
 	}
 
 	data_ = &impactResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by importGlossary.
+const importGlossary_Operation = `
+mutation importGlossary ($csv: String!, $dryRun: Boolean!) {
+	importGlossary(input: {csv:$csv,dryRun:$dryRun}) {
+		added
+		changed
+		unchanged
+		ignoredColumns
+	}
+}
+`
+
+func importGlossary(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	csv string,
+	dryRun bool,
+) (data_ *importGlossaryResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "importGlossary",
+		Query:  importGlossary_Operation,
+		Variables: &__importGlossaryInput{
+			CSV:    csv,
+			DryRun: dryRun,
+		},
+	}
+
+	data_ = &importGlossaryResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9163,6 +9810,44 @@ func lineage(
 	}
 
 	data_ = &lineageResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by linkGlossaryTerm.
+const linkGlossaryTerm_Operation = `
+mutation linkGlossaryTerm ($dataset: ID!, $column: String!, $term: ID!) {
+	linkGlossaryTerm(input: {dataset:$dataset,column:$column,term:$term}) {
+		__typename
+	}
+}
+`
+
+func linkGlossaryTerm(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	column string,
+	term string,
+) (data_ *linkGlossaryTermResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "linkGlossaryTerm",
+		Query:  linkGlossaryTerm_Operation,
+		Variables: &__linkGlossaryTermInput{
+			Dataset: dataset,
+			Column:  column,
+			Term:    term,
+		},
+	}
+
+	data_ = &linkGlossaryTermResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -10864,6 +11549,17 @@ query previewChange ($input: PreviewChangeInput!) {
 			}
 			affectedTruncated
 		}
+		violations {
+			kind
+			severity
+			message
+			file
+			line
+			table {
+				... NamedTable
+			}
+			column
+		}
 		exposures {
 			message
 			classification {
@@ -11337,6 +12033,40 @@ func removeOwnershipRule(
 	}
 
 	data_ = &removeOwnershipRuleResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by reopenViolations.
+const reopenViolations_Operation = `
+mutation reopenViolations ($violations: [ID!]!) {
+	reopenViolations(input: {violations:$violations}) {
+		__typename
+	}
+}
+`
+
+func reopenViolations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	violations []string,
+) (data_ *reopenViolationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "reopenViolations",
+		Query:  reopenViolations_Operation,
+		Variables: &__reopenViolationsInput{
+			Violations: violations,
+		},
+	}
+
+	data_ = &reopenViolationsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -11860,6 +12590,72 @@ func showAssessment(
 	return data_, err_
 }
 
+// The query executed by standardsCheck.
+const standardsCheck_Operation = `
+query standardsCheck ($fresh: Boolean!) {
+	standardsCheck(fresh: $fresh) {
+		checkedAt
+		stale
+		datasets
+		layeredDatasets
+		unknownSchemas
+	}
+}
+`
+
+func standardsCheck(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	fresh bool,
+) (data_ *standardsCheckResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "standardsCheck",
+		Query:  standardsCheck_Operation,
+		Variables: &__standardsCheckInput{
+			Fresh: fresh,
+		},
+	}
+
+	data_ = &standardsCheckResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by standardsFile.
+const standardsFile_Operation = `
+query standardsFile {
+	standardsFile
+}
+`
+
+func standardsFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *standardsFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "standardsFile",
+		Query:  standardsFile_Operation,
+	}
+
+	data_ = &standardsFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by status.
 const status_Operation = `
 query status {
@@ -12193,6 +12989,44 @@ func unexpectReader(
 	return data_, err_
 }
 
+// The mutation executed by unlinkGlossaryTerm.
+const unlinkGlossaryTerm_Operation = `
+mutation unlinkGlossaryTerm ($dataset: ID!, $column: String!, $term: ID!) {
+	unlinkGlossaryTerm(input: {dataset:$dataset,column:$column,term:$term}) {
+		__typename
+	}
+}
+`
+
+func unlinkGlossaryTerm(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	column string,
+	term string,
+) (data_ *unlinkGlossaryTermResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "unlinkGlossaryTerm",
+		Query:  unlinkGlossaryTerm_Operation,
+		Variables: &__unlinkGlossaryTermInput{
+			Dataset: dataset,
+			Column:  column,
+			Term:    term,
+		},
+	}
+
+	data_ = &unlinkGlossaryTermResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by upsertDatasets.
 const upsertDatasets_Operation = `
 mutation upsertDatasets ($input: [DatasetInput!]!) {
@@ -12325,6 +13159,140 @@ func verifyAuditLog(
 	}
 
 	data_ = &verifyAuditLogResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by violations.
+const violations_Operation = `
+query violations ($filter: ViolationFilter!, $first: Int!, $after: String, $count: Boolean!) {
+	violations(filter: $filter, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			id
+			kind
+			severity
+			message
+			dataset {
+				... OwnedDataset
+			}
+			column
+			layer
+			field
+			since
+			tasks {
+				... Task
+			}
+			waiver {
+				reason
+				author
+				until
+			}
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment OwnedDataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	owners {
+		... Ownership
+	}
+}
+fragment Task on Task {
+	id
+	namespace
+	name
+}
+fragment Ownership on Ownership {
+	role
+	owner {
+		... Owner
+	}
+}
+fragment Owner on Owner {
+	name
+	displayName
+	kind
+	email
+}
+`
+
+func violations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	filter ViolationFilter,
+	first int,
+	after string,
+	count bool,
+) (data_ *violationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "violations",
+		Query:  violations_Operation,
+		Variables: &__violationsInput{
+			Filter: filter,
+			First:  first,
+			After:  after,
+			Count:  count,
+		},
+	}
+
+	data_ = &violationsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by waiveViolations.
+const waiveViolations_Operation = `
+mutation waiveViolations ($violations: [ID!]!, $reason: String!, $until: Time!) {
+	waiveViolations(input: {violations:$violations,reason:$reason,until:$until}) {
+		__typename
+	}
+}
+`
+
+func waiveViolations(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	violations []string,
+	reason string,
+	until time.Time,
+) (data_ *waiveViolationsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "waiveViolations",
+		Query:  waiveViolations_Operation,
+		Variables: &__waiveViolationsInput{
+			Violations: violations,
+			Reason:     reason,
+			Until:      until,
+		},
+	}
+
+	data_ = &waiveViolationsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

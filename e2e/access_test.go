@@ -66,6 +66,10 @@ var allowed = []struct{ callers, fields string }{
 	{readers, "qualityRules qualityRule incidents incident qualityReport qualityReportFile"},
 	{"editor steward owner neighbor", "acknowledgeIncident"},
 	{readers, "lookUpTables"},
+	{readers, "glossaryTerms glossaryTerm glossaryFile layers standardFields standardsFile standardsCheck violations violationGroups violationHistory"},
+	{"editor steward owner neighbor", "linkGlossaryTerm unlinkGlossaryTerm"},
+	{"steward neighbor", `setGlossaryTerm removeGlossaryTerm importGlossary applyStandards setLayer removeLayer setStandardField
+		removeStandardField linkStandardField waiveViolations reopenViolations`},
 	{"ingester neighbor", "registerReport removeReport"},
 	{"editor steward owner neighbor", "createBadge revokeBadge"},
 	{readers, "changes"},
@@ -132,7 +136,7 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 }
 
 // What differs between two servers that were told the same: the present time, and what is drawn at random.
-var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|\d{4}-\d\d-\d\d \d\d:\d\d|[0-9a-f]{64}|hw_\w+|token_\w+|"master":"\w+"|"\w*[cC]ursor":"[^"]*"`)
+var unrepeatable = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"|\d{4}-\d\d-\d\d \d\d:\d\d|[0-9a-f]{64}|hw_\w+|token_\w+|term_\w+|"master":"\w+"|"\w*[cC]ursor":"[^"]*"`)
 
 // A tenant gets the same answers beside a full catalog, whose ids and names it asks for, as beside an empty one.
 func TestNothingOfAnotherTenantShows(t *testing.T) {
@@ -146,6 +150,7 @@ func TestNothingOfAnotherTenantShows(t *testing.T) {
 			ids := crowded.furnish()
 			crowded.revalue()
 			crowded.settle()
+			crowded.query(`{ standardsCheck(fresh: true) { stale } }`, nil, nil)
 
 			const deep = `{ search(query: "orders", first: 5) { totalCount facets { field values { value count } } edges { matches { text } node { name
 				columns { name lineage(direction: BOTH) { edges { from { name } to { name } } } } owners { owner { name } } securityLevel

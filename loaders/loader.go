@@ -35,6 +35,9 @@ type Stores struct {
 	BI          *bi.Service
 	Maturity    Maturity
 
+	Glossary  GlossaryStore
+	Standards StandardsStore
+
 	Quality Quality
 
 	Changes  *changefeed.Service

@@ -36,6 +36,7 @@ func (q query) PreviewChange(ctx context.Context, input model.PreviewChangeInput
 	return &model.ChangePreview{
 		Verdict: result.Verdict, HasQueryHistory: result.HasQueryHistory,
 		Files: each(result.Files, p.file), Changes: each(result.Changes, p.change), Exposures: each(result.Exposures, p.exposure),
+		Violations: each(result.Violations, p.violation),
 	}, nil
 }
 
@@ -59,6 +60,7 @@ func loadPreviewed(ctx context.Context, load *loaders.Loader, result changecheck
 	for _, e := range result.Exposures {
 		tables, tasks = append(tables, e.From, lo.FromPtr(e.To)), append(tasks, e.Task)
 	}
+	tables = append(tables, each(result.Violations, func(v changecheck.Violation) changecheck.Table { return v.Table })...)
 	datasets := slices.Concat(affected, each(tables, func(t changecheck.Table) catalog.DatasetID { return t.Dataset }))
 	if p.datasets, err = loadByID(ctx, datasets, load.Datasets); err != nil {
 		return p, err
@@ -122,5 +124,11 @@ func (p previewed) exposure(e changecheck.Exposure) *model.ProposedExposure {
 		Message: e.Message, Classification: p.classifications[e.Classification], Task: p.tasks[e.Task],
 		File: lo.EmptyableToPtr(e.File), Line: e.Line,
 		From: p.table(e.From), FromColumn: lo.EmptyableToPtr(e.FromColumn), To: p.optionalTable(e.To), ToColumn: lo.EmptyableToPtr(e.ToColumn),
+	}
+}
+
+func (p previewed) violation(v changecheck.Violation) *model.ProposedViolation {
+	return &model.ProposedViolation{
+		Kind: v.Kind, Severity: v.Severity, Message: v.Message, File: v.File, Line: v.Line, Table: p.table(v.Table), Column: lo.EmptyableToPtr(v.Column),
 	}
 }

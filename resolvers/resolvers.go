@@ -29,6 +29,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
+	"github.com/headwater-catalog/headwater/internal/standards"
+	"github.com/headwater-catalog/headwater/internal/standards/glossary"
 	"github.com/headwater-catalog/headwater/loaders"
 )
 
@@ -56,6 +58,9 @@ type Services struct {
 
 	QualityResults *results.Service
 	QualityReports *qualityreport.Service
+
+	Glossary  *glossary.Service
+	Standards *standards.Service
 
 	Trail           *audit.Trail
 	Chain           *chain.Service

@@ -156,6 +156,7 @@ func newAPI(t testing.TB) api {
 	addMaturity(&a.config.Services, db)
 	addMasking(t, &a.config.Services, db)
 	a.addChanges(t)
+	addStandards(&a.config.Services, db)
 	return a.with(func(*server.Config) {})
 }
 

@@ -26,7 +26,10 @@ name the statements that it breaks. Nothing is stored.
 A file whose path ends in the name of a recorded task is a new version of that task.
 Migrations run in the order given. A change is safe if the same files mend its readers.
 
-The exit status is 1 if a change is breaking or cannot be told, or the check fails.`,
+It also names the violations of standards that the files would add.
+
+The exit status is 1 if a change is breaking or cannot be told, a violation is an error,
+or the check fails.`,
 		Example: `  headwater check --source warehouse --dialect mysql migrations/0042_drop_note.sql
   headwater check --source shop --dialect postgres --database shop.public --format markdown migrations/0042.sql sql/daily.sql
   headwater check --source warehouse --dialect hive --deleted etl/legacy.hql
@@ -78,13 +81,14 @@ const (
 )
 
 func fails(preview client.ChangePreview, failOn string) bool {
+	violates := slices.ContainsFunc(preview.Violations, func(v client.ProposedViolation) bool { return v.Severity == client.ViolationSeverityError })
 	switch failOn {
 	case failNever:
 		return false
 	case failOnBreak:
-		return preview.Verdict == client.ChangeVerdictBreaking
+		return violates || preview.Verdict == client.ChangeVerdictBreaking
 	default:
-		return preview.Verdict != client.ChangeVerdictSafe || failOn == failOnWarning && len(preview.Exposures) > 0
+		return violates || preview.Verdict != client.ChangeVerdictSafe || failOn == failOnWarning && len(preview.Exposures)+len(preview.Violations) > 0
 	}
 }
 

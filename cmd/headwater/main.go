@@ -64,6 +64,8 @@ func newRootCommand() *cobra.Command {
 		newOwnersCommand(),
 		newReorgCommand(),
 		newCleanUpCommand(),
+		newGlossaryCommand(),
+		newStandardsCommand(),
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),

@@ -33,7 +33,7 @@ func newImportOwnersCommand() *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and store nothing")
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, args []string) error {
-		text, err := readOwnersFile(r.stdin, args[0])
+		text, err := readTextFile(r.stdin, args[0], ownership.MaxFileBytes)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
@@ -49,7 +49,8 @@ func newImportOwnersCommand() *cobra.Command {
 	return cmd
 }
 
-func readOwnersFile(stdin io.Reader, path string) (string, error) {
+// readTextFile reads a file, or for - the standard input, that may have a byte order mark.
+func readTextFile(stdin io.Reader, path string, maxBytes int) (string, error) {
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -58,9 +59,9 @@ func readOwnersFile(stdin io.Reader, path string) (string, error) {
 		defer file.Close()
 		stdin = file
 	}
-	text, err := io.ReadAll(io.LimitReader(csvfile.Decode(stdin), ownership.MaxFileBytes+1))
-	if len(text) > ownership.MaxFileBytes {
-		return "", fmt.Errorf("it has more than the limit of %d MiB", ownership.MaxFileBytes>>20)
+	text, err := io.ReadAll(io.LimitReader(csvfile.Decode(stdin), int64(maxBytes)+1))
+	if len(text) > maxBytes {
+		return "", fmt.Errorf("it has more than the limit of %d MiB", maxBytes>>20)
 	}
 	return string(text), err
 }
@@ -79,8 +80,7 @@ func (r *remote) itemize(err error) error {
 }
 
 func describeImport(result client.OwnerImport, dryRun bool) string {
-	summary := fmt.Sprintf("%d added, %d changed, %d unchanged.%s\n", result.Added, result.Changed, result.Unchanged,
-		lo.Ternary(dryRun, " This was a dry run: nothing was stored.", ""))
+	summary := fmt.Sprintf("%d added, %d changed, %d unchanged.%s\n", result.Added, result.Changed, result.Unchanged, dryRunNote(dryRun))
 	if len(result.Owners) == 0 {
 		return summary
 	}
@@ -92,6 +92,10 @@ func describeImport(result client.OwnerImport, dryRun bool) string {
 		rows = append(rows, []string{strconv.Itoa(o.Line), o.Name, lo.Ternary(o.Added, "added", "changed"), strings.Join(fields, ", ")})
 	}
 	return render.Table(rows) + summary
+}
+
+func dryRunNote(dryRun bool) string {
+	return lo.Ternary(dryRun, " This was a dry run: nothing was stored.", "")
 }
 
 func orNone(text string) string { return lo.CoalesceOrEmpty(text, "(none)") }

@@ -15,6 +15,7 @@ func chores(settings *serveSettings, services resolvers.Services) []chore.Chore 
 		auditChores(settings, services),
 		changeChores(settings, services.Reads.Changes),
 		services.QualityResults.Chores(),
+		services.Standards.Chores(),
 		services.Value.Chores(),
 		services.Reads.Maturity.Service.Chores(),
 		services.CleanUp.Chores(),

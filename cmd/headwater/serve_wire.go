@@ -78,6 +78,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	}
 	s.wireAudit(&services, settings, log)
 	s.wireChanges(&services, settings, log)
+	s.wireStandards(&services)
 	s.wireAccess(&services)
 	s.wireMasking(&services, settings, log)
 	s.wireAssets(&services)

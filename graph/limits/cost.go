@@ -159,6 +159,10 @@ func fee(field *ast.Field) float64 {
 		return 1000 // Each looks through all that is upstream.
 	case is("search", "auditRecords", "ownershipQueue", "datasetsByValue", "storage"), owner == "Valuation" && is("totals"):
 		return 50_000
+	case owner == "Query" && is("violations", "violationGroups", "violationHistory", "glossaryFile", "standardsFile"):
+		return 50_000
+	case is("standardsCheck"):
+		return 500_000 // It may check the whole catalog.
 	case is("impact", "accessGrantImpact"):
 		return 20_000
 	case owner == "Query", owner == "Mutation":

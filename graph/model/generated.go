@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/asset/estate"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/asset/retention"
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
@@ -28,6 +29,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
+	"github.com/headwater-catalog/headwater/internal/standards"
 	"github.com/headwater-catalog/headwater/internal/usage"
 	"github.com/headwater-catalog/headwater/loaders"
 )
@@ -228,6 +230,14 @@ type ApplyForAssessmentInput struct {
 	Note *string `json:"note,omitempty"`
 }
 
+// What `applyStandards` takes.
+type ApplyStandardsInput struct {
+	// The file's text, of at most 2 MiB.
+	Yaml string `json:"yaml"`
+	// Checks the file and tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
+}
+
 // What `assessApplication` takes.
 type AssessApplicationInput struct {
 	// The application.
@@ -338,6 +348,8 @@ type ChangePreview struct {
 	Exposures []*ProposedExposure `json:"exposures"`
 	// Whether a query log of the source has reported within `usageDays`. Without one, only recorded tasks, views and reports count.
 	HasQueryHistory bool `json:"hasQueryHistory"`
+	// The violations of standards that the files would add, in the order of the files and their lines. They do not bear on the verdict.
+	Violations []*ProposedViolation `json:"violations"`
 }
 
 // A classification to create or update.
@@ -656,6 +668,38 @@ type ExpectedReaderPayload struct {
 	Reader *loaders.ExpectedReader `json:"reader"`
 }
 
+// Names a column and a term.
+type GlossaryLinkInput struct {
+	// The dataset that has the column.
+	Dataset string `json:"dataset"`
+	// The column's name.
+	Column string `json:"column"`
+	// The term.
+	Term string `json:"term"`
+}
+
+// What `setGlossaryTerm` takes. A field that is left out stays as it is, and null clears it.
+type GlossaryTermInput struct {
+	// The term to change, which may get another name. By default the one that has the name, or else a new one.
+	Term *string `json:"term,omitempty"`
+	// Unique in any letter case.
+	Name string `json:"name"`
+	// Up to 10,000 bytes.
+	Definition graphql.Omittable[*string] `json:"definition,omitempty"`
+	// Up to 50, without commas, semicolons or bars.
+	Synonyms graphql.Omittable[[]string] `json:"synonyms,omitempty"`
+	// The broader term.
+	Parent graphql.Omittable[*string] `json:"parent,omitempty"`
+	// An owner.
+	Steward graphql.Omittable[*string] `json:"steward,omitempty"`
+}
+
+// A term after a change.
+type GlossaryTermPayload struct {
+	// As it is now.
+	Term *loaders.GlossaryTerm `json:"term"`
+}
+
 // An owner whose assets pass to another.
 type HandOverInput struct {
 	// Who leaves.
@@ -664,6 +708,14 @@ type HandOverInput struct {
 	To string `json:"to"`
 	// Passes the assets on without marking `from` as having left. A team needs it.
 	Stays bool `json:"stays"`
+}
+
+// What `importGlossary` takes.
+type ImportGlossaryInput struct {
+	// The file's text, with the columns term and definition, and any of synonyms, parent and steward. At most 8 MiB.
+	CSV string `json:"csv"`
+	// Checks the file and tells what it would change, but stores nothing.
+	DryRun bool `json:"dryRun"`
 }
 
 // What `importOwners` takes.
@@ -686,6 +738,34 @@ type InstallStarterClassificationsPayload struct {
 	Added []*loaders.Classification `json:"added"`
 }
 
+// A whole layer. See `Layer` for what the fields mean.
+type LayerInput struct {
+	// Identifies the layer, in any letter case.
+	Name string `json:"name"`
+	// From 1. Left out, a layer keeps its place, and a new one comes last.
+	Position *int `json:"position,omitempty"`
+	// What it is for.
+	Description *string `json:"description,omitempty"`
+	// At least one.
+	Datasets []*ownership.Selector `json:"datasets"`
+	// A regular expression in RE2's syntax.
+	TableNames *string `json:"tableNames,omitempty"`
+	// The same.
+	ColumnNames *string `json:"columnNames,omitempty"`
+	// Names of layers. It may read itself only if it is among them. Null allows all.
+	Reads []string `json:"reads,omitempty"`
+	// What each of its datasets must have.
+	Requires []standards.Requirement `json:"requires,omitempty"`
+	// Any kinds but FIELD_NAME and FIELD_TYPE.
+	Warnings []standards.Kind `json:"warnings,omitempty"`
+}
+
+// A layer after a change.
+type LayerPayload struct {
+	// As it is now.
+	Layer *loaders.Layer `json:"layer"`
+}
+
 // What a change to a hold did.
 type LegalHoldPayload struct {
 	// How many datasets it held or released.
@@ -696,6 +776,16 @@ type LegalHoldPayload struct {
 type LineageEdgePayload struct {
 	// As it is now.
 	Edge *loaders.LineageEdge `json:"edge"`
+}
+
+// What `linkStandardField` takes.
+type LinkStandardFieldInput struct {
+	// The dataset that has the column.
+	Dataset string `json:"dataset"`
+	// The column's name.
+	Column string `json:"column"`
+	// The field's name. Null takes the link away, so that the column goes by its name again.
+	Field *string `json:"field,omitempty"`
 }
 
 // What `loadMaturityFramework` takes.
@@ -1066,6 +1156,24 @@ type ProposedFileInput struct {
 	Task *string `json:"task,omitempty"`
 }
 
+// A violation that the files of a preview would add.
+type ProposedViolation struct {
+	// Which standard would not be kept.
+	Kind standards.Kind `json:"kind"`
+	// As the standard has it, but WARNING for what no SQL file can mend, such as a missing owner.
+	Severity standards.Severity `json:"severity"`
+	// What would be wrong, for people.
+	Message string `json:"message"`
+	// The path of the file.
+	File string `json:"file"`
+	// Where the statement starts in that file, from 1.
+	Line int `json:"line"`
+	// Where it would be.
+	Table *AnalyzedTable `json:"table"`
+	// The column that it is about, if any.
+	Column *string `json:"column,omitempty"`
+}
+
 // A period of up to 400 steps. It is widened to whole ones, which start at multiples of their length in UTC.
 type QualityPeriodInput struct {
 	// By default, 30 steps before its end.
@@ -1228,6 +1336,12 @@ type RemoveDomainInput struct {
 	Name string `json:"name"`
 }
 
+// What `removeGlossaryTerm` takes.
+type RemoveGlossaryTermInput struct {
+	// Its id.
+	Term string `json:"term"`
+}
+
 // What `removeLineageEdge` takes.
 type RemoveLineageEdgeInput struct {
 	// An edge of origin MANUAL.
@@ -1268,6 +1382,12 @@ type RemoveReportInput struct {
 	Name string `json:"name"`
 }
 
+// Names a layer or a standard field.
+type RemoveStandardInput struct {
+	// In any letter case.
+	Name string `json:"name"`
+}
+
 // Something that no longer exists.
 type RemovedPayload struct {
 	// The id that it had.
@@ -1278,6 +1398,12 @@ type RemovedPayload struct {
 type ReopenEdgeReviewInput struct {
 	// The id of a `LineageEdge`.
 	Edge string `json:"edge"`
+}
+
+// What `reopenViolations` takes.
+type ReopenViolationsInput struct {
+	// Up to 1,000.
+	Violations []string `json:"violations"`
 }
 
 // Names a reorganisation.
@@ -1590,6 +1716,32 @@ type SQLAnalysis struct {
 	DdlDiagnostics []*loaders.Diagnostic `json:"ddlDiagnostics"`
 }
 
+// A whole standard field. See `StandardField` for what the fields mean.
+type StandardFieldInput struct {
+	// Identifies the field, in any letter case.
+	Name string `json:"name"`
+	// What it holds.
+	Description *string `json:"description,omitempty"`
+	// As SQL spells them, such as `decimal(12, 2)`.
+	Types []string `json:"types,omitempty"`
+	// At most 1,000.
+	Values []string `json:"values,omitempty"`
+	// No other field may have one as its name or alias.
+	Aliases []string `json:"aliases,omitempty"`
+	// A term of the glossary.
+	Term *string `json:"term,omitempty"`
+	// Names of layers.
+	Layers []string `json:"layers,omitempty"`
+	// FIELD_NAME, FIELD_TYPE or both.
+	Warnings []standards.Kind `json:"warnings,omitempty"`
+}
+
+// A standard field after a change.
+type StandardFieldPayload struct {
+	// As it is now.
+	Field *loaders.StandardField `json:"field"`
+}
+
 // The state of the server.
 type Status struct {
 	// Of Headwater.
@@ -1819,6 +1971,44 @@ type Verification struct {
 	Pending int `json:"pending"`
 	// The first few differences.
 	Examples []*Difference `json:"examples"`
+}
+
+// Selects violations. Every field that is set must fit. A source or a layer that does not exist is NOT_FOUND.
+type ViolationFilter struct {
+	// Those of the datasets that this owner has, or one below it in the tree.
+	Owner *string `json:"owner,omitempty"`
+	// Those of the owners that the caller acts for, of those below them, and of the teams above them.
+	Mine bool `json:"mine"`
+	// Those of the datasets that have no owner, or only owners who have left.
+	Unowned bool `json:"unowned"`
+	// The name of a source, or an alias of it.
+	Source *string `json:"source,omitempty"`
+	// The name of a layer.
+	Layer *string `json:"layer,omitempty"`
+	// One dataset.
+	Dataset *string `json:"dataset,omitempty"`
+	// Any of these kinds. Empty allows all.
+	Kinds []standards.Kind `json:"kinds,omitempty"`
+	// Only errors, or only warnings.
+	Severity *standards.Severity `json:"severity,omitempty"`
+	// True for only those with a waiver in force, false for only the open ones, and null for both.
+	Waived *bool `json:"waived,omitempty"`
+}
+
+// Violations after a change.
+type ViolationsPayload struct {
+	// As they are now.
+	Violations []*loaders.Violation `json:"violations"`
+}
+
+// What `waiveViolations` takes.
+type WaiveViolationsInput struct {
+	// Up to 1,000.
+	Violations []string `json:"violations"`
+	// Why they are accepted.
+	Reason string `json:"reason"`
+	// When they are open again. It must lie ahead.
+	Until time.Time `json:"until"`
 }
 
 // Names a webhook.

@@ -18,7 +18,7 @@ import (
 )
 
 // names are the arguments and input fields whose text names something. Any other text is free, and is left out.
-var names = strings.Fields(`account alias collector column columns control copy cron currency database feed framework holder kind matter
+var names = strings.Fields(`account alias collector column columns control copy cron currency database feed field framework holder kind matter
 	measure name namespace pattern pipelineAccounts platform rest source tags task taskPattern team timeZone within`)
 
 // wellFormed matches an id, and not a secret that was sent in place of one.

@@ -106,6 +106,9 @@ func (c *check) result(ctx context.Context) (result Result, err error) {
 	if result.Exposures, err = c.exposures(ctx); err != nil {
 		return Result{}, err
 	}
+	if result.Violations, err = c.violations(ctx); err != nil {
+		return Result{}, err
+	}
 	feeds, err := c.Usage.Feeds(ctx, c.tenant)
 	result.HasQueryHistory = slices.ContainsFunc(feeds, func(feed usage.Feed) bool {
 		return feed.Source == c.source.ID && feed.LatestAt != nil && !feed.LatestAt.Before(c.since)

@@ -17,6 +17,7 @@ func (c *check) migrate(ctx context.Context) error {
 			c.remarkOn(step, step.ownProblem(nil))
 			c.remarkOnRules(step, statement.Rules)
 			c.noteCopies(step, nil)
+			step.noteFeedings()
 			for _, change := range statement.Changes {
 				c.apply(step, change)
 			}

@@ -24,8 +24,8 @@ type program struct {
 	length int      // In statements.
 	// defines is whether it has any DDL, and alters whether that changes or removes a table which it has not made.
 	defines, alters bool
-	// made has the tables that it creates, and dropped those that it drops, at any point.
-	made, dropped map[sqllineage.Name]bool
+	// made has the tables that it creates, dropped those that it drops, and commented those that it describes, at any point.
+	made, dropped, commented map[sqllineage.Name]bool
 }
 
 // parse reads a script. Call load before running it.
@@ -46,7 +46,7 @@ func (c *check) parse(ctx context.Context, text script.Text) (*program, error) {
 
 // survey notes what can be said of the script without any schema.
 func (p *program) survey() {
-	p.made, p.dropped = map[sqllineage.Name]bool{}, map[sqllineage.Name]bool{}
+	p.made, p.dropped, p.commented = map[sqllineage.Name]bool{}, map[sqllineage.Name]bool{}, map[sqllineage.Name]bool{}
 	blind := lookUp(func(name sqllineage.Name) []sqllineage.Column {
 		p.names = append(p.names, name)
 		return nil
@@ -56,6 +56,9 @@ func (p *program) survey() {
 		p.names = append(p.names, namesIn(statement)...)
 		for _, change := range statement.Changes {
 			p.defines = true
+			if strings.TrimSpace(lo.FromPtr(change.Comment)) != "" {
+				p.commented[change.Table] = true
+			}
 			switch change.Kind {
 			case sqllineage.ChangeCreate:
 				p.made[change.Table] = true

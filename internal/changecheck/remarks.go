@@ -47,6 +47,7 @@ func (c *check) remarkOnScripts() {
 				known[rule]--
 				return known[rule] < 0
 			}))
+			s.noteFeedings()
 			for _, w := range s.written() {
 				written[w] = true
 			}

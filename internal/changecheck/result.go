@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/standards"
 )
 
 // Result is what a check found. The schema describes each of its fields.
@@ -13,6 +14,7 @@ type Result struct {
 	Files           []CheckedFile
 	Changes         []Change
 	Exposures       []Exposure
+	Violations      []Violation
 	HasQueryHistory bool
 }
 
@@ -160,4 +162,15 @@ type Exposure struct {
 	From                 Table
 	To                   *Table // Nil for a file.
 	FromColumn, ToColumn string
+}
+
+// Violation is one of the standards that the files would add.
+type Violation struct {
+	Place
+
+	Kind     standards.Kind
+	Severity standards.Severity
+	Message  string
+	Table    Table
+	Column   string
 }

@@ -5,10 +5,12 @@ import (
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/analysis"
+	"github.com/headwater-catalog/headwater/internal/asset/ownership"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest/script"
 	"github.com/headwater-catalog/headwater/internal/lineage"
+	"github.com/headwater-catalog/headwater/internal/standards"
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
@@ -23,6 +25,16 @@ type Stores struct {
 	Usage interface {
 		Feeds(context.Context, catalog.Tenant) ([]usage.Feed, error)
 	}
+	Standards StandardsStore
+}
+
+// StandardsStore reads the standards, and what it takes to hold a table to them.
+type StandardsStore interface {
+	standards.Reader
+
+	FieldLinks(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]standards.FieldLink, error)
+	Reads(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]standards.Read, error)
+	OwnershipRules(context.Context, catalog.Tenant) ([]ownership.Rule, error)
 }
 
 // TextStore reads the SQL that uses datasets. It leaves out what it does not find.

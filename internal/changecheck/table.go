@@ -15,6 +15,7 @@ import (
 type table struct {
 	Table
 
+	source        catalog.SourceID
 	platform      catalog.Platform
 	before, after shape
 
@@ -39,6 +40,7 @@ type table struct {
 	retyped   map[string]retype
 
 	changes []*change
+	fed     []feeding
 }
 
 // shape is a table at one time.
@@ -55,9 +57,9 @@ type retype struct {
 	computed bool
 }
 
-func newTable(name Table, platform catalog.Platform, stored shape) *table {
+func newTable(name Table, source catalog.SourceID, platform catalog.Platform, stored shape) *table {
 	t := &table{
-		Table: name, platform: platform, before: stored, after: stored,
+		Table: name, source: source, platform: platform, before: stored, after: stored,
 		alteredAt: map[string]Place{}, former: map[string]string{}, dropped: map[string]Place{}, retyped: map[string]retype{},
 	}
 	t.origin = t

@@ -42,7 +42,7 @@ func (ts *tables) id(source catalog.Source, name sqllineage.Name) catalog.Datase
 func (ts *tables) named(source catalog.Source, name sqllineage.Name) *table {
 	id := ts.id(source, name)
 	if ts.byID[id] == nil {
-		ts.add(id, newTable(Table{Name: string(name)}, source.Platform, shape{}))
+		ts.add(id, newTable(Table{Name: string(name)}, source.ID, source.Platform, shape{}))
 	}
 	return ts.byID[id]
 }
@@ -70,7 +70,7 @@ func (ts *tables) load(ctx context.Context, ids []catalog.DatasetID) error {
 			continue
 		}
 		if ts.byID[dataset.ID] == nil {
-			ts.add(dataset.ID, newTable(Table{dataset.Name, dataset.ID}, dataset.Platform, storedShape(dataset, schemas[dataset.Schema])))
+			ts.add(dataset.ID, newTable(Table{dataset.Name, dataset.ID}, dataset.SourceID, dataset.Platform, storedShape(dataset, schemas[dataset.Schema])))
 		}
 		ts.byID[id] = ts.byID[dataset.ID]
 	}

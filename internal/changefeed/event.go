@@ -36,6 +36,7 @@ const (
 	LineageChanged     Kind = "LINEAGE_CHANGED"
 	IncidentClosed     Kind = "INCIDENT_CLOSED"
 	IncidentOpened     Kind = "INCIDENT_OPENED"
+	ViolationsChanged  Kind = "VIOLATIONS_CHANGED"
 	DatasetRemoved     Kind = "DATASET_REMOVED"
 	TaskRetired        Kind = "TASK_RETIRED"
 )
@@ -44,7 +45,7 @@ const (
 var Kinds = []Kind{
 	TaskAdded, DatasetAdded, DatasetRenamed, DatasetMerged, DatasetUpdated, SchemaChanged, DatasetDeprecated, LifecycleChanged,
 	TaskUpdated, DescriptionChanged, TagsChanged, OwnersChanged, LabelsChanged, LineageChanged, IncidentClosed, IncidentOpened,
-	DatasetRemoved, TaskRetired,
+	ViolationsChanged, DatasetRemoved, TaskRetired,
 }
 
 // Event is what one transaction did to one aspect of a dataset or a task.
@@ -110,6 +111,7 @@ const (
 	FieldLabel       Field = "LABEL"
 	FieldInput       Field = "INPUT"
 	FieldIncident    Field = "INCIDENT"
+	FieldViolation   Field = "VIOLATION"
 )
 
 // Limits on one event, which keep a page and a webhook's request small.

@@ -67,7 +67,7 @@ func (c composer) slots(fact Fact) []slot {
 		place.Related, place.name = catalog.ClassificationID(fact.Related).String(), fact.Value.Start
 	case fact.Field == FieldIncident:
 		place.Related, place.name = catalog.IncidentID(fact.Related).String(), fact.Value.Start
-	case fact.Field == FieldTag:
+	case fact.Field == FieldTag, fact.Field == FieldViolation:
 		place.name = fact.Value.Start
 	}
 	slots := []slot{place}
@@ -96,4 +96,5 @@ func (d Detail) kind() Kind {
 var kindOfFact = map[Field]Kind{
 	FieldName: DatasetRenamed, FieldStage: LifecycleChanged, FieldRetention: LifecycleChanged, FieldDefinition: TaskUpdated,
 	FieldDescription: DescriptionChanged, FieldTag: TagsChanged, FieldOwner: OwnersChanged, FieldLabel: LabelsChanged, FieldInput: LineageChanged,
+	FieldViolation: ViolationsChanged,
 }

@@ -71,6 +71,8 @@ func (d Detail) phrase() string {
 		return "new definition"
 	case d.Field == FieldDescription:
 		return lo.Ternary(d.After == "", "removed", "new") + " description" + on
+	case d.Field == FieldViolation:
+		return lo.Ternary(d.After == "", "mended ", "new violation ") + "(" + d.After + d.Before + ")"
 	case d.Field == FieldSchema:
 		return "its columns are now " + lo.Ternary(d.After == "", "unknown", "known")
 	case d.Before == "":

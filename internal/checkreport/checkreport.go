@@ -19,9 +19,9 @@ func verdictWords(verdict client.ChangeVerdict) string {
 	return strings.ToLower(strings.ReplaceAll(string(verdict), "_", " "))
 }
 
-// tally counts the changes of each verdict, and the warnings.
+// tally counts the changes of each verdict, the warnings and the violations.
 func tally(preview client.ChangePreview) string {
-	if len(preview.Changes)+len(preview.Exposures) == 0 {
+	if len(preview.Changes)+len(preview.Exposures)+len(preview.Violations) == 0 {
 		return "The files change no table, and break nothing."
 	}
 	counts := lo.CountValuesBy(preview.Changes, func(c client.ProposedChange) client.ChangeVerdict { return c.Verdict })
@@ -30,8 +30,17 @@ func tally(preview client.ChangePreview) string {
 	if len(preview.Exposures) > 0 {
 		text += "; " + render.Count(len(preview.Exposures), "warning")
 	}
+	if all, errors := len(preview.Violations), lo.CountBy(preview.Violations, isError); all > 0 {
+		text += fmt.Sprintf("; standards: %s, %s", render.Count(errors, "error"), render.Count(all-errors, "warning"))
+	}
 	return text + "."
 }
+
+func isError(v client.ProposedViolation) bool { return v.Severity == client.ViolationSeverityError }
+
+func severityWord(v client.ProposedViolation) string { return strings.ToLower(string(v.Severity)) }
+
+func violationText(v client.ProposedViolation) string { return v.Table.Name + ": " + v.Message }
 
 // notes says how the files were taken, where that bears on how far to trust the verdict.
 func notes(preview client.ChangePreview) (all []string) {

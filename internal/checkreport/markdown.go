@@ -17,7 +17,8 @@ const maxMarkdownBytes = 60_000
 // Markdown returns a preview as a comment for a pull request, with what is worst first.
 func Markdown(preview client.ChangePreview) string {
 	byVerdict := lo.GroupBy(preview.Changes, func(c client.ProposedChange) client.ChangeVerdict { return c.Verdict })
-	lines := []string{"## Headwater: " + verdictWords(preview.Verdict), "", tally(preview)}
+	against := lo.Ternary(lo.SomeBy(preview.Violations, isError), ", and against the standards", "")
+	lines := []string{"## Headwater: " + verdictWords(preview.Verdict) + against, "", tally(preview)}
 	section := func(title string, items []string) {
 		if len(items) > 0 {
 			lines = append(append(lines, "", "### "+title, ""), items...)
@@ -25,6 +26,9 @@ func Markdown(preview client.ChangePreview) string {
 	}
 	section("Breaking", lo.FlatMap(byVerdict[client.ChangeVerdictBreaking], changeItem))
 	section("Cannot tell", lo.FlatMap(byVerdict[client.ChangeVerdictCannotTell], changeItem))
+	section("Standards", lo.Map(preview.Violations, func(v client.ProposedViolation, _ int) string {
+		return fmt.Sprintf("- %s **%s** %s", code(place(v.File, v.Line)), severityWord(v), prose(violationText(v)))
+	}))
 	section("Sensitive data", lo.Map(preview.Exposures, func(e client.ProposedExposure, _ int) string {
 		return "- " + code(exposurePlace(e)) + " " + prose(e.Message)
 	}))

@@ -19,6 +19,7 @@ const (
 	breakingRule   = "breaking-change"
 	cannotTellRule = "cannot-tell"
 	sensitiveRule  = "sensitive-copy"
+	standardRule   = "standard-violation"
 )
 
 // SARIF returns a preview as a log of SARIF 2.1.0, for encoding as JSON. Safe changes are left out, as scanners show each
@@ -29,6 +30,11 @@ func SARIF(preview client.ChangePreview, version string) any {
 		if change.Verdict != client.ChangeVerdictSafe {
 			results = append(results, changeResult(change))
 		}
+	}
+	for _, v := range preview.Violations {
+		results = append(results, object{
+			"ruleId": standardRule, "level": severityWord(v), "message": message(violationText(v)), "locations": []object{location(v.File, v.Line)},
+		})
 	}
 	for _, e := range preview.Exposures {
 		// A scanner drops a result that is in none of the files. A recorded script copies more because of the first change.
@@ -44,6 +50,7 @@ func SARIF(preview client.ChangePreview, version string) any {
 		rule(breakingRule, "The change breaks a known statement."),
 		rule(cannotTellRule, "What the change breaks cannot be told."),
 		rule(sensitiveRule, "Sensitive data would be copied somewhere new."),
+		rule(standardRule, "A table would not keep the standards."),
 	}}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",

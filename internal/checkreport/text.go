@@ -35,6 +35,9 @@ func Text(preview client.ChangePreview) string {
 			line(2, "%s", dataset)
 		}
 	}
+	for _, v := range preview.Violations {
+		line(0, "%s: %s: %s", place(v.File, v.Line), severityWord(v), violationText(v))
+	}
 	for _, exposure := range preview.Exposures {
 		line(0, "%s: warning: %s", exposurePlace(exposure), exposure.Message)
 	}

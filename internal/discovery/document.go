@@ -17,6 +17,7 @@ type Document struct {
 	Columns         []catalog.Column
 	Description     string
 	Tags            []string
+	Meanings        []Meaning
 	Source          string
 	Kind            catalog.DatasetKind
 	Presence        catalog.Presence
@@ -32,6 +33,9 @@ type Alias struct {
 	Name     string
 	Platform catalog.Platform
 }
+
+// Meaning is the name or a synonym of a glossary's term that is linked to a column. It counts as a column's name does.
+type Meaning struct{ Column, Text string }
 
 // Entry is a Document as a Store holds it. An empty string is no value, and no facet counts it.
 type Entry struct {
@@ -61,6 +65,9 @@ func (d Document) Entry() Entry {
 	}
 	for _, column := range d.Columns {
 		w.addColumn(column.Name)
+	}
+	for _, meaning := range d.Meanings {
+		w.addColumn(meaning.Text)
 	}
 	for _, tag := range d.Tags {
 		w.addTag(tag)

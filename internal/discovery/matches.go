@@ -38,6 +38,10 @@ func findMatches(query Expr, d Document) []Match {
 		f.writer.addColumn(column.Name)
 		f.try(Match{Field: MatchColumn, Text: column.Name, Column: column.Name})
 	}
+	for _, meaning := range d.Meanings {
+		f.writer.addColumn(meaning.Text)
+		f.try(Match{Field: MatchTerm, Text: meaning.Text, Column: meaning.Column})
+	}
 	for _, tag := range d.Tags {
 		f.writer.addTag(tag)
 		f.try(Match{Field: MatchTag, Text: tag})

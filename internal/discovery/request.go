@@ -65,6 +65,7 @@ const (
 	MatchName              MatchField = "NAME"
 	MatchAlias             MatchField = "ALIAS"
 	MatchColumn            MatchField = "COLUMN"
+	MatchTerm              MatchField = "TERM"
 	MatchTag               MatchField = "TAG"
 	MatchDescription       MatchField = "DESCRIPTION"
 	MatchColumnDescription MatchField = "COLUMN_DESCRIPTION"

@@ -1593,6 +1593,69 @@ func (b *TasksUpdateBatchResults) Close() error {
 	return b.br.Close()
 }
 
+const termsSave = `-- name: TermsSave :batchexec
+INSERT INTO terms (tenant, id, key, name, definition, synonyms, parent_id, steward_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (tenant, id) DO UPDATE SET key = excluded.key, name = excluded.name, definition = excluded.definition,
+    synonyms = excluded.synonyms, parent_id = excluded.parent_id, steward_id = excluded.steward_id
+`
+
+type TermsSaveBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type TermsSaveParams struct {
+	Tenant     catalog.Tenant
+	ID         catalog.TermID
+	Key        string
+	Name       string
+	Definition string
+	Synonyms   []string
+	ParentID   *catalog.TermID
+	StewardID  *catalog.OwnerID
+}
+
+func (q *Queries) TermsSave(ctx context.Context, arg []TermsSaveParams) *TermsSaveBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.ID,
+			a.Key,
+			a.Name,
+			a.Definition,
+			a.Synonyms,
+			a.ParentID,
+			a.StewardID,
+		}
+		batch.Queue(termsSave, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &TermsSaveBatchResults{br, len(arg), false}
+}
+
+func (b *TermsSaveBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *TermsSaveBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const windowClaims = `-- name: WindowClaims :batchmany
 
 SELECT c.tenant, c.task_id, c.report_id, c.statement_id, c.output_id, c.opened_at, c.group_id, c.origin, c.position, c.flow_id, c.reported_at, c.replaces, c.defines_view, c.withdrawn_at, c.until, c.displaced FROM claims c WHERE c.tenant = $1 AND c.task_id = $2 AND c.until IS NULL

@@ -185,6 +185,42 @@ func (q *Queries) DatasetsInsert(ctx context.Context, arg []DatasetsInsertParams
 	return q.db.CopyFrom(ctx, []string{"datasets"}, []string{"tenant", "id", "source_id", "name", "kind", "presence", "description", "tags", "schema_id", "schema_number", "schema_since", "inferred_from", "owners_digest", "merged", "version"}, &iteratorForDatasetsInsert{rows: arg})
 }
 
+// iteratorForFieldColumnsInsert implements pgx.CopyFromSource.
+type iteratorForFieldColumnsInsert struct {
+	rows                 []FieldColumnsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForFieldColumnsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForFieldColumnsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].DatasetID,
+		r.rows[0].ColumnKey,
+		r.rows[0].FieldKey,
+		r.rows[0].TermID,
+	}, nil
+}
+
+func (r iteratorForFieldColumnsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) FieldColumnsInsert(ctx context.Context, arg []FieldColumnsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"field_columns"}, []string{"tenant", "dataset_id", "column_key", "field_key", "term_id"}, &iteratorForFieldColumnsInsert{rows: arg})
+}
+
 // iteratorForHeldLabelsInsert implements pgx.CopyFromSource.
 type iteratorForHeldLabelsInsert struct {
 	rows                 []HeldLabelsInsertParams
@@ -430,6 +466,41 @@ func (q *Queries) SchemaVersionsInsert(ctx context.Context, arg []SchemaVersions
 	return q.db.CopyFrom(ctx, []string{"schema_versions"}, []string{"tenant", "dataset_id", "number", "since", "witness", "schema_id"}, &iteratorForSchemaVersionsInsert{rows: arg})
 }
 
+// iteratorForStandingsInsert implements pgx.CopyFromSource.
+type iteratorForStandingsInsert struct {
+	rows                 []StandingsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForStandingsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForStandingsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].DatasetID,
+		r.rows[0].Layer,
+		r.rows[0].Digest,
+	}, nil
+}
+
+func (r iteratorForStandingsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) StandingsInsert(ctx context.Context, arg []StandingsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"dataset_standings"}, []string{"tenant", "dataset_id", "layer", "digest"}, &iteratorForStandingsInsert{rows: arg})
+}
+
 // iteratorForStorageDaysInsert implements pgx.CopyFromSource.
 type iteratorForStorageDaysInsert struct {
 	rows                 []StorageDaysInsertParams
@@ -465,4 +536,49 @@ func (r iteratorForStorageDaysInsert) Err() error {
 
 func (q *Queries) StorageDaysInsert(ctx context.Context, arg []StorageDaysInsertParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"storage_days"}, []string{"tenant", "day", "owner_id", "bytes", "unused_bytes", "cost"}, &iteratorForStorageDaysInsert{rows: arg})
+}
+
+// iteratorForViolationsInsert implements pgx.CopyFromSource.
+type iteratorForViolationsInsert struct {
+	rows                 []ViolationsInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForViolationsInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForViolationsInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Tenant,
+		r.rows[0].DatasetID,
+		r.rows[0].ID,
+		r.rows[0].Kind,
+		r.rows[0].ColumnKey,
+		r.rows[0].InputID,
+		r.rows[0].TaskIds,
+		r.rows[0].DatasetName,
+		r.rows[0].SourceID,
+		r.rows[0].Layer,
+		r.rows[0].Field,
+		r.rows[0].Severity,
+		r.rows[0].Message,
+		r.rows[0].Since,
+	}, nil
+}
+
+func (r iteratorForViolationsInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) ViolationsInsert(ctx context.Context, arg []ViolationsInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"violations"}, []string{"tenant", "dataset_id", "id", "kind", "column_key", "input_id", "task_ids", "dataset_name", "source_id", "layer", "field", "severity", "message", "since"}, &iteratorForViolationsInsert{rows: arg})
 }

@@ -189,6 +189,27 @@ type DatasetValue struct {
 	Digest        int64
 }
 
+type DatasetViolation struct {
+	Tenant      catalog.Tenant
+	DatasetID   catalog.DatasetID
+	ID          catalog.ViolationID
+	Kind        string
+	ColumnKey   string
+	InputID     catalog.DatasetID
+	TaskIds     []catalog.TaskID
+	DatasetName string
+	SourceID    catalog.SourceID
+	Layer       string
+	Field       string
+	Severity    string
+	Message     string
+	Since       time.Time
+	WaivedFor   *string
+	WaivedBy    *string
+	WaivedAt    *time.Time
+	WaivedUntil *time.Time
+}
+
 type Definition struct {
 	Tenant  catalog.Tenant
 	TaskID  catalog.TaskID
@@ -408,6 +429,17 @@ type Task struct {
 type Tenant struct {
 	Name      catalog.Tenant
 	CreatedAt time.Time
+}
+
+type Term struct {
+	Tenant     catalog.Tenant
+	ID         catalog.TermID
+	Key        string
+	Name       string
+	Definition string
+	Synonyms   []string
+	ParentID   *catalog.TermID
+	StewardID  *catalog.OwnerID
 }
 
 type Token struct {

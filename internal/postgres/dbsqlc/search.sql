@@ -54,6 +54,12 @@ FROM (
         WHERE t.tenant = @tenant::tenant AND t.dataset_id = ANY (@ids::dataset_id[])
             AND EXISTS (SELECT FROM tags WHERE tenant = @tenant::tenant)
         UNION ALL
+        SELECT l.dataset_id, 'term', unnest(array_prepend(t.name, t.synonyms)), l.column_key
+        FROM dataset_terms l
+        JOIN terms t ON t.tenant = l.tenant AND t.id = l.term_id
+        WHERE l.tenant = @tenant::tenant AND l.dataset_id = ANY (@ids::dataset_id[])
+            AND EXISTS (SELECT FROM term_links WHERE tenant = @tenant::tenant)
+        UNION ALL
         SELECT y.dataset_id, 'stage', y.stage, ''
         FROM dataset_lifecycles y
         WHERE y.tenant = @tenant::tenant AND y.dataset_id = ANY (@ids::dataset_id[])

@@ -107,6 +107,12 @@ FROM (
         WHERE t.tenant = $2::tenant AND t.dataset_id = ANY ($3::dataset_id[])
             AND EXISTS (SELECT FROM tags WHERE tenant = $2::tenant)
         UNION ALL
+        SELECT l.dataset_id, 'term', unnest(array_prepend(t.name, t.synonyms)), l.column_key
+        FROM dataset_terms l
+        JOIN terms t ON t.tenant = l.tenant AND t.id = l.term_id
+        WHERE l.tenant = $2::tenant AND l.dataset_id = ANY ($3::dataset_id[])
+            AND EXISTS (SELECT FROM term_links WHERE tenant = $2::tenant)
+        UNION ALL
         SELECT y.dataset_id, 'stage', y.stage, ''
         FROM dataset_lifecycles y
         WHERE y.tenant = $2::tenant AND y.dataset_id = ANY ($3::dataset_id[])

@@ -17,6 +17,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgstandards"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
 )
 
@@ -24,6 +25,7 @@ import (
 func New(db *postgres.DB) changecheck.Stores {
 	return changecheck.Stores{
 		Catalog: pgcatalog.New(db), Graph: pggraph.New(db), Texts: texts{db.Queries()}, Labels: pggovernance.New(db), Usage: pgusage.New(db),
+		Standards: pgstandards.New(db),
 	}
 }
 

@@ -31,6 +31,7 @@ var fields = map[string]changefeed.Field{
 	"definitions": changefeed.FieldDefinition, "descriptions": changefeed.FieldDescription, "edges": changefeed.FieldInput,
 	"held_labels": changefeed.FieldLabel, "incidents": changefeed.FieldIncident, "labels": changefeed.FieldLabel, "lifecycles": changefeed.FieldStage,
 	"ownerships": changefeed.FieldOwner, "renames": changefeed.FieldName, "tags": changefeed.FieldTag,
+	"violations": changefeed.FieldViolation,
 }
 
 // transactionsOf needs each transaction's rows together, and in order.

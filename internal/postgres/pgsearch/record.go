@@ -111,6 +111,8 @@ func newDocument(
 			descriptions[detail.Key] = detail.Value
 		case "tag":
 			d.Tags = append(d.Tags, detail.Value)
+		case "term":
+			d.Meanings = append(d.Meanings, discovery.Meaning{Column: detail.Key, Text: detail.Value})
 		case "stage":
 			d.Stage = detail.Value
 		case "band":
@@ -118,6 +120,10 @@ func newDocument(
 		}
 	}
 	d.Tags = lo.Uniq(d.Tags)
+	if len(d.Meanings) > 0 && len(d.Columns) > 0 { // A link outlives its column.
+		keys := lo.KeyBy(d.Columns, func(c catalog.Column) string { return d.Platform.ColumnKey(c.Name) })
+		d.Meanings = lo.Filter(d.Meanings, func(m discovery.Meaning, _ int) bool { return lo.HasKey(keys, d.Platform.ColumnKey(m.Column)) })
+	}
 	d.Description = lo.ValueOr(descriptions, "", d.Description)
 	for i, column := range d.Columns {
 		d.Columns[i].Description = lo.ValueOr(descriptions, d.Platform.ColumnKey(column.Name), column.Description)

@@ -16,8 +16,9 @@ const messages = defineMessages({
     TAG: "Tag",
     DESCRIPTION: "Description",
     COLUMN_DESCRIPTION: "Column",
+    TERM: "Column",
   },
-  zh: { NAME: "名称", ALIAS: "别名", COLUMN: "字段", TAG: "标签", DESCRIPTION: "描述", COLUMN_DESCRIPTION: "字段" },
+  zh: { NAME: "名称", ALIAS: "别名", COLUMN: "字段", TAG: "标签", DESCRIPTION: "描述", COLUMN_DESCRIPTION: "字段", TERM: "字段" },
 });
 
 /** A text with the query's words marked. A word that matched only with a typo is not. */
@@ -52,7 +53,7 @@ export function Match({ query, match: { field, text, column }, datasetId }: Matc
       ) : (
         subject
       )}
-      {field === "COLUMN_DESCRIPTION" && <Marked query={query}>{` · ${text}`}</Marked>}
+      {(field === "COLUMN_DESCRIPTION" || field === "TERM") && <Marked query={query}>{` · ${text}`}</Marked>}
     </Text>
   );
 }
