@@ -73,7 +73,12 @@ export function Breakdown({ by, groups, dimensions, steps }: BreakdownProps): Re
   const format = useFormat();
   const percent = useScore();
   const [, setAddress] = useAddress();
-  const figures = [...dimensions.map(({ dimension, name }) => (dimension ? names[dimension] : name)), w.rules, m.failing, m.errors];
+  const figures = [
+    ...dimensions.map(({ dimension, name }) => (dimension ? names[dimension] : name)),
+    w.rules,
+    m.failing,
+    m.errors,
+  ];
   return (
     <Panel title={m.by[by]} flush>
       <Table.ScrollContainer minWidth={900} type="native">
@@ -95,7 +100,11 @@ export function Breakdown({ by, groups, dimensions, steps }: BreakdownProps): Re
               <Table.Tr key={team?.id ?? name}>
                 <Table.Td>
                   {name ? (
-                    <Anchor component="button" ta="start" onClick={() => setAddress(team ? { owner: team.id } : { source: name })}>
+                    <Anchor
+                      component="button"
+                      ta="start"
+                      onClick={() => setAddress(team ? { owner: team.id } : { source: name })}
+                    >
                       {name}
                     </Anchor>
                   ) : (
@@ -108,11 +117,13 @@ export function Breakdown({ by, groups, dimensions, steps }: BreakdownProps): Re
                 <Table.Td>
                   <Trend label={name || m.unowned} steps={steps} scores={trend} height={22} />
                 </Table.Td>
-                {[...dimensionScores.map(percent), ...[rules, failing, erroring].map(format.number)].map((text, index) => (
-                  <Table.Td key={index} ta="end">
-                    {text}
-                  </Table.Td>
-                ))}
+                {[...dimensionScores.map(percent), ...[rules, failing, erroring].map(format.number)].map(
+                  (text, index) => (
+                    <Table.Td key={index} ta="end">
+                      {text}
+                    </Table.Td>
+                  ),
+                )}
               </Table.Tr>
             ))}
           </Table.Tbody>

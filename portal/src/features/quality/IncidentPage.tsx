@@ -112,7 +112,12 @@ function Details({ incident }: { incident: IncidentFullFragment }): ReactNode {
         )}
       </Figures>
       {acknowledgement && (
-        <Alert role="note" py="sm" icon={<Wrench />} title={closedAt ? acknowledgement.author : w.seenBy(acknowledgement.author)}>
+        <Alert
+          role="note"
+          py="sm"
+          icon={<Wrench />}
+          title={closedAt ? acknowledgement.author : w.seenBy(acknowledgement.author)}
+        >
           {acknowledgement.note}
         </Alert>
       )}

@@ -29,9 +29,7 @@ export function ScopeFields(): ReactNode {
     { placeholderData: keepPreviousData },
   );
   // A person also answers for what their team owns.
-  const mine = [
-    ...new Set(data?.viewer.owners.map(({ id, kind, parent }) => (kind === "PERSON" && parent?.id) || id)),
-  ];
+  const mine = [...new Set(data?.viewer.owners.map(({ id, kind, parent }) => (kind === "PERSON" && parent?.id) || id))];
   const showsMine = mine.length > 0 && mine.join() === owners.join();
   return (
     <>

@@ -31,9 +31,18 @@ export function Trend({ label, steps, scores, height }: TrendProps): ReactNode {
   const percent = useScore();
   const ran = scores.filter((score) => score !== null);
   return (
-    <div className={classes.steps} style={{ height }} role="img" aria-label={`${label}: ${ran.map(percent).join(", ")}`}>
+    <div
+      className={classes.steps}
+      style={{ height }}
+      role="img"
+      aria-label={`${label}: ${ran.map(percent).join(", ")}`}
+    >
       {scores.map((score, index) => (
-        <div key={index} data-ran={score === null ? undefined : true} title={`${steps[index] ?? ""}: ${percent(score)}`}>
+        <div
+          key={index}
+          data-ran={score === null ? undefined : true}
+          title={`${steps[index] ?? ""}: ${percent(score)}`}
+        >
           {score !== null && <div style={{ height: `${100 * score}%` }} />}
         </div>
       ))}
