@@ -175,6 +175,15 @@ models:
   ProposedChangeKind: { model: github.com/headwater-catalog/headwater/internal/changecheck.Kind }
   ProposedFileRole: { model: github.com/headwater-catalog/headwater/internal/changecheck.Role }
 
+  QualityRun: { fields: { id: { fieldName: NodeID }, error: { fieldName: Failure } } }
+  ColumnProfile: { model: github.com/headwater-catalog/headwater/internal/quality/scan.ColumnProfile }
+  DatasetProfile: { model: github.com/headwater-catalog/headwater/internal/quality/rules.Profile }
+  QualityRuleChangeKind: { model: github.com/headwater-catalog/headwater/internal/quality/rules.ChangeKind }
+  QualityRuleSuggestion: { model: github.com/headwater-catalog/headwater/internal/quality/rules.Suggestion }
+  QualityRunCause: { model: github.com/headwater-catalog/headwater/internal/quality/rules.Cause }
+  QualityRunState: { model: github.com/headwater-catalog/headwater/internal/quality/rules.State }
+  QualityWork: { model: github.com/headwater-catalog/headwater/internal/quality/rules.Work }
+
   CleanUpPlan: *node
   CleanUpCandidateKind: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.CandidateKind }
   CleanUpItemState: { model: github.com/headwater-catalog/headwater/internal/asset/cleanup.ItemState }

@@ -143,6 +143,16 @@ type ApplyForAssessmentInput struct {
 	Note string `json:"note"`
 }
 
+// What `applyQualityRules` takes.
+type ApplyQualityRulesInput struct {
+	// The file's text, of at most 2 MB.
+	Yaml string `json:"yaml"`
+	// Also removes the rules and triggers that the file does not have, from the datasets that it names.
+	Prune bool `json:"prune"`
+	// Only says what would change.
+	DryRun bool `json:"dryRun"`
+}
+
 // A team's application for a level, and what became of it.
 type Assessment struct {
 	// Its id.
@@ -826,6 +836,19 @@ type ChangedColumn struct {
 	After string `json:"after"`
 }
 
+// CheckedRule includes the requested fields of the GraphQL type QualityRule.
+// The GraphQL type's documentation follows.
+//
+// An expectation of one dataset. Its dataset, its origin and its name in any letter case identify it.
+type CheckedRule struct {
+	// Opaque.
+	ID string `json:"id"`
+	// Tells it from the dataset's others.
+	Name string `json:"name"`
+	// What its failure sets off.
+	Severity QualitySeverity `json:"severity"`
+}
+
 // Classification includes the requested fields of the GraphQL type Classification.
 // The GraphQL type's documentation follows.
 //
@@ -1159,6 +1182,29 @@ type ColumnInput struct {
 	PartitionKey bool `json:"partitionKey,omitempty"`
 }
 
+// ColumnProfile includes the requested fields of the GraphQL type ColumnProfile.
+// The GraphQL type's documentation follows.
+//
+// What one column held.
+type ColumnProfile struct {
+	// As its source spells it.
+	Name string `json:"name"`
+	// Its type there, without a length.
+	Type string `json:"type"`
+	// How many rows have no value.
+	Nulls int64 `json:"nulls"`
+	// How many different values the others have. Null for a binary column.
+	Distinct *int64 `json:"distinct"`
+	// The least number or time.
+	Min string `json:"min"`
+	// The greatest.
+	Max string `json:"max"`
+	// All values, sorted, of a text or an integer that has at most 12 short ones.
+	Values []string `json:"values"`
+	// Whether `min`, `max` and `values` are left out, as the column is masked or the caller lacks READ_DATA.
+	Sensitive bool `json:"sensitive"`
+}
+
 // Whether a control is met, or why not.
 type ControlState string
 
@@ -1414,6 +1460,21 @@ type DatasetLifecycle struct {
 	Stage LifecycleStage `json:"stage"`
 	// How long its data is to be kept. Null when nobody has said.
 	RetentionDays *int `json:"retentionDays"`
+}
+
+// DatasetProfile includes the requested fields of the GraphQL type DatasetProfile.
+// The GraphQL type's documentation follows.
+//
+// What a dataset's columns held at one time.
+type DatasetProfile struct {
+	// When they were read.
+	At time.Time `json:"at"`
+	// How many rows were.
+	Rows int64 `json:"rows"`
+	// Whether the dataset has more. A profile ends after a million.
+	Partial bool `json:"partial"`
+	// The first 300.
+	Columns []ColumnProfile `json:"columns"`
 }
 
 // Whether anybody needs a dataset. The first that applies is given.
@@ -3381,6 +3442,206 @@ var AllQualityReportFormat = []QualityReportFormat{
 	QualityReportFormatCSV,
 }
 
+// One check of a quality rule.
+type QualityResult struct {
+	// When the rule ran.
+	At time.Time `json:"at"`
+	// How that ended.
+	Verdict QualityVerdict `json:"verdict"`
+	// How many rows it looked at, if that is known.
+	CheckedRows *int64 `json:"checkedRows"`
+	// How many of them break it, if that is known.
+	FailingRows *int64 `json:"failingRows"`
+	// The only partition that it looked at, if it kept to one.
+	Partition string `json:"partition"`
+	// What it found, or why it could not run, for people.
+	Message string `json:"message"`
+}
+
+// An expectation of one dataset.
+type QualityRule struct {
+	// Opaque.
+	ID string `json:"id"`
+	// What it checks.
+	Dataset Dataset `json:"dataset"`
+	// Who defines it and runs it.
+	Origin QualityRuleOrigin `json:"origin"`
+	// Tells it from the dataset's others.
+	Name string `json:"name"`
+	// The sort of check.
+	Kind QualityRuleKind `json:"kind"`
+	// What its failure sets off.
+	Severity QualitySeverity `json:"severity"`
+	// What it expects, in a line for people.
+	Summary string `json:"summary"`
+	// While it is not, it does not run and holds no incident open.
+	Enabled bool `json:"enabled"`
+	// Null until it has run.
+	Latest *QualityResult `json:"latest"`
+}
+
+// QualityRuleChange includes the requested fields of the GraphQL type QualityRuleChange.
+// The GraphQL type's documentation follows.
+//
+// What a file does to one rule, or to a dataset's triggers.
+type QualityRuleChange struct {
+	// What happens.
+	Kind QualityRuleChangeKind `json:"kind"`
+	// To which.
+	Dataset Dataset `json:"dataset"`
+	// The rule's name. Null for TRIGGERS_CHANGED.
+	Rule string `json:"rule"`
+	// What the rule expects, or when the rules run.
+	Summary string `json:"summary"`
+}
+
+// What a file does.
+type QualityRuleChangeKind string
+
+const (
+	// The rule is new.
+	QualityRuleChangeKindAdded QualityRuleChangeKind = "ADDED"
+	// It differs from the one with its name.
+	QualityRuleChangeKindChanged QualityRuleChangeKind = "CHANGED"
+	// It does not.
+	QualityRuleChangeKindUnchanged QualityRuleChangeKind = "UNCHANGED"
+	// The file lacks it, and prunes.
+	QualityRuleChangeKindRemoved QualityRuleChangeKind = "REMOVED"
+	// The dataset's rules run at other times.
+	QualityRuleChangeKindTriggersChanged QualityRuleChangeKind = "TRIGGERS_CHANGED"
+)
+
+var AllQualityRuleChangeKind = []QualityRuleChangeKind{
+	QualityRuleChangeKindAdded,
+	QualityRuleChangeKindChanged,
+	QualityRuleChangeKindUnchanged,
+	QualityRuleChangeKindRemoved,
+	QualityRuleChangeKindTriggersChanged,
+}
+
+// A sort of check, with the dimension that it has by default. Later versions may add kinds.
+type QualityRuleKind string
+
+const (
+	// A column has a value in every row. COMPLETENESS.
+	QualityRuleKindNotNull QualityRuleKind = "NOT_NULL"
+	// No two rows agree in some columns. UNIQUENESS.
+	QualityRuleKindUnique QualityRuleKind = "UNIQUE"
+	// A column's values are from a list. VALIDITY.
+	QualityRuleKindAcceptedValues QualityRuleKind = "ACCEPTED_VALUES"
+	// They lie between bounds. VALIDITY.
+	QualityRuleKindRange QualityRuleKind = "RANGE"
+	// They match a regular expression. VALIDITY.
+	QualityRuleKindPattern QualityRuleKind = "PATTERN"
+	// Another table has them. CONSISTENCY.
+	QualityRuleKindReference QualityRuleKind = "REFERENCE"
+	// The number of rows lies between bounds. COMPLETENESS.
+	QualityRuleKindRowCount QualityRuleKind = "ROW_COUNT"
+	// It is close to what it was. COMPLETENESS.
+	QualityRuleKindRowCountDrift QualityRuleKind = "ROW_COUNT_DRIFT"
+	// The newest row is recent. TIMELINESS.
+	QualityRuleKindFreshness QualityRuleKind = "FRESHNESS"
+	// A query finds no rows. CONSISTENCY.
+	QualityRuleKindCustomSQL QualityRuleKind = "CUSTOM_SQL"
+	// Another tool's test that is none of these. VALIDITY.
+	QualityRuleKindOther QualityRuleKind = "OTHER"
+)
+
+var AllQualityRuleKind = []QualityRuleKind{
+	QualityRuleKindNotNull,
+	QualityRuleKindUnique,
+	QualityRuleKindAcceptedValues,
+	QualityRuleKindRange,
+	QualityRuleKindPattern,
+	QualityRuleKindReference,
+	QualityRuleKindRowCount,
+	QualityRuleKindRowCountDrift,
+	QualityRuleKindFreshness,
+	QualityRuleKindCustomSQL,
+	QualityRuleKindOther,
+}
+
+// Who defines a rule and runs it. Later versions may add origins.
+type QualityRuleOrigin string
+
+const (
+	// Headwater.
+	QualityRuleOriginDefined QualityRuleOrigin = "DEFINED"
+	// dbt, as a test or as a source's freshness.
+	QualityRuleOriginDbt QualityRuleOrigin = "DBT"
+	// A job that reports assertions through OpenLineage.
+	QualityRuleOriginOpenlineage QualityRuleOrigin = "OPENLINEAGE"
+	// Any other tool.
+	QualityRuleOriginReported QualityRuleOrigin = "REPORTED"
+)
+
+var AllQualityRuleOrigin = []QualityRuleOrigin{
+	QualityRuleOriginDefined,
+	QualityRuleOriginDbt,
+	QualityRuleOriginOpenlineage,
+	QualityRuleOriginReported,
+}
+
+// QualityRuleSuggestion includes the requested fields of the GraphQL type QualityRuleSuggestion.
+// The GraphQL type's documentation follows.
+//
+// A rule that a dataset could have.
+type QualityRuleSuggestion struct {
+	// By which `adoptQualityRules` takes it.
+	Name string `json:"name"`
+	// The sort of check.
+	Kind QualityRuleKind `json:"kind"`
+	// What it would expect. Once adopted, all who have READ see that.
+	Summary string `json:"summary"`
+	// What speaks for it.
+	Reason string `json:"reason"`
+}
+
+// One dataset's turn in its source.
+type QualityRun struct {
+	// Opaque.
+	ID string `json:"id"`
+	// What it reads.
+	Dataset Dataset `json:"dataset"`
+	// How far it has come.
+	State QualityRunState `json:"state"`
+	// Whether a pipeline may go on: it has ENDED, some rule ran, none had an ERROR, and no CRITICAL one failed. Or else, that it made its profile.
+	Passed bool `json:"passed"`
+	// Why it ended without any result, or without a profile.
+	Error string `json:"error"`
+	// One for each rule that was enabled, by name, once it has ENDED.
+	Results []QualityRunResult `json:"results"`
+}
+
+// QualityRunResult includes the requested fields of the GraphQL type QualityRunResult.
+// The GraphQL type's documentation follows.
+//
+// What a run found of one rule.
+type QualityRunResult struct {
+	// As it is now.
+	Rule CheckedRule `json:"rule"`
+	// It is among the rule's own results too.
+	Result QualityResult `json:"result"`
+}
+
+// How far a run has come.
+type QualityRunState string
+
+const (
+	// It waits for room in its source.
+	QualityRunStateQueued QualityRunState = "QUEUED"
+	// A server has begun it.
+	QualityRunStateRunning QualityRunState = "RUNNING"
+	// It is over, well or badly.
+	QualityRunStateEnded QualityRunState = "ENDED"
+)
+
+var AllQualityRunState = []QualityRunState{
+	QualityRunStateQueued,
+	QualityRunStateRunning,
+	QualityRunStateEnded,
+}
+
 // The datasets that match every list that is given and not empty. A value that names nothing is a NOT_FOUND error.
 type QualityScope struct {
 	// Datasets, under any of their aliases.
@@ -3389,6 +3650,39 @@ type QualityScope struct {
 	Sources []string `json:"sources"`
 	// Owners, in any role, each with all below it.
 	Owners []string `json:"owners"`
+}
+
+// What a rule's failure sets off.
+type QualitySeverity string
+
+const (
+	// It opens an incident, and stops a pipeline.
+	QualitySeverityCritical QualitySeverity = "CRITICAL"
+	// It only counts in reports.
+	QualitySeverityWarning QualitySeverity = "WARNING"
+)
+
+var AllQualitySeverity = []QualitySeverity{
+	QualitySeverityCritical,
+	QualitySeverityWarning,
+}
+
+// How a check ended.
+type QualityVerdict string
+
+const (
+	// The data is as expected.
+	QualityVerdictPass QualityVerdict = "PASS"
+	// It is not.
+	QualityVerdictFail QualityVerdict = "FAIL"
+	// The rule could not run. That is no pass, and it neither opens an incident nor closes one.
+	QualityVerdictError QualityVerdict = "ERROR"
+)
+
+var AllQualityVerdict = []QualityVerdict{
+	QualityVerdictPass,
+	QualityVerdictFail,
+	QualityVerdictError,
 }
 
 // QueueItem includes the requested fields of the GraphQL type OwnershipQueueItem.
@@ -4660,6 +4954,12 @@ type __acknowledgeIncidentInput struct {
 	Note    string `json:"note"`
 }
 
+// __adoptQualityRulesInput is used internally by genqlient
+type __adoptQualityRulesInput struct {
+	Dataset string   `json:"dataset"`
+	Names   []string `json:"names"`
+}
+
 // __adviceInput is used internally by genqlient
 type __adviceInput struct {
 	Tables []TableInput `json:"tables"`
@@ -4676,6 +4976,11 @@ type __alertsInput struct {
 // __applyForAssessmentInput is used internally by genqlient
 type __applyForAssessmentInput struct {
 	Input ApplyForAssessmentInput `json:"input"`
+}
+
+// __applyQualityRulesInput is used internally by genqlient
+type __applyQualityRulesInput struct {
+	Input ApplyQualityRulesInput `json:"input"`
 }
 
 // __applyReorganisationInput is used internally by genqlient
@@ -4809,6 +5114,11 @@ type __createUserInput struct {
 	Roles []Role   `json:"roles"`
 }
 
+// __datasetProfileInput is used internally by genqlient
+type __datasetProfileInput struct {
+	Dataset string `json:"dataset"`
+}
+
 // __datasetsByValueInput is used internally by genqlient
 type __datasetsByValueInput struct {
 	Filter    ValueFilter `json:"filter"`
@@ -4851,6 +5161,12 @@ type __expectReaderInput struct {
 	Account string  `json:"account"`
 	Dataset *string `json:"dataset"`
 	Reason  string  `json:"reason"`
+}
+
+// __failingRowsInput is used internally by genqlient
+type __failingRowsInput struct {
+	Rule string `json:"rule"`
+	Rows int    `json:"rows"`
 }
 
 // __feedPositionsInput is used internally by genqlient
@@ -5129,6 +5445,11 @@ type __previewInput struct {
 	Rows    int      `json:"rows"`
 }
 
+// __profileDatasetInput is used internally by genqlient
+type __profileDatasetInput struct {
+	Dataset string `json:"dataset"`
+}
+
 // __proposeCleanUpInput is used internally by genqlient
 type __proposeCleanUpInput struct {
 	Input ProposeCleanUpInput `json:"input"`
@@ -5149,6 +5470,30 @@ type __qualityReportInput struct {
 	From        *time.Time   `json:"from"`
 	To          *time.Time   `json:"to"`
 	StepSeconds int          `json:"stepSeconds"`
+}
+
+// __qualityRuleSuggestionsInput is used internally by genqlient
+type __qualityRuleSuggestionsInput struct {
+	Dataset string `json:"dataset"`
+}
+
+// __qualityRulesFileInput is used internally by genqlient
+type __qualityRulesFileInput struct {
+	Scope QualityScope `json:"scope"`
+}
+
+// __qualityRulesInput is used internally by genqlient
+type __qualityRulesInput struct {
+	Scope    QualityScope     `json:"scope"`
+	Verdicts []QualityVerdict `json:"verdicts"`
+	First    int              `json:"first"`
+	After    string           `json:"after,omitempty"`
+	Count    bool             `json:"count"`
+}
+
+// __qualityRunsInput is used internally by genqlient
+type __qualityRunsInput struct {
+	IDs []string `json:"ids"`
 }
 
 // __recordUsageInput is used internally by genqlient
@@ -5202,6 +5547,11 @@ type __reviewAttestationInput struct {
 // __revokeTokenInput is used internally by genqlient
 type __revokeTokenInput struct {
 	Token string `json:"token"`
+}
+
+// __runQualityRulesInput is used internally by genqlient
+type __runQualityRulesInput struct {
+	Datasets []string `json:"datasets"`
 }
 
 // __schemaHistoryInput is used internally by genqlient
@@ -5345,6 +5695,21 @@ type acknowledgeIncidentResponse struct {
 	AcknowledgeIncident acknowledgeIncidentAcknowledgeIncidentIncidentPayload `json:"acknowledgeIncident"`
 }
 
+// adoptQualityRulesAdoptQualityRulesQualityRulesPayload includes the requested fields of the GraphQL type QualityRulesPayload.
+// The GraphQL type's documentation follows.
+//
+// Rules after a change.
+type adoptQualityRulesAdoptQualityRulesQualityRulesPayload struct {
+	// In the order that they were given.
+	Rules []QualityRule `json:"rules"`
+}
+
+// adoptQualityRulesResponse is returned by adoptQualityRules on success.
+type adoptQualityRulesResponse struct {
+	// Makes rules of `qualityRuleSuggestions`.
+	AdoptQualityRules adoptQualityRulesAdoptQualityRulesQualityRulesPayload `json:"adoptQualityRules"`
+}
+
 // adviceLookUpTablesDataset includes the requested fields of the GraphQL type Dataset.
 // The GraphQL type's documentation follows.
 //
@@ -5421,6 +5786,21 @@ type applyForAssessmentApplyForAssessmentAssessmentPayload struct {
 type applyForAssessmentResponse struct {
 	// Asks for a team to be assessed. A second open application is a CONFLICT. It is for a user that acts for the team, or a steward.
 	ApplyForAssessment applyForAssessmentApplyForAssessmentAssessmentPayload `json:"applyForAssessment"`
+}
+
+// applyQualityRulesApplyQualityRulesApplyQualityRulesPayload includes the requested fields of the GraphQL type ApplyQualityRulesPayload.
+// The GraphQL type's documentation follows.
+//
+// What a file has changed, or would.
+type applyQualityRulesApplyQualityRulesApplyQualityRulesPayload struct {
+	// In the file's order.
+	Changes []QualityRuleChange `json:"changes"`
+}
+
+// applyQualityRulesResponse is returned by applyQualityRules on success.
+type applyQualityRulesResponse struct {
+	// Sets the rules and triggers of a YAML file, all or none, for a steward or the owner of all its datasets. An error names its line.
+	ApplyQualityRules applyQualityRulesApplyQualityRulesApplyQualityRulesPayload `json:"applyQualityRules"`
 }
 
 // applyReorganisationApplyReorganisationReorganisationPayload includes the requested fields of the GraphQL type ReorganisationPayload.
@@ -5881,6 +6261,12 @@ type createUserResponse struct {
 	CreateUser createUserCreateUserUserPayload `json:"createUser"`
 }
 
+// datasetProfileResponse is returned by datasetProfile on success.
+type datasetProfileResponse struct {
+	// The latest that `profileDataset` has made, or null.
+	DatasetProfile DatasetProfile `json:"datasetProfile"`
+}
+
 // datasetsByValueDatasetsByValueDatasetConnection includes the requested fields of the GraphQL type DatasetConnection.
 // The GraphQL type's documentation follows.
 //
@@ -5964,6 +6350,13 @@ type expectReaderExpectReaderExpectedReaderPayload struct {
 type expectReaderResponse struct {
 	// Lets an account, such as a pipeline's or an owner's, read without an alert from now on. Its volume is still watched.
 	ExpectReader expectReaderExpectReaderExpectedReaderPayload `json:"expectReader"`
+}
+
+// failingRowsResponse is returned by failingRows on success.
+type failingRowsResponse struct {
+	// Some of the rows that break a rule now. They are read from the source and never stored. It is a `preview` in who may have
+	// it, how it is masked and how it is audited.
+	FailingRows Preview `json:"failingRows"`
 }
 
 // feedPositionsFeed includes the requested fields of the GraphQL type Feed.
@@ -6694,6 +7087,21 @@ type previewResponse struct {
 	Preview Preview `json:"preview"`
 }
 
+// profileDatasetProfileDatasetProfileDatasetPayload includes the requested fields of the GraphQL type ProfileDatasetPayload.
+// The GraphQL type's documentation follows.
+//
+// The run that makes a profile.
+type profileDatasetProfileDatasetProfileDatasetPayload struct {
+	// Once it has passed, `datasetProfile` has the profile.
+	Run QualityRun `json:"run"`
+}
+
+// profileDatasetResponse is returned by profileDataset on success.
+type profileDatasetResponse struct {
+	// Queues a new profile of a dataset.
+	ProfileDataset profileDatasetProfileDatasetProfileDatasetPayload `json:"profileDataset"`
+}
+
 // progress includes the GraphQL fields of Progress requested by the fragment progress.
 // The GraphQL type's documentation follows.
 //
@@ -6742,6 +7150,43 @@ type qualityReportFileResponse struct {
 type qualityReportResponse struct {
 	// Sums up the results of a scope's rules.
 	QualityReport QualityReport `json:"qualityReport"`
+}
+
+// qualityRuleSuggestionsResponse is returned by qualityRuleSuggestions on success.
+type qualityRuleSuggestionsResponse struct {
+	// Rules that a dataset's keys and its profile speak for, and that it lacks.
+	QualityRuleSuggestions []QualityRuleSuggestion `json:"qualityRuleSuggestions"`
+}
+
+// qualityRulesFileResponse is returned by qualityRulesFile on success.
+type qualityRulesFileResponse struct {
+	// The rules that Headwater runs in a scope, as YAML that `applyQualityRules` takes.
+	QualityRulesFile string `json:"qualityRulesFile"`
+}
+
+// qualityRulesQualityRulesQualityRuleConnection includes the requested fields of the GraphQL type QualityRuleConnection.
+// The GraphQL type's documentation follows.
+//
+// A page of quality rules.
+type qualityRulesQualityRulesQualityRuleConnection struct {
+	// Of all pages together.
+	TotalCount int `json:"totalCount"`
+	// Where this page lies.
+	PageInfo pageInfo `json:"pageInfo"`
+	// The items of this page.
+	Nodes []QualityRule `json:"nodes"`
+}
+
+// qualityRulesResponse is returned by qualityRules on success.
+type qualityRulesResponse struct {
+	// By the names of their datasets, and then their own. A rule must match every list that is given and not empty.
+	QualityRules qualityRulesQualityRulesQualityRuleConnection `json:"qualityRules"`
+}
+
+// qualityRunsResponse is returned by qualityRuns on success.
+type qualityRunsResponse struct {
+	// Runs by id, in order, with null for one that is unknown. A run is kept for 7 days after its end.
+	QualityRuns []QualityRun `json:"qualityRuns"`
 }
 
 // recordUsageResponse is returned by recordUsage on success.
@@ -6896,6 +7341,22 @@ type revokeTokenRevokeTokenTokenPayload struct {
 type revokeTokenRevokeTokenTokenPayloadToken struct {
 	// Opaque.
 	ID string `json:"id"`
+}
+
+// runQualityRulesResponse is returned by runQualityRules on success.
+type runQualityRulesResponse struct {
+	// Queues the rules of datasets, for a caller with INGEST or GOVERN, or their owner. Follow the runs with `qualityRuns`. A dataset
+	// without any rule to run is a CONFLICT.
+	RunQualityRules runQualityRulesRunQualityRulesRunQualityRulesPayload `json:"runQualityRules"`
+}
+
+// runQualityRulesRunQualityRulesRunQualityRulesPayload includes the requested fields of the GraphQL type RunQualityRulesPayload.
+// The GraphQL type's documentation follows.
+//
+// The runs that were asked for.
+type runQualityRulesRunQualityRulesRunQualityRulesPayload struct {
+	// One for each dataset, in order.
+	Runs []QualityRun `json:"runs"`
 }
 
 // schemaHistoryDataset includes the requested fields of the GraphQL type Dataset.
@@ -7252,6 +7713,76 @@ func acknowledgeIncident(
 	return data_, err_
 }
 
+// The mutation executed by adoptQualityRules.
+const adoptQualityRules_Operation = `
+mutation adoptQualityRules ($dataset: ID!, $names: [String!]) {
+	adoptQualityRules(input: {dataset:$dataset,names:$names}) {
+		rules {
+			... QualityRule
+		}
+	}
+}
+fragment QualityRule on QualityRule {
+	id
+	dataset {
+		... Dataset
+	}
+	origin
+	name
+	kind
+	severity
+	summary
+	enabled
+	latest {
+		... QualityResult
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment QualityResult on QualityResult {
+	at
+	verdict
+	checkedRows
+	failingRows
+	partition
+	message
+}
+`
+
+func adoptQualityRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+	names []string,
+) (data_ *adoptQualityRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "adoptQualityRules",
+		Query:  adoptQualityRules_Operation,
+		Variables: &__adoptQualityRulesInput{
+			Dataset: dataset,
+			Names:   names,
+		},
+	}
+
+	data_ = &adoptQualityRulesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by advice.
 const advice_Operation = `
 query advice ($tables: [TableInput!]!) {
@@ -7411,6 +7942,56 @@ func applyForAssessment(
 	}
 
 	data_ = &applyForAssessmentResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by applyQualityRules.
+const applyQualityRules_Operation = `
+mutation applyQualityRules ($input: ApplyQualityRulesInput!) {
+	applyQualityRules(input: $input) {
+		changes {
+			kind
+			dataset {
+				... Dataset
+			}
+			rule
+			summary
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+`
+
+func applyQualityRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ApplyQualityRulesInput,
+) (data_ *applyQualityRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "applyQualityRules",
+		Query:  applyQualityRules_Operation,
+		Variables: &__applyQualityRulesInput{
+			Input: input,
+		},
+	}
+
+	data_ = &applyQualityRulesResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -8554,6 +9135,52 @@ func createUser(
 	return data_, err_
 }
 
+// The query executed by datasetProfile.
+const datasetProfile_Operation = `
+query datasetProfile ($dataset: ID!) {
+	datasetProfile(dataset: $dataset) {
+		at
+		rows
+		partial
+		columns {
+			name
+			type
+			nulls
+			distinct
+			min
+			max
+			values
+			sensitive
+		}
+	}
+}
+`
+
+func datasetProfile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+) (data_ *datasetProfileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "datasetProfile",
+		Query:  datasetProfile_Operation,
+		Variables: &__datasetProfileInput{
+			Dataset: dataset,
+		},
+	}
+
+	data_ = &datasetProfileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by datasetsByValue.
 const datasetsByValue_Operation = `
 query datasetsByValue ($filter: ValueFilter!, $orderBy: ValueOrder!, $ascending: Boolean!, $first: Int!, $after: String, $count: Boolean!) {
@@ -8940,6 +9567,53 @@ func expectReader(
 	}
 
 	data_ = &expectReaderResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by failingRows.
+const failingRows_Operation = `
+query failingRows ($rule: ID!, $rows: Int!) {
+	failingRows(rule: $rule, rows: $rows) {
+		columns {
+			... MaskedColumn
+		}
+		rows
+		truncated
+	}
+}
+fragment MaskedColumn on MaskedColumn {
+	name
+	mask {
+		method
+	}
+	reason
+}
+`
+
+func failingRows(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	rule string,
+	rows int,
+) (data_ *failingRowsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "failingRows",
+		Query:  failingRows_Operation,
+		Variables: &__failingRowsInput{
+			Rule: rule,
+			Rows: rows,
+		},
+	}
+
+	data_ = &failingRowsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -11648,6 +12322,78 @@ func previewChange(
 	return data_, err_
 }
 
+// The mutation executed by profileDataset.
+const profileDataset_Operation = `
+mutation profileDataset ($dataset: ID!) {
+	profileDataset(input: {dataset:$dataset}) {
+		run {
+			... QualityRun
+		}
+	}
+}
+fragment QualityRun on QualityRun {
+	id
+	dataset {
+		... Dataset
+	}
+	state
+	passed
+	error
+	results {
+		rule {
+			id
+			name
+			severity
+		}
+		result {
+			... QualityResult
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment QualityResult on QualityResult {
+	at
+	verdict
+	checkedRows
+	failingRows
+	partition
+	message
+}
+`
+
+func profileDataset(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+) (data_ *profileDatasetResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "profileDataset",
+		Query:  profileDataset_Operation,
+		Variables: &__profileDatasetInput{
+			Dataset: dataset,
+		},
+	}
+
+	data_ = &profileDatasetResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by proposeCleanUp.
 const proposeCleanUp_Operation = `
 mutation proposeCleanUp ($input: ProposeCleanUpInput!) {
@@ -11815,6 +12561,229 @@ func qualityReportFile(
 	}
 
 	data_ = &qualityReportFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityRuleSuggestions.
+const qualityRuleSuggestions_Operation = `
+query qualityRuleSuggestions ($dataset: ID!) {
+	qualityRuleSuggestions(dataset: $dataset) {
+		name
+		kind
+		summary
+		reason
+	}
+}
+`
+
+func qualityRuleSuggestions(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	dataset string,
+) (data_ *qualityRuleSuggestionsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityRuleSuggestions",
+		Query:  qualityRuleSuggestions_Operation,
+		Variables: &__qualityRuleSuggestionsInput{
+			Dataset: dataset,
+		},
+	}
+
+	data_ = &qualityRuleSuggestionsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityRules.
+const qualityRules_Operation = `
+query qualityRules ($scope: QualityScope!, $verdicts: [QualityVerdict!], $first: Int!, $after: String, $count: Boolean!) {
+	qualityRules(scope: $scope, verdicts: $verdicts, first: $first, after: $after) {
+		totalCount @include(if: $count)
+		pageInfo {
+			... pageInfo
+		}
+		nodes {
+			... QualityRule
+		}
+	}
+}
+fragment pageInfo on PageInfo {
+	hasNextPage
+	endCursor
+}
+fragment QualityRule on QualityRule {
+	id
+	dataset {
+		... Dataset
+	}
+	origin
+	name
+	kind
+	severity
+	summary
+	enabled
+	latest {
+		... QualityResult
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment QualityResult on QualityResult {
+	at
+	verdict
+	checkedRows
+	failingRows
+	partition
+	message
+}
+`
+
+func qualityRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	scope QualityScope,
+	verdicts []QualityVerdict,
+	first int,
+	after string,
+	count bool,
+) (data_ *qualityRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityRules",
+		Query:  qualityRules_Operation,
+		Variables: &__qualityRulesInput{
+			Scope:    scope,
+			Verdicts: verdicts,
+			First:    first,
+			After:    after,
+			Count:    count,
+		},
+	}
+
+	data_ = &qualityRulesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityRulesFile.
+const qualityRulesFile_Operation = `
+query qualityRulesFile ($scope: QualityScope!) {
+	qualityRulesFile(scope: $scope)
+}
+`
+
+func qualityRulesFile(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	scope QualityScope,
+) (data_ *qualityRulesFileResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityRulesFile",
+		Query:  qualityRulesFile_Operation,
+		Variables: &__qualityRulesFileInput{
+			Scope: scope,
+		},
+	}
+
+	data_ = &qualityRulesFileResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by qualityRuns.
+const qualityRuns_Operation = `
+query qualityRuns ($ids: [ID!]!) {
+	qualityRuns(ids: $ids) {
+		... QualityRun
+	}
+}
+fragment QualityRun on QualityRun {
+	id
+	dataset {
+		... Dataset
+	}
+	state
+	passed
+	error
+	results {
+		rule {
+			id
+			name
+			severity
+		}
+		result {
+			... QualityResult
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment QualityResult on QualityResult {
+	at
+	verdict
+	checkedRows
+	failingRows
+	partition
+	message
+}
+`
+
+func qualityRuns(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	ids []string,
+) (data_ *qualityRunsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "qualityRuns",
+		Query:  qualityRuns_Operation,
+		Variables: &__qualityRunsInput{
+			IDs: ids,
+		},
+	}
+
+	data_ = &qualityRunsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -12229,6 +13198,78 @@ func revokeToken(
 	}
 
 	data_ = &revokeTokenResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by runQualityRules.
+const runQualityRules_Operation = `
+mutation runQualityRules ($datasets: [ID!]!) {
+	runQualityRules(input: {datasets:$datasets}) {
+		runs {
+			... QualityRun
+		}
+	}
+}
+fragment QualityRun on QualityRun {
+	id
+	dataset {
+		... Dataset
+	}
+	state
+	passed
+	error
+	results {
+		rule {
+			id
+			name
+			severity
+		}
+		result {
+			... QualityResult
+		}
+	}
+}
+fragment Dataset on Dataset {
+	id
+	source {
+		name
+	}
+	name
+	kind
+	presence
+}
+fragment QualityResult on QualityResult {
+	at
+	verdict
+	checkedRows
+	failingRows
+	partition
+	message
+}
+`
+
+func runQualityRules(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	datasets []string,
+) (data_ *runQualityRulesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "runQualityRules",
+		Query:  runQualityRules_Operation,
+		Variables: &__runQualityRulesInput{
+			Datasets: datasets,
+		},
+	}
+
+	data_ = &runQualityRulesResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -57,6 +57,11 @@ var allowed = []struct{ callers, fields string }{
 	{"neighbor", "setAccessPolicy setAccessAccount removeAccessAccount collectAccessGrants"},
 	{"auditor neighbor", `auditRecords verifyAuditLog alerts expectedReaders securityReport securityReportFile acknowledgeAlert expectReader
 		unexpectReader`},
+	{readers, "qualityRuns qualityRulesFile"},
+	{"steward owner neighbor", "datasetProfile qualityRuleSuggestions setQualityRules setQualityTriggers profileDataset adoptQualityRules"},
+	{"ingester steward owner neighbor", "runQualityRules"},
+	{"viewer editor steward auditor owner neighbor", "removeQualityRule applyQualityRules"}, // Each then asks who owns what it names.
+	{"viewer editor steward owner neighbor", "failingRows"},
 	{readers, "cleanUpCandidates cleanUpPlans cleanUpPlan"},
 	{"steward owner neighbor", "proposeCleanUp"},
 	{"viewer editor steward auditor owner neighbor", "approveCleanUp cancelCleanUp restoreCleanUp"},

@@ -22,7 +22,7 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-//go:embed crm earlier warehouse lake events queries owners.csv
+//go:embed crm earlier warehouse lake events queries owners.csv quality.yaml
 var files embed.FS
 
 const (
@@ -44,6 +44,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return recordUsage(ctx, c, now) }, // After the labels, by which its reads are judged.
 		func() error { return overstep(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
+		func() error { return runQualityRules(ctx, c) },
 		func() error { return appraise(ctx, c) },
 		func() error { return cleanUp(ctx, c, now) },
 	} {

@@ -46,6 +46,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/qualityreport"
+	"github.com/headwater-catalog/headwater/internal/quality/rules"
+	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/reportfile"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
@@ -178,6 +180,13 @@ type MutationResolver interface {
 	ImportOwners(ctx context.Context, input model.ImportOwnersInput) (*ownership.Import, error)
 	SetOwnershipRule(ctx context.Context, input model.OwnershipRuleInput) (*model.OwnershipRulePayload, error)
 	RemoveOwnershipRule(ctx context.Context, input model.RemoveOwnershipRuleInput) (*model.RemoveOwnershipRulePayload, error)
+	SetQualityRules(ctx context.Context, input model.SetQualityRulesInput) (*model.QualityRulesPayload, error)
+	RemoveQualityRule(ctx context.Context, input model.RemoveQualityRuleInput) (*model.RemovedPayload, error)
+	SetQualityTriggers(ctx context.Context, input model.SetQualityTriggersInput) (*model.DatasetPayload, error)
+	ApplyQualityRules(ctx context.Context, input model.ApplyQualityRulesInput) (*model.ApplyQualityRulesPayload, error)
+	RunQualityRules(ctx context.Context, input model.RunQualityRulesInput) (*model.RunQualityRulesPayload, error)
+	ProfileDataset(ctx context.Context, input model.ProfileDatasetInput) (*model.ProfileDatasetPayload, error)
+	AdoptQualityRules(ctx context.Context, input model.AdoptQualityRulesInput) (*model.QualityRulesPayload, error)
 	PlanReorganisation(ctx context.Context, input model.PlanReorganisationInput) (*model.ReorganisationPayload, error)
 	ApplyReorganisation(ctx context.Context, input model.ReorganisationInput) (*model.ReorganisationPayload, error)
 	UndoReorganisation(ctx context.Context, input model.UndoReorganisationInput) (*model.ReorganisationPayload, error)
@@ -289,6 +298,11 @@ type QueryResolver interface {
 	QualityRule(ctx context.Context, id string) (*loaders.QualityRule, error)
 	QualityReport(ctx context.Context, scope *model.QualityScope, period *model.QualityPeriodInput) (*loaders.QualityReport, error)
 	QualityReportFile(ctx context.Context, scope *model.QualityScope, period *model.QualityPeriodInput, format reportfile.Format) (*reportfile.File, error)
+	QualityRuns(ctx context.Context, ids []string) ([]*loaders.QualityRun, error)
+	QualityRulesFile(ctx context.Context, scope *model.QualityScope) (string, error)
+	FailingRows(ctx context.Context, rule string, rows int) (*model.Preview, error)
+	DatasetProfile(ctx context.Context, dataset string) (*rules.Profile, error)
+	QualityRuleSuggestions(ctx context.Context, dataset string) ([]*rules.Suggestion, error)
 	Reorganisation(ctx context.Context, id string) (*loaders.Reorganisation, error)
 	Reorganisations(ctx context.Context, first int, after *string) (*loaders.Connection[*loaders.Reorganisation], error)
 	Schedules(ctx context.Context, source *string, first int, after *string) (*loaders.Connection[*loaders.Schedule], error)
@@ -347,8 +361,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AcknowledgeIncidentInput", ec.unmarshalInputAcknowledgeIncidentInput),
 			graphql.NewInputUnmarshaler("AddLineageEdgeInput", ec.unmarshalInputAddLineageEdgeInput),
 			graphql.NewInputUnmarshaler("AddressInput", ec.unmarshalInputAddressInput),
+			graphql.NewInputUnmarshaler("AdoptQualityRulesInput", ec.unmarshalInputAdoptQualityRulesInput),
 			graphql.NewInputUnmarshaler("AnalyzeSqlInput", ec.unmarshalInputAnalyzeSqlInput),
 			graphql.NewInputUnmarshaler("ApplyForAssessmentInput", ec.unmarshalInputApplyForAssessmentInput),
+			graphql.NewInputUnmarshaler("ApplyQualityRulesInput", ec.unmarshalInputApplyQualityRulesInput),
 			graphql.NewInputUnmarshaler("ApplyStandardsInput", ec.unmarshalInputApplyStandardsInput),
 			graphql.NewInputUnmarshaler("AssessApplicationInput", ec.unmarshalInputAssessApplicationInput),
 			graphql.NewInputUnmarshaler("AssignOwnerInput", ec.unmarshalInputAssignOwnerInput),
@@ -415,9 +431,14 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PlanReorganisationInput", ec.unmarshalInputPlanReorganisationInput),
 			graphql.NewInputUnmarshaler("PositionMoveInput", ec.unmarshalInputPositionMoveInput),
 			graphql.NewInputUnmarshaler("PreviewChangeInput", ec.unmarshalInputPreviewChangeInput),
+			graphql.NewInputUnmarshaler("ProfileDatasetInput", ec.unmarshalInputProfileDatasetInput),
 			graphql.NewInputUnmarshaler("ProposeCleanUpInput", ec.unmarshalInputProposeCleanUpInput),
 			graphql.NewInputUnmarshaler("ProposedFileInput", ec.unmarshalInputProposedFileInput),
+			graphql.NewInputUnmarshaler("QualityConditionInput", ec.unmarshalInputQualityConditionInput),
 			graphql.NewInputUnmarshaler("QualityPeriodInput", ec.unmarshalInputQualityPeriodInput),
+			graphql.NewInputUnmarshaler("QualityReferenceInput", ec.unmarshalInputQualityReferenceInput),
+			graphql.NewInputUnmarshaler("QualityRuleInput", ec.unmarshalInputQualityRuleInput),
+			graphql.NewInputUnmarshaler("QualityRuleSettingsInput", ec.unmarshalInputQualityRuleSettingsInput),
 			graphql.NewInputUnmarshaler("QualityScope", ec.unmarshalInputQualityScope),
 			graphql.NewInputUnmarshaler("QueryBindingInput", ec.unmarshalInputQueryBindingInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
@@ -435,6 +456,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RemoveMaskingPolicyInput", ec.unmarshalInputRemoveMaskingPolicyInput),
 			graphql.NewInputUnmarshaler("RemoveOwnerInput", ec.unmarshalInputRemoveOwnerInput),
 			graphql.NewInputUnmarshaler("RemoveOwnershipRuleInput", ec.unmarshalInputRemoveOwnershipRuleInput),
+			graphql.NewInputUnmarshaler("RemoveQualityRuleInput", ec.unmarshalInputRemoveQualityRuleInput),
 			graphql.NewInputUnmarshaler("RemoveReportInput", ec.unmarshalInputRemoveReportInput),
 			graphql.NewInputUnmarshaler("RemoveStandardInput", ec.unmarshalInputRemoveStandardInput),
 			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
@@ -447,6 +469,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RevokeBadgeInput", ec.unmarshalInputRevokeBadgeInput),
 			graphql.NewInputUnmarshaler("RevokeTokenInput", ec.unmarshalInputRevokeTokenInput),
 			graphql.NewInputUnmarshaler("RotateMaskingKeyInput", ec.unmarshalInputRotateMaskingKeyInput),
+			graphql.NewInputUnmarshaler("RunQualityRulesInput", ec.unmarshalInputRunQualityRulesInput),
 			graphql.NewInputUnmarshaler("RunScheduleInput", ec.unmarshalInputRunScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
 			graphql.NewInputUnmarshaler("ScheduleTargetInput", ec.unmarshalInputScheduleTargetInput),
@@ -457,6 +480,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SetImportanceInput", ec.unmarshalInputSetImportanceInput),
 			graphql.NewInputUnmarshaler("SetLifecycleInput", ec.unmarshalInputSetLifecycleInput),
 			graphql.NewInputUnmarshaler("SetMaskingPolicyInput", ec.unmarshalInputSetMaskingPolicyInput),
+			graphql.NewInputUnmarshaler("SetQualityRulesInput", ec.unmarshalInputSetQualityRulesInput),
+			graphql.NewInputUnmarshaler("SetQualityTriggersInput", ec.unmarshalInputSetQualityTriggersInput),
 			graphql.NewInputUnmarshaler("SetRetentionLimitsInput", ec.unmarshalInputSetRetentionLimitsInput),
 			graphql.NewInputUnmarshaler("SetRowAudienceInput", ec.unmarshalInputSetRowAudienceInput),
 			graphql.NewInputUnmarshaler("SetStoragePriceInput", ec.unmarshalInputSetStoragePriceInput),
@@ -575,7 +600,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "glossary.graphqls" "history.graphqls" "identity.graphqls" "incidents.graphqls" "map.graphqls" "masking.graphqls" "maturity.graphqls" "neighbors.graphqls" "ownership.graphqls" "quality.graphqls" "quality_report.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "standards.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
+//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "glossary.graphqls" "history.graphqls" "identity.graphqls" "incidents.graphqls" "map.graphqls" "masking.graphqls" "maturity.graphqls" "neighbors.graphqls" "ownership.graphqls" "quality.graphqls" "quality_report.graphqls" "quality_rules.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "standards.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1650,6 +1675,7 @@ type RemovedPayload {
 	{Name: "ownership.graphqls", Input: sourceData("ownership.graphqls"), BuiltIn: false},
 	{Name: "quality.graphqls", Input: sourceData("quality.graphqls"), BuiltIn: false},
 	{Name: "quality_report.graphqls", Input: sourceData("quality_report.graphqls"), BuiltIn: false},
+	{Name: "quality_rules.graphqls", Input: sourceData("quality_rules.graphqls"), BuiltIn: false},
 	{Name: "reorganisations.graphqls", Input: sourceData("reorganisations.graphqls"), BuiltIn: false},
 	{Name: "retention.graphqls", Input: sourceData("retention.graphqls"), BuiltIn: false},
 	{Name: "runs.graphqls", Input: sourceData("runs.graphqls"), BuiltIn: false},
@@ -2241,6 +2267,14 @@ func (ec *executionContext) childFields_AnalyzedTable(ctx context.Context, field
 		return ec.fieldContext_AnalyzedTable_dataset(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AnalyzedTable", field.Name)
+}
+
+func (ec *executionContext) childFields_ApplyQualityRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "changes":
+		return ec.fieldContext_ApplyQualityRulesPayload_changes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ApplyQualityRulesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_ApplyStandardsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2939,6 +2973,28 @@ func (ec *executionContext) childFields_ColumnLineage(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type ColumnLineage", field.Name)
 }
 
+func (ec *executionContext) childFields_ColumnProfile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ColumnProfile_name(ctx, field)
+	case "type":
+		return ec.fieldContext_ColumnProfile_type(ctx, field)
+	case "nulls":
+		return ec.fieldContext_ColumnProfile_nulls(ctx, field)
+	case "distinct":
+		return ec.fieldContext_ColumnProfile_distinct(ctx, field)
+	case "min":
+		return ec.fieldContext_ColumnProfile_min(ctx, field)
+	case "max":
+		return ec.fieldContext_ColumnProfile_max(ctx, field)
+	case "values":
+		return ec.fieldContext_ColumnProfile_values(ctx, field)
+	case "sensitive":
+		return ec.fieldContext_ColumnProfile_sensitive(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ColumnProfile", field.Name)
+}
+
 func (ec *executionContext) childFields_Copy(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -3073,6 +3129,10 @@ func (ec *executionContext) childFields_Dataset(ctx context.Context, field graph
 		return ec.fieldContext_Dataset_suggestedOwners(ctx, field)
 	case "qualityRules":
 		return ec.fieldContext_Dataset_qualityRules(ctx, field)
+	case "qualityTriggers":
+		return ec.fieldContext_Dataset_qualityTriggers(ctx, field)
+	case "latestQualityRun":
+		return ec.fieldContext_Dataset_latestQualityRun(ctx, field)
 	case "retentionAdvice":
 		return ec.fieldContext_Dataset_retentionAdvice(ctx, field)
 	case "retentionDecision":
@@ -3165,6 +3225,20 @@ func (ec *executionContext) childFields_DatasetPayload(ctx context.Context, fiel
 		return ec.fieldContext_DatasetPayload_dataset(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DatasetPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DatasetProfile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "at":
+		return ec.fieldContext_DatasetProfile_at(ctx, field)
+	case "rows":
+		return ec.fieldContext_DatasetProfile_rows(ctx, field)
+	case "partial":
+		return ec.fieldContext_DatasetProfile_partial(ctx, field)
+	case "columns":
+		return ec.fieldContext_DatasetProfile_columns(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DatasetProfile", field.Name)
 }
 
 func (ec *executionContext) childFields_DatasetValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5083,6 +5157,14 @@ func (ec *executionContext) childFields_Preview(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Preview", field.Name)
 }
 
+func (ec *executionContext) childFields_ProfileDatasetPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "run":
+		return ec.fieldContext_ProfileDatasetPayload_run(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProfileDatasetPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Progress(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "done":
@@ -5205,6 +5287,22 @@ func (ec *executionContext) childFields_ProposedViolation(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type ProposedViolation", field.Name)
 }
 
+func (ec *executionContext) childFields_QualityCondition(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "column":
+		return ec.fieldContext_QualityCondition_column(ctx, field)
+	case "values":
+		return ec.fieldContext_QualityCondition_values(ctx, field)
+	case "min":
+		return ec.fieldContext_QualityCondition_min(ctx, field)
+	case "max":
+		return ec.fieldContext_QualityCondition_max(ctx, field)
+	case "isNull":
+		return ec.fieldContext_QualityCondition_isNull(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityCondition", field.Name)
+}
+
 func (ec *executionContext) childFields_QualityFix(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "kind":
@@ -5249,6 +5347,16 @@ func (ec *executionContext) childFields_QualityGroup(ctx context.Context, field 
 		return ec.fieldContext_QualityGroup_erroring(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type QualityGroup", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityReference(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "dataset":
+		return ec.fieldContext_QualityReference_dataset(ctx, field)
+	case "columns":
+		return ec.fieldContext_QualityReference_columns(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityReference", field.Name)
 }
 
 func (ec *executionContext) childFields_QualityReport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5381,8 +5489,26 @@ func (ec *executionContext) childFields_QualityRule(ctx context.Context, field g
 		return ec.fieldContext_QualityRule_latest(ctx, field)
 	case "results":
 		return ec.fieldContext_QualityRule_results(ctx, field)
+	case "settings":
+		return ec.fieldContext_QualityRule_settings(ctx, field)
+	case "hasFailingRows":
+		return ec.fieldContext_QualityRule_hasFailingRows(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type QualityRule", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRuleChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_QualityRuleChange_kind(ctx, field)
+	case "dataset":
+		return ec.fieldContext_QualityRuleChange_dataset(ctx, field)
+	case "rule":
+		return ec.fieldContext_QualityRuleChange_rule(ctx, field)
+	case "summary":
+		return ec.fieldContext_QualityRuleChange_summary(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRuleChange", field.Name)
 }
 
 func (ec *executionContext) childFields_QualityRuleConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5407,6 +5533,118 @@ func (ec *executionContext) childFields_QualityRuleEdge(ctx context.Context, fie
 		return ec.fieldContext_QualityRuleEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type QualityRuleEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRuleSettings(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "description":
+		return ec.fieldContext_QualityRuleSettings_description(ctx, field)
+	case "values":
+		return ec.fieldContext_QualityRuleSettings_values(ctx, field)
+	case "min":
+		return ec.fieldContext_QualityRuleSettings_min(ctx, field)
+	case "max":
+		return ec.fieldContext_QualityRuleSettings_max(ctx, field)
+	case "pattern":
+		return ec.fieldContext_QualityRuleSettings_pattern(ctx, field)
+	case "references":
+		return ec.fieldContext_QualityRuleSettings_references(ctx, field)
+	case "maxChangePercent":
+		return ec.fieldContext_QualityRuleSettings_maxChangePercent(ctx, field)
+	case "maxAge":
+		return ec.fieldContext_QualityRuleSettings_maxAge(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_QualityRuleSettings_timeZone(ctx, field)
+	case "sql":
+		return ec.fieldContext_QualityRuleSettings_sql(ctx, field)
+	case "where":
+		return ec.fieldContext_QualityRuleSettings_where(ctx, field)
+	case "newestPartition":
+		return ec.fieldContext_QualityRuleSettings_newestPartition(ctx, field)
+	case "toleratedRows":
+		return ec.fieldContext_QualityRuleSettings_toleratedRows(ctx, field)
+	case "toleratedPercent":
+		return ec.fieldContext_QualityRuleSettings_toleratedPercent(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRuleSettings", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRuleSuggestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_QualityRuleSuggestion_name(ctx, field)
+	case "kind":
+		return ec.fieldContext_QualityRuleSuggestion_kind(ctx, field)
+	case "columns":
+		return ec.fieldContext_QualityRuleSuggestion_columns(ctx, field)
+	case "summary":
+		return ec.fieldContext_QualityRuleSuggestion_summary(ctx, field)
+	case "reason":
+		return ec.fieldContext_QualityRuleSuggestion_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRuleSuggestion", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rules":
+		return ec.fieldContext_QualityRulesPayload_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRulesPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRun(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_QualityRun_id(ctx, field)
+	case "dataset":
+		return ec.fieldContext_QualityRun_dataset(ctx, field)
+	case "work":
+		return ec.fieldContext_QualityRun_work(ctx, field)
+	case "cause":
+		return ec.fieldContext_QualityRun_cause(ctx, field)
+	case "requestedBy":
+		return ec.fieldContext_QualityRun_requestedBy(ctx, field)
+	case "state":
+		return ec.fieldContext_QualityRun_state(ctx, field)
+	case "queuedAt":
+		return ec.fieldContext_QualityRun_queuedAt(ctx, field)
+	case "startedAt":
+		return ec.fieldContext_QualityRun_startedAt(ctx, field)
+	case "endedAt":
+		return ec.fieldContext_QualityRun_endedAt(ctx, field)
+	case "passed":
+		return ec.fieldContext_QualityRun_passed(ctx, field)
+	case "error":
+		return ec.fieldContext_QualityRun_error(ctx, field)
+	case "results":
+		return ec.fieldContext_QualityRun_results(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRun", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityRunResult(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rule":
+		return ec.fieldContext_QualityRunResult_rule(ctx, field)
+	case "result":
+		return ec.fieldContext_QualityRunResult_result(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityRunResult", field.Name)
+}
+
+func (ec *executionContext) childFields_QualityTriggers(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cron":
+		return ec.fieldContext_QualityTriggers_cron(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_QualityTriggers_timeZone(ctx, field)
+	case "afterWrites":
+		return ec.fieldContext_QualityTriggers_afterWrites(ctx, field)
+	case "nextAt":
+		return ec.fieldContext_QualityTriggers_nextAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityTriggers", field.Name)
 }
 
 func (ec *executionContext) childFields_RecordUsagePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5715,6 +5953,14 @@ func (ec *executionContext) childFields_RunEdge(ctx context.Context, field graph
 		return ec.fieldContext_RunEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RunEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RunQualityRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "runs":
+		return ec.fieldContext_RunQualityRulesPayload_runs(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunQualityRulesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Schedule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7405,6 +7651,20 @@ func (ec *executionContext) field_Dataset_impact_args(ctx context.Context, rawAr
 	return args, nil
 }
 
+func (ec *executionContext) field_Dataset_latestQualityRun_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "work",
+		func(ctx context.Context, v any) (rules.Work, error) {
+			return ec.unmarshalNQualityWork2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐWork(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["work"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Dataset_lineageEdges_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -7831,12 +8091,40 @@ func (ec *executionContext) field_Mutation_addTags_args(ctx context.Context, raw
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_adoptQualityRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.AdoptQualityRulesInput, error) {
+			return ec.unmarshalNAdoptQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐAdoptQualityRulesInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_applyForAssessment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ApplyForAssessmentInput, error) {
 			return ec.unmarshalNApplyForAssessmentInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyForAssessmentInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_applyQualityRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ApplyQualityRulesInput, error) {
+			return ec.unmarshalNApplyQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyQualityRulesInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -8371,6 +8659,20 @@ func (ec *executionContext) field_Mutation_planReorganisation_args(ctx context.C
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_profileDataset_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ProfileDatasetInput, error) {
+			return ec.unmarshalNProfileDatasetInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProfileDatasetInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_proposeCleanUp_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -8671,6 +8973,20 @@ func (ec *executionContext) field_Mutation_removeOwnershipRule_args(ctx context.
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.RemoveOwnershipRuleInput, error) {
 			return ec.unmarshalNRemoveOwnershipRuleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveOwnershipRuleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_removeQualityRule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RemoveQualityRuleInput, error) {
+			return ec.unmarshalNRemoveQualityRuleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveQualityRuleInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -8987,6 +9303,20 @@ func (ec *executionContext) field_Mutation_rotateWebhookSecret_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_runQualityRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.RunQualityRulesInput, error) {
+			return ec.unmarshalNRunQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunQualityRulesInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_runSchedule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -9147,6 +9477,34 @@ func (ec *executionContext) field_Mutation_setOwnershipRule_args(ctx context.Con
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.OwnershipRuleInput, error) {
 			return ec.unmarshalNOwnershipRuleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐOwnershipRuleInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setQualityRules_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetQualityRulesInput, error) {
+			return ec.unmarshalNSetQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetQualityRulesInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setQualityTriggers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SetQualityTriggersInput, error) {
+			return ec.unmarshalNSetQualityTriggersInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetQualityTriggersInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -10111,6 +10469,20 @@ func (ec *executionContext) field_Query_collector_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_datasetProfile_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dataset",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dataset"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_dataset_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -10302,6 +10674,28 @@ func (ec *executionContext) field_Query_expectedReaders_args(ctx context.Context
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_failingRows_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "rule",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["rule"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "rows",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["rows"] = arg1
 	return args, nil
 }
 
@@ -10953,6 +11347,20 @@ func (ec *executionContext) field_Query_qualityReport_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_qualityRuleSuggestions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dataset",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dataset"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_qualityRule_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -10964,6 +11372,20 @@ func (ec *executionContext) field_Query_qualityRule_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_qualityRulesFile_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "scope",
+		func(ctx context.Context, v any) (*model.QualityScope, error) {
+			return ec.unmarshalOQualityScope2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityScope(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["scope"] = arg0
 	return args, nil
 }
 
@@ -11010,6 +11432,20 @@ func (ec *executionContext) field_Query_qualityRules_args(ctx context.Context, r
 		return nil, err
 	}
 	args["after"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_qualityRuns_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "ids",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalNID2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["ids"] = arg0
 	return args, nil
 }
 
@@ -16366,6 +16802,38 @@ func (ec *executionContext) fieldContext_AnalyzedTable_dataset(_ context.Context
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ApplyQualityRulesPayload_changes(ctx context.Context, field graphql.CollectedField, obj *model.ApplyQualityRulesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ApplyQualityRulesPayload_changes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Changes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.QualityRuleChange) graphql.Marshaler {
+			return ec.marshalNQualityRuleChange2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ApplyQualityRulesPayload_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ApplyQualityRulesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRuleChange(ctx, field)
 		},
 	}
 	return fc, nil
@@ -22017,6 +22485,190 @@ func (ec *executionContext) fieldContext_ColumnLineage_truncated(_ context.Conte
 	return graphql.NewScalarFieldContext("ColumnLineage", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _ColumnProfile_name(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "String")
+}
+
+func (ec *executionContext) _ColumnProfile_type(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_type(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Type, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "String")
+}
+
+func (ec *executionContext) _ColumnProfile_nulls(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_nulls(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nulls, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_nulls(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "Long")
+}
+
+func (ec *executionContext) _ColumnProfile_distinct(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_distinct(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Distinct, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_distinct(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "Long")
+}
+
+func (ec *executionContext) _ColumnProfile_min(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_min(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Min, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_min(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "String")
+}
+
+func (ec *executionContext) _ColumnProfile_max(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_max(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Max, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_max(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "String")
+}
+
+func (ec *executionContext) _ColumnProfile_values(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "String")
+}
+
+func (ec *executionContext) _ColumnProfile_sensitive(ctx context.Context, field graphql.CollectedField, obj *scan.ColumnProfile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ColumnProfile_sensitive(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sensitive, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ColumnProfile_sensitive(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ColumnProfile", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Copy_name(ctx context.Context, field graphql.CollectedField, obj *model.Copy) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -23469,6 +24121,82 @@ func (ec *executionContext) fieldContext_Dataset_qualityRules(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Dataset_qualityTriggers(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_qualityTriggers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QualityTriggers(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityTriggers) graphql.Marshaler {
+			return ec.marshalOQualityTriggers2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityTriggers(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_qualityTriggers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityTriggers(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Dataset_latestQualityRun(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Dataset_latestQualityRun(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.LatestQualityRun(ctx, fc.Args["work"].(rules.Work))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRun) graphql.Marshaler {
+			return ec.marshalOQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Dataset_latestQualityRun(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Dataset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRun(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Dataset_latestQualityRun_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Dataset_retentionAdvice(ctx context.Context, field graphql.CollectedField, obj *loaders.Dataset) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -24172,6 +24900,107 @@ func (ec *executionContext) fieldContext_DatasetPayload_dataset(_ context.Contex
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DatasetProfile_at(ctx context.Context, field graphql.CollectedField, obj *rules.Profile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetProfile_at(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.At, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetProfile_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetProfile", field, false, false, "Time")
+}
+
+func (ec *executionContext) _DatasetProfile_rows(ctx context.Context, field graphql.CollectedField, obj *rules.Profile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetProfile_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetProfile_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetProfile", field, false, false, "Long")
+}
+
+func (ec *executionContext) _DatasetProfile_partial(ctx context.Context, field graphql.CollectedField, obj *rules.Profile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetProfile_partial(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Partial, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetProfile_partial(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DatasetProfile", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _DatasetProfile_columns(ctx context.Context, field graphql.CollectedField, obj *rules.Profile) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DatasetProfile_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []scan.ColumnProfile) graphql.Marshaler {
+			return ec.marshalNColumnProfile2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋscanᚐColumnProfileᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DatasetProfile_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DatasetProfile",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ColumnProfile(ctx, field)
 		},
 	}
 	return fc, nil
@@ -38505,6 +39334,314 @@ func (ec *executionContext) fieldContext_Mutation_removeOwnershipRule(ctx contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_setQualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setQualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetQualityRules(ctx, fc.Args["input"].(model.SetQualityRulesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.QualityRulesPayload) graphql.Marshaler {
+			return ec.marshalNQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRulesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setQualityRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRulesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setQualityRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_removeQualityRule(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_removeQualityRule(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RemoveQualityRule(ctx, fc.Args["input"].(model.RemoveQualityRuleInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RemovedPayload) graphql.Marshaler {
+			return ec.marshalNRemovedPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemovedPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_removeQualityRule(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemovedPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_removeQualityRule_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setQualityTriggers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setQualityTriggers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetQualityTriggers(ctx, fc.Args["input"].(model.SetQualityTriggersInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.DatasetPayload) graphql.Marshaler {
+			return ec.marshalNDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setQualityTriggers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setQualityTriggers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_applyQualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_applyQualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ApplyQualityRules(ctx, fc.Args["input"].(model.ApplyQualityRulesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ApplyQualityRulesPayload) graphql.Marshaler {
+			return ec.marshalNApplyQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyQualityRulesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_applyQualityRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ApplyQualityRulesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_applyQualityRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_runQualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_runQualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RunQualityRules(ctx, fc.Args["input"].(model.RunQualityRulesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.RunQualityRulesPayload) graphql.Marshaler {
+			return ec.marshalNRunQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunQualityRulesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_runQualityRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RunQualityRulesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_runQualityRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_profileDataset(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_profileDataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ProfileDataset(ctx, fc.Args["input"].(model.ProfileDatasetInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ProfileDatasetPayload) graphql.Marshaler {
+			return ec.marshalNProfileDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProfileDatasetPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_profileDataset(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ProfileDatasetPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_profileDataset_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_adoptQualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_adoptQualityRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AdoptQualityRules(ctx, fc.Args["input"].(model.AdoptQualityRulesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.QualityRulesPayload) graphql.Marshaler {
+			return ec.marshalNQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRulesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_adoptQualityRules(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRulesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_adoptQualityRules_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_planReorganisation(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -44180,6 +45317,38 @@ func (ec *executionContext) fieldContext_Preview_truncated(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Preview", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _ProfileDatasetPayload_run(ctx context.Context, field graphql.CollectedField, obj *model.ProfileDatasetPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProfileDatasetPayload_run(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Run, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRun) graphql.Marshaler {
+			return ec.marshalNQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProfileDatasetPayload_run(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ProfileDatasetPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRun(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Progress_done(ctx context.Context, field graphql.CollectedField, obj *model.Progress) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -45286,6 +46455,121 @@ func (ec *executionContext) fieldContext_ProposedViolation_column(_ context.Cont
 	return graphql.NewScalarFieldContext("ProposedViolation", field, false, false, "String")
 }
 
+func (ec *executionContext) _QualityCondition_column(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityCondition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityCondition_column(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Column, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityCondition_column(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityCondition", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityCondition_values(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityCondition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityCondition_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityCondition_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityCondition", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityCondition_min(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityCondition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityCondition_min(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Min, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityCondition_min(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityCondition", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityCondition_max(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityCondition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityCondition_max(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Max, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityCondition_max(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityCondition", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityCondition_isNull(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityCondition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityCondition_isNull(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsNull, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityCondition_isNull(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityCondition", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _QualityFix_kind(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityFix) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -45711,6 +46995,61 @@ func (ec *executionContext) _QualityGroup_erroring(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_QualityGroup_erroring(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("QualityGroup", field, false, false, "Int")
+}
+
+func (ec *executionContext) _QualityReference_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityReference) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityReference_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityReference_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityReference",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityReference_columns(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityReference) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityReference_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityReference_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityReference", field, false, false, "String")
 }
 
 func (ec *executionContext) _QualityReport_from(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityReport) (ret graphql.Marshaler) {
@@ -46900,6 +48239,162 @@ func (ec *executionContext) fieldContext_QualityRule_results(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _QualityRule_settings(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_settings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Settings()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRuleSettings) graphql.Marshaler {
+			return ec.marshalOQualityRuleSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleSettings(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_settings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRule",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRuleSettings(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRule_hasFailingRows(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRule_hasFailingRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasFailingRows(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRule_hasFailingRows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRule", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _QualityRuleChange_kind(ctx context.Context, field graphql.CollectedField, obj *model.QualityRuleChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleChange_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v rules.ChangeKind) graphql.Marshaler {
+			return ec.marshalNQualityRuleChangeKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐChangeKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleChange_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleChange", field, false, false, "QualityRuleChangeKind")
+}
+
+func (ec *executionContext) _QualityRuleChange_dataset(ctx context.Context, field graphql.CollectedField, obj *model.QualityRuleChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleChange_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleChange_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleChange",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleChange_rule(ctx context.Context, field graphql.CollectedField, obj *model.QualityRuleChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleChange_rule(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rule, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleChange_rule(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleChange_summary(ctx context.Context, field graphql.CollectedField, obj *model.QualityRuleChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleChange_summary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Summary, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleChange_summary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleChange", field, false, false, "String")
+}
+
 func (ec *executionContext) _QualityRuleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *loaders.Connection[*loaders.QualityRule]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -47072,6 +48567,943 @@ func (ec *executionContext) fieldContext_QualityRuleEdge_node(_ context.Context,
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleSettings_description(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_values(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_min(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_min(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Min, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_min(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_max(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_max(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Max, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_max(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_pattern(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_pattern(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pattern, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_pattern(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_references(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_references(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.References, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityReference) graphql.Marshaler {
+			return ec.marshalOQualityReference2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityReference(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_references(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityReference(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleSettings_maxChangePercent(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_maxChangePercent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaxChangePercent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_maxChangePercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "Float")
+}
+
+func (ec *executionContext) _QualityRuleSettings_maxAge(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_maxAge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaxAge, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_maxAge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_timeZone(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_timeZone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeZone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_sql(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_sql(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SQL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_sql(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSettings_where(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_where(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Where, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.QualityCondition) graphql.Marshaler {
+			return ec.marshalNQualityCondition2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityConditionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_where(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRuleSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityCondition(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRuleSettings_newestPartition(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_newestPartition(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NewestPartition, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_newestPartition(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _QualityRuleSettings_toleratedRows(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_toleratedRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ToleratedRows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOLong2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_toleratedRows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "Long")
+}
+
+func (ec *executionContext) _QualityRuleSettings_toleratedPercent(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRuleSettings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSettings_toleratedPercent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ToleratedPercent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSettings_toleratedPercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSettings", field, false, false, "Float")
+}
+
+func (ec *executionContext) _QualityRuleSuggestion_name(ctx context.Context, field graphql.CollectedField, obj *rules.Suggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSuggestion_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSuggestion_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSuggestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSuggestion_kind(ctx context.Context, field graphql.CollectedField, obj *rules.Suggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSuggestion_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v quality.Kind) graphql.Marshaler {
+			return ec.marshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSuggestion_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSuggestion", field, false, false, "QualityRuleKind")
+}
+
+func (ec *executionContext) _QualityRuleSuggestion_columns(ctx context.Context, field graphql.CollectedField, obj *rules.Suggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSuggestion_columns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Columns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSuggestion_columns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSuggestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSuggestion_summary(ctx context.Context, field graphql.CollectedField, obj *rules.Suggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSuggestion_summary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Summary(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSuggestion_summary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSuggestion", field, true, false, "String")
+}
+
+func (ec *executionContext) _QualityRuleSuggestion_reason(ctx context.Context, field graphql.CollectedField, obj *rules.Suggestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRuleSuggestion_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRuleSuggestion_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRuleSuggestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityRulesPayload_rules(ctx context.Context, field graphql.CollectedField, obj *model.QualityRulesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRulesPayload_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalNQualityRule2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRulesPayload_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRulesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRun_id(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NodeID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, true, false, "ID")
+}
+
+func (ec *executionContext) _QualityRun_dataset(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_dataset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Dataset(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.Dataset) graphql.Marshaler {
+			return ec.marshalNDataset2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐDataset(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_dataset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRun",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Dataset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRun_work(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_work(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Work, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v rules.Work) graphql.Marshaler {
+			return ec.marshalNQualityWork2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐWork(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_work(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "QualityWork")
+}
+
+func (ec *executionContext) _QualityRun_cause(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_cause(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cause, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v rules.Cause) graphql.Marshaler {
+			return ec.marshalNQualityRunCause2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐCause(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "QualityRunCause")
+}
+
+func (ec *executionContext) _QualityRun_requestedBy(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_requestedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequestedBy(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_requestedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, true, false, "String")
+}
+
+func (ec *executionContext) _QualityRun_state(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v rules.State) graphql.Marshaler {
+			return ec.marshalNQualityRunState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, true, false, "QualityRunState")
+}
+
+func (ec *executionContext) _QualityRun_queuedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_queuedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QueuedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_queuedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityRun_startedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_startedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StartedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_startedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityRun_endedAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_endedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_endedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "Time")
+}
+
+func (ec *executionContext) _QualityRun_passed(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_passed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Passed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_passed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _QualityRun_error(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_error(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Failure(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_error(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityRun", field, true, false, "String")
+}
+
+func (ec *executionContext) _QualityRun_results(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRun) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRun_results(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Results(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []loaders.QualityRunResult) graphql.Marshaler {
+			return ec.marshalNQualityRunResult2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunResultᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRun_results(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRun",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRunResult(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRunResult_rule(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRunResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRunResult_rule(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rule, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityRule) graphql.Marshaler {
+			return ec.marshalNQualityRule2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRule(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRunResult_rule(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRunResult",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityRunResult_result(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRunResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityRunResult_result(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Result, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
+			return ec.marshalNQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityRunResult_result(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QualityRunResult",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResult(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QualityTriggers_cron(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityTriggers) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityTriggers_cron(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cron, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityTriggers_cron(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityTriggers", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityTriggers_timeZone(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityTriggers) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityTriggers_timeZone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeZone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityTriggers_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityTriggers", field, false, false, "String")
+}
+
+func (ec *executionContext) _QualityTriggers_afterWrites(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityTriggers) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityTriggers_afterWrites(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AfterWrites, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityTriggers_afterWrites(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityTriggers", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _QualityTriggers_nextAt(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityTriggers) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityTriggers_nextAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QualityTriggers_nextAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityTriggers", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Query_node(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -50083,6 +52515,226 @@ func (ec *executionContext) fieldContext_Query_qualityReportFile(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_qualityReportFile_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_qualityRuns(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_qualityRuns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QualityRuns(ctx, fc.Args["ids"].([]string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityRun) graphql.Marshaler {
+			return ec.marshalNQualityRun2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_qualityRuns(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRun(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_qualityRuns_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_qualityRulesFile(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_qualityRulesFile(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QualityRulesFile(ctx, fc.Args["scope"].(*model.QualityScope))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_qualityRulesFile(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_qualityRulesFile_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_failingRows(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_failingRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().FailingRows(ctx, fc.Args["rule"].(string), fc.Args["rows"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Preview) graphql.Marshaler {
+			return ec.marshalNPreview2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐPreview(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_failingRows(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Preview(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_failingRows_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_datasetProfile(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_datasetProfile(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().DatasetProfile(ctx, fc.Args["dataset"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *rules.Profile) graphql.Marshaler {
+			return ec.marshalODatasetProfile2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐProfile(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_datasetProfile(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DatasetProfile(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_datasetProfile_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_qualityRuleSuggestions(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_qualityRuleSuggestions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QualityRuleSuggestions(ctx, fc.Args["dataset"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*rules.Suggestion) graphql.Marshaler {
+			return ec.marshalNQualityRuleSuggestion2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐSuggestionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_qualityRuleSuggestions(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRuleSuggestion(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_qualityRuleSuggestions_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -53508,6 +56160,38 @@ func (ec *executionContext) fieldContext_RunEdge_node(_ context.Context, field g
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Run(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RunQualityRulesPayload_runs(ctx context.Context, field graphql.CollectedField, obj *model.RunQualityRulesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunQualityRulesPayload_runs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Runs, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*loaders.QualityRun) graphql.Marshaler {
+			return ec.marshalNQualityRun2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunQualityRulesPayload_runs(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RunQualityRulesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityRun(ctx, field)
 		},
 	}
 	return fc, nil
@@ -65682,6 +68366,55 @@ func UnmarshalAddressInput(ctx context.Context, raw any) (address.Address, error
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputAdoptQualityRulesInput(ctx context.Context, obj any) (model.AdoptQualityRulesInput, error) {
+	var it model.AdoptQualityRulesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "names"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "names":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("names"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Names = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalAdoptQualityRulesInput unmarshals raw into the AdoptQualityRulesInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalAdoptQualityRulesInput(ctx context.Context, raw any) (model.AdoptQualityRulesInput, error) {
+	var out model.AdoptQualityRulesInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "AdoptQualityRulesInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputAnalyzeSqlInput(ctx context.Context, obj any) (model.AnalyzeSQLInput, error) {
 	var it model.AnalyzeSQLInput
 	if obj == nil {
@@ -65819,6 +68552,69 @@ func (ec *executionContext) unmarshalInputApplyForAssessmentInput(ctx context.Co
 func UnmarshalApplyForAssessmentInput(ctx context.Context, raw any) (model.ApplyForAssessmentInput, error) {
 	var out model.ApplyForAssessmentInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ApplyForAssessmentInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputApplyQualityRulesInput(ctx context.Context, obj any) (model.ApplyQualityRulesInput, error) {
+	var it model.ApplyQualityRulesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["prune"]; !present {
+		asMap["prune"] = false
+	}
+	if _, present := asMap["dryRun"]; !present {
+		asMap["dryRun"] = false
+	}
+
+	fieldsInOrder := [...]string{"yaml", "prune", "dryRun"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "yaml":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("yaml"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Yaml = data
+		case "prune":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("prune"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Prune = data
+		case "dryRun":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dryRun"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DryRun = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalApplyQualityRulesInput unmarshals raw into the ApplyQualityRulesInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalApplyQualityRulesInput(ctx context.Context, raw any) (model.ApplyQualityRulesInput, error) {
+	var out model.ApplyQualityRulesInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ApplyQualityRulesInput", raw, &out)
 	return out, err
 }
 
@@ -70134,6 +72930,48 @@ func UnmarshalPreviewChangeInput(ctx context.Context, raw any) (model.PreviewCha
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputProfileDatasetInput(ctx context.Context, obj any) (model.ProfileDatasetInput, error) {
+	var it model.ProfileDatasetInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalProfileDatasetInput unmarshals raw into the ProfileDatasetInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalProfileDatasetInput(ctx context.Context, raw any) (model.ProfileDatasetInput, error) {
+	var out model.ProfileDatasetInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ProfileDatasetInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputProposeCleanUpInput(ctx context.Context, obj any) (model.ProposeCleanUpInput, error) {
 	var it model.ProposeCleanUpInput
 	if obj == nil {
@@ -70260,6 +73098,76 @@ func UnmarshalProposedFileInput(ctx context.Context, raw any) (model.ProposedFil
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputQualityConditionInput(ctx context.Context, obj any) (model.QualityConditionInput, error) {
+	var it model.QualityConditionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"column", "values", "min", "max", "isNull"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "column":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("column"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Column = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		case "min":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("min"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Min = data
+		case "max":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("max"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Max = data
+		case "isNull":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isNull"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IsNull = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityConditionInput unmarshals raw into the QualityConditionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityConditionInput(ctx context.Context, raw any) (model.QualityConditionInput, error) {
+	var out model.QualityConditionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityConditionInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputQualityPeriodInput(ctx context.Context, obj any) (model.QualityPeriodInput, error) {
 	var it model.QualityPeriodInput
 	if obj == nil {
@@ -70317,6 +73225,279 @@ func (ec *executionContext) unmarshalInputQualityPeriodInput(ctx context.Context
 func UnmarshalQualityPeriodInput(ctx context.Context, raw any) (model.QualityPeriodInput, error) {
 	var out model.QualityPeriodInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityPeriodInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputQualityReferenceInput(ctx context.Context, obj any) (model.QualityReferenceInput, error) {
+	var it model.QualityReferenceInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "columns"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "columns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("columns"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Columns = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityReferenceInput unmarshals raw into the QualityReferenceInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityReferenceInput(ctx context.Context, raw any) (model.QualityReferenceInput, error) {
+	var out model.QualityReferenceInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityReferenceInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputQualityRuleInput(ctx context.Context, obj any) (model.QualityRuleInput, error) {
+	var it model.QualityRuleInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["severity"]; !present {
+		asMap["severity"] = "CRITICAL"
+	}
+	if _, present := asMap["enabled"]; !present {
+		asMap["enabled"] = true
+	}
+
+	fieldsInOrder := [...]string{"name", "kind", "columns", "settings", "dimension", "severity", "enabled"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "columns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("columns"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Columns = data
+		case "settings":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("settings"))
+			data, err := ec.unmarshalOQualityRuleSettingsInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleSettingsInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Settings = data
+		case "dimension":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dimension"))
+			data, err := ec.unmarshalOQualityDimension2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dimension = data
+		case "severity":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("severity"))
+			data, err := ec.unmarshalNQualitySeverity2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Severity = data
+		case "enabled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enabled"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enabled = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityRuleInput unmarshals raw into the QualityRuleInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityRuleInput(ctx context.Context, raw any) (model.QualityRuleInput, error) {
+	var out model.QualityRuleInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityRuleInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputQualityRuleSettingsInput(ctx context.Context, obj any) (model.QualityRuleSettingsInput, error) {
+	var it model.QualityRuleSettingsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"description", "values", "min", "max", "pattern", "references", "maxChangePercent", "maxAge", "timeZone", "sql", "where", "newestPartition", "toleratedRows", "toleratedPercent"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "description":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Description = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		case "min":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("min"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Min = data
+		case "max":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("max"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Max = data
+		case "pattern":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pattern"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Pattern = data
+		case "references":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("references"))
+			data, err := ec.unmarshalOQualityReferenceInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityReferenceInput(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.References = data
+		case "maxChangePercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxChangePercent"))
+			data, err := ec.unmarshalOFloat2ᚖfloat64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxChangePercent = data
+		case "maxAge":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxAge"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxAge = data
+		case "timeZone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("timeZone"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.TimeZone = data
+		case "sql":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sql"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SQL = data
+		case "where":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("where"))
+			data, err := ec.unmarshalOQualityConditionInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityConditionInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Where = data
+		case "newestPartition":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("newestPartition"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NewestPartition = data
+		case "toleratedRows":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("toleratedRows"))
+			data, err := ec.unmarshalOLong2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ToleratedRows = data
+		case "toleratedPercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("toleratedPercent"))
+			data, err := ec.unmarshalOFloat2ᚖfloat64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ToleratedPercent = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityRuleSettingsInput unmarshals raw into the QualityRuleSettingsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityRuleSettingsInput(ctx context.Context, raw any) (model.QualityRuleSettingsInput, error) {
+	var out model.QualityRuleSettingsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityRuleSettingsInput", raw, &out)
 	return out, err
 }
 
@@ -71237,6 +74418,48 @@ func UnmarshalRemoveOwnershipRuleInput(ctx context.Context, raw any) (model.Remo
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRemoveQualityRuleInput(ctx context.Context, obj any) (model.RemoveQualityRuleInput, error) {
+	var it model.RemoveQualityRuleInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"rule"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "rule":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rule"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rule = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRemoveQualityRuleInput unmarshals raw into the RemoveQualityRuleInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRemoveQualityRuleInput(ctx context.Context, raw any) (model.RemoveQualityRuleInput, error) {
+	var out model.RemoveQualityRuleInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RemoveQualityRuleInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputRemoveReportInput(ctx context.Context, obj any) (model.RemoveReportInput, error) {
 	var it model.RemoveReportInput
 	if obj == nil {
@@ -71822,6 +75045,48 @@ func (ec *executionContext) unmarshalInputRotateMaskingKeyInput(ctx context.Cont
 func UnmarshalRotateMaskingKeyInput(ctx context.Context, raw any) (model.RotateMaskingKeyInput, error) {
 	var out model.RotateMaskingKeyInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RotateMaskingKeyInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRunQualityRulesInput(ctx context.Context, obj any) (model.RunQualityRulesInput, error) {
+	var it model.RunQualityRulesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"datasets"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "datasets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("datasets"))
+			data, err := ec.unmarshalNID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Datasets = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRunQualityRulesInput unmarshals raw into the RunQualityRulesInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRunQualityRulesInput(ctx context.Context, raw any) (model.RunQualityRulesInput, error) {
+	var out model.RunQualityRulesInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RunQualityRulesInput", raw, &out)
 	return out, err
 }
 
@@ -72553,6 +75818,136 @@ func (ec *executionContext) unmarshalInputSetMaskingPolicyInput(ctx context.Cont
 func UnmarshalSetMaskingPolicyInput(ctx context.Context, raw any) (model.SetMaskingPolicyInput, error) {
 	var out model.SetMaskingPolicyInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetMaskingPolicyInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetQualityRulesInput(ctx context.Context, obj any) (model.SetQualityRulesInput, error) {
+	var it model.SetQualityRulesInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["replace"]; !present {
+		asMap["replace"] = true
+	}
+
+	fieldsInOrder := [...]string{"dataset", "rules", "replace"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "rules":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rules"))
+			data, err := ec.unmarshalNQualityRuleInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rules = data
+		case "replace":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("replace"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Replace = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetQualityRulesInput unmarshals raw into the SetQualityRulesInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetQualityRulesInput(ctx context.Context, raw any) (model.SetQualityRulesInput, error) {
+	var out model.SetQualityRulesInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetQualityRulesInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputSetQualityTriggersInput(ctx context.Context, obj any) (model.SetQualityTriggersInput, error) {
+	var it model.SetQualityTriggersInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["timeZone"]; !present {
+		asMap["timeZone"] = "UTC"
+	}
+	if _, present := asMap["afterWrites"]; !present {
+		asMap["afterWrites"] = false
+	}
+
+	fieldsInOrder := [...]string{"dataset", "cron", "timeZone", "afterWrites"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "cron":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cron"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Cron = data
+		case "timeZone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("timeZone"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.TimeZone = data
+		case "afterWrites":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("afterWrites"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AfterWrites = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSetQualityTriggersInput unmarshals raw into the SetQualityTriggersInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSetQualityTriggersInput(ctx context.Context, raw any) (model.SetQualityTriggersInput, error) {
+	var out model.SetQualityTriggersInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SetQualityTriggersInput", raw, &out)
 	return out, err
 }
 
@@ -76322,6 +79717,39 @@ func (ec *executionContext) _AnalyzedTable(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var applyQualityRulesPayloadImplementors = []string{"ApplyQualityRulesPayload"}
+
+func (ec *executionContext) _ApplyQualityRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ApplyQualityRulesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, applyQualityRulesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ApplyQualityRulesPayload")
+		case "changes":
+			out.Values[i] = ec._ApplyQualityRulesPayload_changes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var applyStandardsPayloadImplementors = []string{"ApplyStandardsPayload"}
 
 func (ec *executionContext) _ApplyStandardsPayload(ctx context.Context, sel ast.SelectionSet, obj *standards.Applied) graphql.Marshaler {
@@ -78665,6 +82093,74 @@ func (ec *executionContext) _ColumnLineage(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var columnProfileImplementors = []string{"ColumnProfile"}
+
+func (ec *executionContext) _ColumnProfile(ctx context.Context, sel ast.SelectionSet, obj *scan.ColumnProfile) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, columnProfileImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ColumnProfile")
+		case "name":
+			out.Values[i] = ec._ColumnProfile_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "type":
+			out.Values[i] = ec._ColumnProfile_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nulls":
+			out.Values[i] = ec._ColumnProfile_nulls(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "distinct":
+			out.Values[i] = ec._ColumnProfile_distinct(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "min":
+			out.Values[i] = ec._ColumnProfile_min(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "max":
+			out.Values[i] = ec._ColumnProfile_max(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._ColumnProfile_values(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sensitive":
+			out.Values[i] = ec._ColumnProfile_sensitive(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var copyImplementors = []string{"Copy"}
 
 func (ec *executionContext) _Copy(ctx context.Context, sel ast.SelectionSet, obj *model.Copy) graphql.Marshaler {
@@ -79114,6 +82610,18 @@ func (ec *executionContext) _Dataset(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Dataset_qualityRules(ctx, field, obj)
 				})
+		case "qualityTriggers":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_qualityTriggers(ctx, field, obj)
+				})
+		case "latestQualityRun":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Dataset_latestQualityRun(ctx, field, obj)
+				})
 		case "retentionAdvice":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -79435,6 +82943,54 @@ func (ec *executionContext) _DatasetPayload(ctx context.Context, sel ast.Selecti
 			out.Values[i] = graphql.MarshalString("DatasetPayload")
 		case "dataset":
 			out.Values[i] = ec._DatasetPayload_dataset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var datasetProfileImplementors = []string{"DatasetProfile"}
+
+func (ec *executionContext) _DatasetProfile(ctx context.Context, sel ast.SelectionSet, obj *rules.Profile) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, datasetProfileImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DatasetProfile")
+		case "at":
+			out.Values[i] = ec._DatasetProfile_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._DatasetProfile_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "partial":
+			out.Values[i] = ec._DatasetProfile_partial(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "columns":
+			out.Values[i] = ec._DatasetProfile_columns(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -84850,6 +88406,55 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "setQualityRules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setQualityRules(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removeQualityRule":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_removeQualityRule(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setQualityTriggers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setQualityTriggers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "applyQualityRules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_applyQualityRules(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "runQualityRules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_runQualityRules(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "profileDataset":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_profileDataset(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "adoptQualityRules":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_adoptQualityRules(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "planReorganisation":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_planReorganisation(ctx, field)
@@ -87022,6 +90627,39 @@ func (ec *executionContext) _Preview(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var profileDatasetPayloadImplementors = []string{"ProfileDatasetPayload"}
+
+func (ec *executionContext) _ProfileDatasetPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ProfileDatasetPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, profileDatasetPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ProfileDatasetPayload")
+		case "run":
+			out.Values[i] = ec._ProfileDatasetPayload_run(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var progressImplementors = []string{"Progress"}
 
 func (ec *executionContext) _Progress(ctx context.Context, sel ast.SelectionSet, obj *model.Progress) graphql.Marshaler {
@@ -87405,6 +91043,59 @@ func (ec *executionContext) _ProposedViolation(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var qualityConditionImplementors = []string{"QualityCondition"}
+
+func (ec *executionContext) _QualityCondition(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityCondition) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityConditionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityCondition")
+		case "column":
+			out.Values[i] = ec._QualityCondition_column(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._QualityCondition_values(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "min":
+			out.Values[i] = ec._QualityCondition_min(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "max":
+			out.Values[i] = ec._QualityCondition_max(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isNull":
+			out.Values[i] = ec._QualityCondition_isNull(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var qualityFixImplementors = []string{"QualityFix"}
 
 func (ec *executionContext) _QualityFix(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityFix) graphql.Marshaler {
@@ -87528,6 +91219,45 @@ func (ec *executionContext) _QualityGroup(ctx context.Context, sel ast.Selection
 			out.Values[i] = ec._QualityGroup_erroring(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityReferenceImplementors = []string{"QualityReference"}
+
+func (ec *executionContext) _QualityReference(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityReference) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityReferenceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityReference")
+		case "dataset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityReference_dataset(ctx, field, obj)
+				})
+		case "columns":
+			out.Values[i] = ec._QualityReference_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -87962,6 +91692,64 @@ func (ec *executionContext) _QualityRule(ctx context.Context, sel ast.SelectionS
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._QualityRule_results(ctx, field, obj)
 				})
+		case "settings":
+			out.Values[i] = ec._QualityRule_settings(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "hasFailingRows":
+			out.Values[i] = ec._QualityRule_hasFailingRows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleChangeImplementors = []string{"QualityRuleChange"}
+
+func (ec *executionContext) _QualityRuleChange(ctx context.Context, sel ast.SelectionSet, obj *model.QualityRuleChange) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleChangeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRuleChange")
+		case "kind":
+			out.Values[i] = ec._QualityRuleChange_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dataset":
+			out.Values[i] = ec._QualityRuleChange_dataset(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rule":
+			out.Values[i] = ec._QualityRuleChange_rule(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "summary":
+			out.Values[i] = ec._QualityRuleChange_summary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -88047,6 +91835,366 @@ func (ec *executionContext) _QualityRuleEdge(ctx context.Context, sel ast.Select
 		case "node":
 			out.Values[i] = ec._QualityRuleEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleSettingsImplementors = []string{"QualityRuleSettings"}
+
+func (ec *executionContext) _QualityRuleSettings(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityRuleSettings) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleSettingsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRuleSettings")
+		case "description":
+			out.Values[i] = ec._QualityRuleSettings_description(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._QualityRuleSettings_values(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "min":
+			out.Values[i] = ec._QualityRuleSettings_min(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "max":
+			out.Values[i] = ec._QualityRuleSettings_max(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "pattern":
+			out.Values[i] = ec._QualityRuleSettings_pattern(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "references":
+			out.Values[i] = ec._QualityRuleSettings_references(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "maxChangePercent":
+			out.Values[i] = ec._QualityRuleSettings_maxChangePercent(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "maxAge":
+			out.Values[i] = ec._QualityRuleSettings_maxAge(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "timeZone":
+			out.Values[i] = ec._QualityRuleSettings_timeZone(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "sql":
+			out.Values[i] = ec._QualityRuleSettings_sql(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "where":
+			out.Values[i] = ec._QualityRuleSettings_where(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "newestPartition":
+			out.Values[i] = ec._QualityRuleSettings_newestPartition(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "toleratedRows":
+			out.Values[i] = ec._QualityRuleSettings_toleratedRows(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "toleratedPercent":
+			out.Values[i] = ec._QualityRuleSettings_toleratedPercent(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRuleSuggestionImplementors = []string{"QualityRuleSuggestion"}
+
+func (ec *executionContext) _QualityRuleSuggestion(ctx context.Context, sel ast.SelectionSet, obj *rules.Suggestion) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRuleSuggestionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRuleSuggestion")
+		case "name":
+			out.Values[i] = ec._QualityRuleSuggestion_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._QualityRuleSuggestion_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "columns":
+			out.Values[i] = ec._QualityRuleSuggestion_columns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "summary":
+			out.Values[i] = ec._QualityRuleSuggestion_summary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._QualityRuleSuggestion_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRulesPayloadImplementors = []string{"QualityRulesPayload"}
+
+func (ec *executionContext) _QualityRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.QualityRulesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRulesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRulesPayload")
+		case "rules":
+			out.Values[i] = ec._QualityRulesPayload_rules(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRunImplementors = []string{"QualityRun"}
+
+func (ec *executionContext) _QualityRun(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityRun) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRunImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRun")
+		case "id":
+			out.Values[i] = ec._QualityRun_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dataset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRun_dataset(ctx, field, obj)
+				})
+		case "work":
+			out.Values[i] = ec._QualityRun_work(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cause":
+			out.Values[i] = ec._QualityRun_cause(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "requestedBy":
+			out.Values[i] = ec._QualityRun_requestedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "state":
+			out.Values[i] = ec._QualityRun_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "queuedAt":
+			out.Values[i] = ec._QualityRun_queuedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "startedAt":
+			out.Values[i] = ec._QualityRun_startedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "endedAt":
+			out.Values[i] = ec._QualityRun_endedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "passed":
+			out.Values[i] = ec._QualityRun_passed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "error":
+			out.Values[i] = ec._QualityRun_error(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "results":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QualityRun_results(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityRunResultImplementors = []string{"QualityRunResult"}
+
+func (ec *executionContext) _QualityRunResult(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityRunResult) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityRunResultImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityRunResult")
+		case "rule":
+			out.Values[i] = ec._QualityRunResult_rule(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "result":
+			out.Values[i] = ec._QualityRunResult_result(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var qualityTriggersImplementors = []string{"QualityTriggers"}
+
+func (ec *executionContext) _QualityTriggers(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityTriggers) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityTriggersImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityTriggers")
+		case "cron":
+			out.Values[i] = ec._QualityTriggers_cron(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "timeZone":
+			out.Values[i] = ec._QualityTriggers_timeZone(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "afterWrites":
+			out.Values[i] = ec._QualityTriggers_afterWrites(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nextAt":
+			out.Values[i] = ec._QualityTriggers_nextAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -88516,6 +92664,36 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_qualityReportFile(ctx, field)
+				})
+		case "qualityRuns":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_qualityRuns(ctx, field)
+				})
+		case "qualityRulesFile":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_qualityRulesFile(ctx, field)
+				})
+		case "failingRows":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_failingRows(ctx, field)
+				})
+		case "datasetProfile":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_datasetProfile(ctx, field)
+				})
+		case "qualityRuleSuggestions":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_qualityRuleSuggestions(ctx, field)
 				})
 		case "reorganisation":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -89706,6 +93884,39 @@ func (ec *executionContext) _RunEdge(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "node":
 			out.Values[i] = ec._RunEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var runQualityRulesPayloadImplementors = []string{"RunQualityRulesPayload"}
+
+func (ec *executionContext) _RunQualityRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RunQualityRulesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, runQualityRulesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RunQualityRulesPayload")
+		case "runs":
+			out.Values[i] = ec._RunQualityRulesPayload_runs(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -95277,6 +99488,11 @@ func (ec *executionContext) unmarshalNAddressInput2ᚖgithubᚗcomᚋheadwater�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNAdoptQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐAdoptQualityRulesInput(ctx context.Context, v any) (model.AdoptQualityRulesInput, error) {
+	res, err := ec.unmarshalInputAdoptQualityRulesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNAlert2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐAlertᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.Alert) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -95528,6 +99744,19 @@ func (ec *executionContext) marshalNAnalyzedTable2ᚖgithubᚗcomᚋheadwaterᚑ
 func (ec *executionContext) unmarshalNApplyForAssessmentInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyForAssessmentInput(ctx context.Context, v any) (model.ApplyForAssessmentInput, error) {
 	res, err := ec.unmarshalInputApplyForAssessmentInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNApplyQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyQualityRulesInput(ctx context.Context, v any) (model.ApplyQualityRulesInput, error) {
+	res, err := ec.unmarshalInputApplyQualityRulesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNApplyQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyQualityRulesPayload(ctx context.Context, sel ast.SelectionSet, v *model.ApplyQualityRulesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ApplyQualityRulesPayload!")
+		return graphql.Null
+	}
+	return ec._ApplyQualityRulesPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNApplyStandardsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐApplyStandardsInput(ctx context.Context, v any) (model.ApplyStandardsInput, error) {
@@ -96615,6 +100844,26 @@ func (ec *executionContext) marshalNColumnLineage2ᚖgithubᚗcomᚋheadwaterᚑ
 		return graphql.Null
 	}
 	return ec._ColumnLineage(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNColumnProfile2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋscanᚐColumnProfile(ctx context.Context, sel ast.SelectionSet, v scan.ColumnProfile) graphql.Marshaler {
+	return ec._ColumnProfile(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNColumnProfile2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋscanᚐColumnProfileᚄ(ctx context.Context, sel ast.SelectionSet, v []scan.ColumnProfile) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNColumnProfile2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋscanᚐColumnProfile(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNConfirmAccessInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐConfirmAccessInput(ctx context.Context, v any) (model.ConfirmAccessInput, error) {
@@ -100019,6 +104268,19 @@ func (ec *executionContext) unmarshalNPreviewChangeInput2githubᚗcomᚋheadwate
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNProfileDatasetInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProfileDatasetInput(ctx context.Context, v any) (model.ProfileDatasetInput, error) {
+	res, err := ec.unmarshalInputProfileDatasetInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNProfileDatasetPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProfileDatasetPayload(ctx context.Context, sel ast.SelectionSet, v *model.ProfileDatasetPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ProfileDatasetPayload!")
+		return graphql.Null
+	}
+	return ec._ProfileDatasetPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNProgress2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐProgress(ctx context.Context, sel ast.SelectionSet, v *model.Progress) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Progress!")
@@ -100199,6 +104461,31 @@ func (ec *executionContext) marshalNProposedViolation2ᚖgithubᚗcomᚋheadwate
 		return graphql.Null
 	}
 	return ec._ProposedViolation(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityCondition2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityCondition(ctx context.Context, sel ast.SelectionSet, v loaders.QualityCondition) graphql.Marshaler {
+	return ec._QualityCondition(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNQualityCondition2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityConditionᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.QualityCondition) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityCondition2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityCondition(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNQualityConditionInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityConditionInput(ctx context.Context, v any) (*model.QualityConditionInput, error) {
+	res, err := ec.unmarshalInputQualityConditionInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNQualityDimension2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx context.Context, v any) (quality.Dimension, error) {
@@ -100402,6 +104689,45 @@ func (ec *executionContext) marshalNQualityRule2ᚖgithubᚗcomᚋheadwaterᚑca
 	return ec._QualityRule(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNQualityRuleChange2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.QualityRuleChange) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRuleChange2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRuleChange2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleChange(ctx context.Context, sel ast.SelectionSet, v *model.QualityRuleChange) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRuleChange!")
+		return graphql.Null
+	}
+	return ec._QualityRuleChange(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNQualityRuleChangeKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐChangeKind(ctx context.Context, v any) (rules.ChangeKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := rules.ChangeKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityRuleChangeKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐChangeKind(ctx context.Context, sel ast.SelectionSet, v rules.ChangeKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityRuleChangeKind!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNQualityRuleConnection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐConnection(ctx context.Context, sel ast.SelectionSet, v *loaders.Connection[*loaders.QualityRule]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "QualityRuleConnection!")
@@ -100428,6 +104754,25 @@ func (ec *executionContext) marshalNQualityRuleEdge2ᚕgithubᚗcomᚋheadwater�
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNQualityRuleInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleInputᚄ(ctx context.Context, v any) ([]*model.QualityRuleInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.QualityRuleInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualityRuleInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNQualityRuleInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleInput(ctx context.Context, v any) (*model.QualityRuleInput, error) {
+	res, err := ec.unmarshalInputQualityRuleInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNQualityRuleKind2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx context.Context, v any) (quality.Kind, error) {
@@ -100460,6 +104805,122 @@ func (ec *executionContext) marshalNQualityRuleOrigin2githubᚗcomᚋheadwater�
 	return res
 }
 
+func (ec *executionContext) marshalNQualityRuleSuggestion2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐSuggestionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rules.Suggestion) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRuleSuggestion2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐSuggestion(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRuleSuggestion2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐSuggestion(ctx context.Context, sel ast.SelectionSet, v *rules.Suggestion) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRuleSuggestion!")
+		return graphql.Null
+	}
+	return ec._QualityRuleSuggestion(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRulesPayload(ctx context.Context, sel ast.SelectionSet, v *model.QualityRulesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRulesPayload!")
+		return graphql.Null
+	}
+	return ec._QualityRulesPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNQualityRun2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx context.Context, sel ast.SelectionSet, v []*loaders.QualityRun) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalOQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx, sel, v[i])
+	})
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRun2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*loaders.QualityRun) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRun) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityRun!")
+		return graphql.Null
+	}
+	return ec._QualityRun(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNQualityRunCause2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐCause(ctx context.Context, v any) (rules.Cause, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := rules.Cause(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityRunCause2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐCause(ctx context.Context, sel ast.SelectionSet, v rules.Cause) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityRunCause!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNQualityRunResult2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunResult(ctx context.Context, sel ast.SelectionSet, v loaders.QualityRunResult) graphql.Marshaler {
+	return ec._QualityRunResult(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNQualityRunResult2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunResultᚄ(ctx context.Context, sel ast.SelectionSet, v []loaders.QualityRunResult) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityRunResult2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRunResult(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNQualityRunState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐState(ctx context.Context, v any) (rules.State, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := rules.State(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityRunState2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐState(ctx context.Context, sel ast.SelectionSet, v rules.State) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityRunState!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNQualitySeverity2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx context.Context, v any) (quality.Severity, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := quality.Severity(tmp)
@@ -100486,6 +104947,21 @@ func (ec *executionContext) marshalNQualityVerdict2githubᚗcomᚋheadwaterᚑca
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "QualityVerdict!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNQualityWork2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐWork(ctx context.Context, v any) (rules.Work, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := rules.Work(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityWork2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐWork(ctx context.Context, sel ast.SelectionSet, v rules.Work) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QualityWork!")
 	}
 	return res
 }
@@ -100600,6 +105076,11 @@ func (ec *executionContext) marshalNRemoveOwnershipRulePayload2ᚖgithubᚗcom�
 		return graphql.Null
 	}
 	return ec._RemoveOwnershipRulePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRemoveQualityRuleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveQualityRuleInput(ctx context.Context, v any) (model.RemoveQualityRuleInput, error) {
+	res, err := ec.unmarshalInputRemoveQualityRuleInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNRemoveReportInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRemoveReportInput(ctx context.Context, v any) (model.RemoveReportInput, error) {
@@ -100948,6 +105429,19 @@ func (ec *executionContext) marshalNRunEdge2ᚕgithubᚗcomᚋheadwaterᚑcatalo
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNRunQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunQualityRulesInput(ctx context.Context, v any) (model.RunQualityRulesInput, error) {
+	res, err := ec.unmarshalInputRunQualityRulesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRunQualityRulesPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunQualityRulesPayload(ctx context.Context, sel ast.SelectionSet, v *model.RunQualityRulesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RunQualityRulesPayload!")
+		return graphql.Null
+	}
+	return ec._RunQualityRulesPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNRunScheduleInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐRunScheduleInput(ctx context.Context, v any) (model.RunScheduleInput, error) {
@@ -101472,6 +105966,16 @@ func (ec *executionContext) unmarshalNSetLifecycleInput2githubᚗcomᚋheadwater
 
 func (ec *executionContext) unmarshalNSetMaskingPolicyInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetMaskingPolicyInput(ctx context.Context, v any) (model.SetMaskingPolicyInput, error) {
 	res, err := ec.unmarshalInputSetMaskingPolicyInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetQualityRulesInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetQualityRulesInput(ctx context.Context, v any) (model.SetQualityRulesInput, error) {
+	res, err := ec.unmarshalInputSetQualityRulesInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSetQualityTriggersInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐSetQualityTriggersInput(ctx context.Context, v any) (model.SetQualityTriggersInput, error) {
+	res, err := ec.unmarshalInputSetQualityTriggersInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -103733,6 +108237,13 @@ func (ec *executionContext) marshalODatasetKind2ᚖgithubᚗcomᚋheadwaterᚑca
 	return res
 }
 
+func (ec *executionContext) marshalODatasetProfile2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚋrulesᚐProfile(ctx context.Context, sel ast.SelectionSet, v *rules.Profile) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DatasetProfile(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODatasetUse2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋvalueᚐUseᚄ(ctx context.Context, v any) ([]value.Use, error) {
 	if v == nil {
 		return nil, nil
@@ -104486,6 +108997,23 @@ func (ec *executionContext) marshalOPresence2ᚕgithubᚗcomᚋheadwaterᚑcatal
 	return ret
 }
 
+func (ec *executionContext) unmarshalOQualityConditionInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityConditionInputᚄ(ctx context.Context, v any) ([]*model.QualityConditionInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.QualityConditionInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualityConditionInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityConditionInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) unmarshalOQualityDimension2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimensionᚄ(ctx context.Context, v any) ([]quality.Dimension, error) {
 	if v == nil {
 		return nil, nil
@@ -104549,6 +109077,21 @@ func (ec *executionContext) unmarshalOQualityPeriodInput2ᚖgithubᚗcomᚋheadw
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalOQualityReference2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityReference(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityReference) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityReference(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOQualityReferenceInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityReferenceInput(ctx context.Context, v any) (*model.QualityReferenceInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputQualityReferenceInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalOQualityResult2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityResult(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityResult) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -104563,12 +109106,41 @@ func (ec *executionContext) marshalOQualityRule2ᚖgithubᚗcomᚋheadwaterᚑca
 	return ec._QualityRule(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOQualityRuleSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleSettings(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRuleSettings) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityRuleSettings(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOQualityRuleSettingsInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityRuleSettingsInput(ctx context.Context, v any) (*model.QualityRuleSettingsInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputQualityRuleSettingsInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOQualityRun2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRun(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRun) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityRun(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalOQualityScope2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityScope(ctx context.Context, v any) (*model.QualityScope, error) {
 	if v == nil {
 		return nil, nil
 	}
 	res, err := ec.unmarshalInputQualityScope(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOQualityTriggers2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityTriggers(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityTriggers) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QualityTriggers(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOQualityVerdict2ᚕgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdictᚄ(ctx context.Context, v any) ([]quality.Verdict, error) {

@@ -29,6 +29,8 @@ type Stores struct {
 	CleanUp    CleanUpStore
 	Identity   IdentityStore
 
+	QualityRuns QualityRunStore
+
 	Connections ConnectionStore
 	Masking     *masking.Service
 	Access      Access

@@ -26,6 +26,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/projector"
 	"github.com/headwater-catalog/headwater/internal/quality/qualityreport"
 	"github.com/headwater-catalog/headwater/internal/quality/results"
+	"github.com/headwater-catalog/headwater/internal/quality/rules"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/security/access"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
@@ -50,6 +51,8 @@ type Services struct {
 	Search     *discovery.Service
 	Projector  *projector.Projector
 	Schedules  *schedule.Service
+
+	QualityRules *rules.Service
 
 	CleanUp     *cleanup.Service
 	Connections *connection.Service

@@ -35,17 +35,19 @@ func newPreviewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return r.result(output, preview, func() string {
-			table := [][]string{lo.Map(preview.Columns, func(c client.MaskedColumn, _ int) string {
-				return c.Name + lo.Ternary(c.Mask.Method == client.MaskingMethodClear, "", " ("+word(c.Mask.Method)+")")
-			})}
-			for _, row := range preview.Rows {
-				table = append(table, lo.Map(row, func(cell *string, _ int) string { return lo.FromPtrOr(cell, "NULL") }))
-			}
-			return render.Table(table)
-		})
+		return r.result(output, preview, func() string { return previewTable(preview) })
 	})
 	return cmd
+}
+
+func previewTable(preview client.Preview) string {
+	table := [][]string{lo.Map(preview.Columns, func(c client.MaskedColumn, _ int) string {
+		return c.Name + lo.Ternary(c.Mask.Method == client.MaskingMethodClear, "", " ("+word(c.Mask.Method)+")")
+	})}
+	for _, row := range preview.Rows {
+		table = append(table, lo.Map(row, func(cell *string, _ int) string { return lo.FromPtrOr(cell, "NULL") }))
+	}
+	return render.Table(table)
 }
 
 func addColumnsFlag(cmd *cobra.Command) *[]string {

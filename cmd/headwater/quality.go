@@ -4,5 +4,15 @@ import "github.com/spf13/cobra"
 
 func newQualityCommand() *cobra.Command {
 	return commandGroup("quality", "Check the quality of data, follow incidents, and report on both",
-		newIncidentsCommand(), newAcknowledgeIncidentCommand(), newQualityReportCommand())
+		newQualityRunCommand(),
+		newQualityListCommand(),
+		newFailingRowsCommand(),
+		newQualityApplyCommand(),
+		newQualityExportCommand(),
+		newProfileCommand(),
+		newAdoptCommand(),
+		newIncidentsCommand(),
+		newAcknowledgeIncidentCommand(),
+		newQualityReportCommand(),
+	)
 }

@@ -11,6 +11,7 @@ import (
 func chores(settings *serveSettings, services resolvers.Services) []chore.Chore {
 	all := slices.Concat(
 		services.Masking.Chores(),
+		services.QualityRules.Chores(),
 		services.Access.Chores(),
 		auditChores(settings, services),
 		changeChores(settings, services.Reads.Changes),

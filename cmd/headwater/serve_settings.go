@@ -38,6 +38,7 @@ type serveSettings struct {
 	audit         auditSettings
 	schedules     scheduleSettings
 	changes       changeSettings
+	quality       qualitySettings
 	kafka         kafkaSettings
 }
 
@@ -58,6 +59,7 @@ func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	s.audit.declare(flags)
 	s.schedules.declare(flags)
 	s.changes.declare(flags)
+	s.quality.declare(flags)
 	s.kafka.declareCluster(flags)
 	s.kafka.declareSubscription(flags)
 	flags.SortFlags = false
@@ -97,7 +99,7 @@ func (s *serveSettings) check() error {
 		// The demo asks for no token, so it reaches no source but its own. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
-	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.schedules.check(), s.changes.check(s.demo))
+	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.schedules.check(), s.changes.check(s.demo), s.quality.check())
 }
 
 // hasDemoSource reports whether the demo has a real source, which it makes only in a PostgreSQL of its own.

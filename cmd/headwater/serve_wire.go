@@ -81,6 +81,7 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	s.wireStandards(&services)
 	s.wireAccess(&services)
 	s.wireMasking(&services, settings, log)
+	s.wireQualityRules(&services, settings, log)
 	s.wireAssets(&services)
 	s.wireMaturity(&services)
 	s.wireQuality(&services)

@@ -118,7 +118,7 @@ func (p pricer) length(field *ast.Field, size int) int {
 	switch {
 	case field.Definition.Type.Elem == nil:
 		return 1
-	case owner == "Query" && field.Name == "datasets":
+	case owner == "Query" && (field.Name == "datasets" || field.Name == "qualityRuns"):
 		ids, _ := field.ArgumentMap(p.variables)["ids"].([]any) // A single id may stand for a list.
 		return min(max(len(ids), 1), catalog.MaxPageSize)
 	case owner == "Query" && field.Name == "lookUpTables":
@@ -147,10 +147,12 @@ func fee(field *ast.Field) float64 {
 		return 500_000
 	case is("qualityReport", "qualityReportFile"):
 		return 500_000 // Each reads the results of every rule.
-	case is("preview", "createMaskedView", "refreshMaskedOutput"):
+	case is("preview", "createMaskedView", "refreshMaskedOutput"), owner == "Query" && is("failingRows"):
 		return 400_000 // Each connects to a source.
 	case is("maturity", "maturityStandings", "maturityShortfall", "attestControl", "reviewAttestation", "assessApplication"):
 		return 250_000 // Each may read the whole catalog.
+	case is("applyQualityRules", "qualityRulesFile"):
+		return 500_000
 	case is("testWebhook"):
 		return 600_000 // Each may wait 15 seconds, and all must end within the request's time.
 	case owner == "Webhook" && is("pendingCount", "nextEvent"), owner == "ChangeEventConnection" && is("totalCount"):

@@ -24,6 +24,8 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/governance/detect"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/rules"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 	"github.com/headwater-catalog/headwater/internal/security/access"
@@ -98,6 +100,14 @@ type AddLineageEdgeInput struct {
 	To string `json:"to"`
 	// All its column edges. Without them, `columnsComplete` is false.
 	Columns []*ColumnEdgeInput `json:"columns,omitempty"`
+}
+
+// What `adoptQualityRules` takes.
+type AdoptQualityRulesInput struct {
+	// Whose suggestions.
+	Dataset string `json:"dataset"`
+	// By default, all.
+	Names []string `json:"names,omitempty"`
 }
 
 // The alert that was acknowledged.
@@ -228,6 +238,22 @@ type ApplyForAssessmentInput struct {
 	TargetLevel int `json:"targetLevel"`
 	// Anything for the assessor.
 	Note *string `json:"note,omitempty"`
+}
+
+// What `applyQualityRules` takes.
+type ApplyQualityRulesInput struct {
+	// The file's text, of at most 2 MB.
+	Yaml string `json:"yaml"`
+	// Also removes the rules and triggers that the file does not have, from the datasets that it names.
+	Prune bool `json:"prune"`
+	// Only says what would change.
+	DryRun bool `json:"dryRun"`
+}
+
+// What a file has changed, or would.
+type ApplyQualityRulesPayload struct {
+	// In the file's order.
+	Changes []*QualityRuleChange `json:"changes"`
 }
 
 // What `applyStandards` takes.
@@ -1042,6 +1068,18 @@ type PreviewChangeInput struct {
 	Limit int `json:"limit"`
 }
 
+// What `profileDataset` takes.
+type ProfileDatasetInput struct {
+	// A table or view whose source has a connection for READ.
+	Dataset string `json:"dataset"`
+}
+
+// The run that makes a profile.
+type ProfileDatasetPayload struct {
+	// Once it has passed, `datasetProfile` has the profile.
+	Run *loaders.QualityRun `json:"run"`
+}
+
 // One step through the datasets or statements that a copy holds.
 type Progress struct {
 	// How many this step covered.
@@ -1174,6 +1212,20 @@ type ProposedViolation struct {
 	Column *string `json:"column,omitempty"`
 }
 
+// Picks rows by one column: by `values`, by `min` and `max`, or by `isNull`.
+type QualityConditionInput struct {
+	// Its name.
+	Column string `json:"column"`
+	// It has one of these.
+	Values []string `json:"values,omitempty"`
+	// It is at least this.
+	Min *string `json:"min,omitempty"`
+	// It is at most this.
+	Max *string `json:"max,omitempty"`
+	// It is null, or it is not.
+	IsNull *bool `json:"isNull,omitempty"`
+}
+
 // A period of up to 400 steps. It is widened to whole ones, which start at multiples of their length in UTC.
 type QualityPeriodInput struct {
 	// By default, 30 steps before its end.
@@ -1182,6 +1234,82 @@ type QualityPeriodInput struct {
 	To *time.Time `json:"to,omitempty"`
 	// The length of a step, which must divide a day. Whole days go back 400 days, and shorter steps 90.
 	StepSeconds int `json:"stepSeconds"`
+}
+
+// The key that a rule's columns lead to.
+type QualityReferenceInput struct {
+	// One of the same source, and in PostgreSQL of the same database.
+	Dataset string `json:"dataset"`
+	// One for each of the rule's.
+	Columns []string `json:"columns"`
+}
+
+// What a file does to one rule, or to a dataset's triggers.
+type QualityRuleChange struct {
+	// What happens.
+	Kind rules.ChangeKind `json:"kind"`
+	// To which.
+	Dataset *loaders.Dataset `json:"dataset"`
+	// The rule's name. Null for TRIGGERS_CHANGED.
+	Rule *string `json:"rule,omitempty"`
+	// What the rule expects, or when the rules run.
+	Summary string `json:"summary"`
+}
+
+// All of a rule.
+type QualityRuleInput struct {
+	// By default its columns and its kind, as in `email_not_null`.
+	Name *string `json:"name,omitempty"`
+	// Any but OTHER.
+	Kind quality.Kind `json:"kind"`
+	// Up to 16 for NOT_NULL, UNIQUE and REFERENCE, none for the row count, and otherwise one. For CUSTOM_SQL they only inform.
+	Columns []string `json:"columns,omitempty"`
+	// What its kind needs. Anything else is INVALID.
+	Settings *QualityRuleSettingsInput `json:"settings,omitempty"`
+	// By default, that of its kind.
+	Dimension *quality.Dimension `json:"dimension,omitempty"`
+	// What its failure sets off.
+	Severity quality.Severity `json:"severity"`
+	// While it is not, it does not run.
+	Enabled bool `json:"enabled"`
+}
+
+// What a rule demands. A null breaks only NOT_NULL. Texts are equal only if letter case, accents and spaces are.
+type QualityRuleSettingsInput struct {
+	// Takes the place of the summary that is made of the rest.
+	Description *string `json:"description,omitempty"`
+	// For ACCEPTED_VALUES: up to 1,000 texts, numbers, booleans or times, each as text.
+	Values []string `json:"values,omitempty"`
+	// For RANGE and ROW_COUNT: the least number, date or time that passes.
+	Min *string `json:"min,omitempty"`
+	// The greatest.
+	Max *string `json:"max,omitempty"`
+	// For PATTERN: a regular expression in RE2's syntax, without `\b`, that the whole value must match.
+	Pattern *string `json:"pattern,omitempty"`
+	// For REFERENCE.
+	References *QualityReferenceInput `json:"references,omitempty"`
+	// For ROW_COUNT_DRIFT: how far the count may lie from the median of the last five since the rule was changed.
+	MaxChangePercent *float64 `json:"maxChangePercent,omitempty"`
+	// For FRESHNESS: how old the newest row may be, such as `90m`, `36h` or `2d`.
+	MaxAge *string `json:"maxAge,omitempty"`
+	// For FRESHNESS: that of a column whose times have none, such as `Asia/Shanghai`. By default UTC.
+	TimeZone *string `json:"timeZone,omitempty"`
+	// For CUSTOM_SQL: one SELECT that returns the rows which are wrong. It may name only datasets of the same source.
+	SQL *string `json:"sql,omitempty"`
+	// Only rows that meet all of these are judged. Not for CUSTOM_SQL.
+	Where []*QualityConditionInput `json:"where,omitempty"`
+	// Only the newest partition that has rows is judged. Not for CUSTOM_SQL.
+	NewestPartition *bool `json:"newestPartition,omitempty"`
+	// It passes with up to so many failing rows.
+	ToleratedRows *int64 `json:"toleratedRows,omitempty"`
+	// It also passes with up to this share of them. Not for CUSTOM_SQL.
+	ToleratedPercent *float64 `json:"toleratedPercent,omitempty"`
+}
+
+// Rules after a change.
+type QualityRulesPayload struct {
+	// In the order that they were given.
+	Rules []*loaders.QualityRule `json:"rules"`
 }
 
 // The datasets that match every list that is given and not empty. A value that names nothing is a NOT_FOUND error.
@@ -1374,6 +1502,12 @@ type RemoveOwnershipRulePayload struct {
 	ChangedDatasets int `json:"changedDatasets"`
 }
 
+// What `removeQualityRule` takes.
+type RemoveQualityRuleInput struct {
+	// Its id.
+	Rule string `json:"rule"`
+}
+
 // What `removeReport` takes.
 type RemoveReportInput struct {
 	// As it was registered.
@@ -1480,6 +1614,18 @@ type RevokeTokenInput struct {
 type RotateMaskingKeyInput struct {
 	// Which key.
 	Purpose masking.Purpose `json:"purpose"`
+}
+
+// What `runQualityRules` takes.
+type RunQualityRulesInput struct {
+	// At most 1,000.
+	Datasets []string `json:"datasets"`
+}
+
+// The runs that were asked for.
+type RunQualityRulesPayload struct {
+	// One for each dataset, in order.
+	Runs []*loaders.QualityRun `json:"runs"`
 }
 
 // What `runSchedule` takes.
@@ -1628,6 +1774,28 @@ type SetMaskingPolicyInput struct {
 	Level *governance.Level `json:"level,omitempty"`
 	// What to do.
 	Mask *MaskInput `json:"mask"`
+}
+
+// What `setQualityRules` takes.
+type SetQualityRulesInput struct {
+	// A table or view in PostgreSQL, MySQL, Hive or Spark. It can have 200 rules.
+	Dataset string `json:"dataset"`
+	// Its other rules stay.
+	Rules []*QualityRuleInput `json:"rules"`
+	// Whether a rule takes the place of one with its name, and keeps its results. If not, that is a CONFLICT.
+	Replace bool `json:"replace"`
+}
+
+// What `setQualityTriggers` takes. It replaces all that the dataset had.
+type SetQualityTriggersInput struct {
+	// Whose rules.
+	Dataset string `json:"dataset"`
+	// As for a collector's schedule, such as `0 6 * * *` or `@every 2h`. By default, none.
+	Cron *string `json:"cron,omitempty"`
+	// Whose clocks `cron` goes by.
+	TimeZone string `json:"timeZone"`
+	// Whether they run once a task's run that wrote the dataset has completed, as OpenLineage reports it.
+	AfterWrites bool `json:"afterWrites"`
 }
 
 // What `setRetentionLimits` takes. A limit that is left out is removed.

@@ -1182,6 +1182,152 @@ func (b *PartitionsReplaceBatchResults) Close() error {
 	return b.br.Close()
 }
 
+const qualityRuleDefine = `-- name: QualityRuleDefine :batchexec
+WITH outdated AS ( -- A rule that comes back starts anew, and does not fail for what it found before its removal.
+    DELETE FROM quality_results x USING quality_rules old
+    WHERE old.tenant = $1 AND old.id = $2 AND old.removed_at IS NOT NULL AND x.tenant = old.tenant AND x.rule_id = old.id
+)
+INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, enabled, spec, set_by, set_at)
+VALUES ($1, $2, $3, 'DEFINED', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+ON CONFLICT (tenant, id) DO UPDATE
+SET name = excluded.name, kind = excluded.kind, dimension = excluded.dimension, severity = excluded.severity, columns = excluded.columns,
+    summary = excluded.summary, enabled = excluded.enabled, spec = excluded.spec, set_by = excluded.set_by, set_at = excluded.set_at,
+    removed_at = NULL, failing = r.failing AND r.removed_at IS NULL, verdict = CASE WHEN r.removed_at IS NULL THEN r.verdict ELSE '' END
+`
+
+type QualityRuleDefineBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type QualityRuleDefineParams struct {
+	Tenant    catalog.Tenant
+	ID        catalog.QualityRuleID
+	NameID    catalog.NameID
+	Name      string
+	Kind      string
+	Dimension string
+	Severity  string
+	Columns   []string
+	Summary   string
+	Enabled   bool
+	Spec      []byte
+	SetBy     string
+	SetAt     time.Time
+}
+
+func (q *Queries) QualityRuleDefine(ctx context.Context, arg []QualityRuleDefineParams) *QualityRuleDefineBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.ID,
+			a.NameID,
+			a.Name,
+			a.Kind,
+			a.Dimension,
+			a.Severity,
+			a.Columns,
+			a.Summary,
+			a.Enabled,
+			a.Spec,
+			a.SetBy,
+			a.SetAt,
+		}
+		batch.Queue(qualityRuleDefine, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &QualityRuleDefineBatchResults{br, len(arg), false}
+}
+
+func (b *QualityRuleDefineBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *QualityRuleDefineBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const qualityTriggersSet = `-- name: QualityTriggersSet :batchexec
+WITH others AS (
+    DELETE FROM quality_triggers t USING names n
+    WHERE n.tenant = $1 AND n.dataset_id = $7 AND n.id <> $2 AND t.tenant = n.tenant AND t.name_id = n.id
+)
+INSERT INTO quality_triggers (tenant, name_id, cron, time_zone, after_writes, next_at)
+VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (tenant, name_id) DO UPDATE
+SET cron = excluded.cron, time_zone = excluded.time_zone, after_writes = excluded.after_writes, next_at = excluded.next_at, set_at = now()
+`
+
+type QualityTriggersSetBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type QualityTriggersSetParams struct {
+	Tenant      catalog.Tenant
+	NameID      catalog.NameID
+	Cron        string
+	TimeZone    string
+	AfterWrites bool
+	NextAt      *time.Time
+	DatasetID   catalog.DatasetID
+}
+
+func (q *Queries) QualityTriggersSet(ctx context.Context, arg []QualityTriggersSetParams) *QualityTriggersSetBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Tenant,
+			a.NameID,
+			a.Cron,
+			a.TimeZone,
+			a.AfterWrites,
+			a.NextAt,
+			a.DatasetID,
+		}
+		batch.Queue(qualityTriggersSet, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &QualityTriggersSetBatchResults{br, len(arg), false}
+}
+
+func (b *QualityTriggersSetBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *QualityTriggersSetBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const renamesInsert = `-- name: RenamesInsert :batchexec
 WITH linked AS (
     INSERT INTO renames (tenant, new_id, old_id)

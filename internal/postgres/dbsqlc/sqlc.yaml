@@ -49,6 +49,9 @@ sql:
           - { column: schedule_runs.request, go_type: { import: *schedule, type: Request } }
           - { column: schedule_runs.summary, go_type: { import: *schedule, type: Summary, pointer: true } }
           - { column: schedule_runs.failures, go_type: { import: *schedule, type: Failure, slice: true } }
+          - { db_type: quality_run_id, go_type: { import: *catalog, type: QualityRunID } }
+          - { column: quality_runs.report, go_type: { import: github.com/headwater-catalog/headwater/internal/quality/rules, type: Report } }
+          - { column: quality_profiles.profile, go_type: { import: github.com/headwater-catalog/headwater/internal/quality/scan, type: Profile } }
           - { db_type: cleanup_plan_id, go_type: { import: *catalog, type: CleanUpPlanID } }
           - { column: cleanup_plans.obstacles, go_type: { import: &cleanup github.com/headwater-catalog/headwater/internal/asset/cleanup, type: Obstacle, slice: true } }
           - { column: cleanup_items.subject, go_type: { import: *cleanup, type: Subject } }

@@ -60,7 +60,11 @@ func (s *Service) Preview(ctx context.Context, request Request) (*Preview, error
 		if err != nil && !errors.Is(err, errFull) {
 			return err
 		}
-		return s.with.Audit.Record(ctx, auth.PrincipalOf(ctx).Tenant, st.event(audit.Preview, "preview").With("rows", strconv.Itoa(len(preview.Rows))))
+		event := st.event(audit.Preview, "preview").With("rows", strconv.Itoa(len(preview.Rows)))
+		if request.Pick != nil {
+			event = event.With("failingRule", request.Pick.Rule)
+		}
+		return s.with.Audit.Record(ctx, auth.PrincipalOf(ctx).Tenant, event)
 	})
 	if err != nil {
 		return nil, causeOf(ctx, err)

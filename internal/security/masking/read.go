@@ -22,6 +22,7 @@ type Request struct {
 	Columns []string // By default, all that the source has.
 	Limit   int64    // Zero is all rows.
 	HashKey int      // The version of the hashing key. Zero is the latest.
+	Pick    *Pick    // By default, any rows.
 }
 
 // Approval is what a user's approved access covers of one dataset.
@@ -107,6 +108,10 @@ func (s *Service) stream(ctx context.Context, tenant catalog.Tenant, plan *Plan,
 	if err != nil {
 		return err
 	}
+	from, err := s.pick(ctx, plan, r, request.Pick)
+	if err != nil {
+		return err
+	}
 	session, err := s.open(ctx, tenant, plan.dataset.SourceID, connection.Read, table.Database)
 	if err != nil {
 		return err
@@ -120,7 +125,7 @@ func (s *Service) stream(ctx context.Context, tenant catalog.Tenant, plan *Plan,
 		return err
 	}
 	columns := lo.Map(plan.columns(fields), func(c Column, _ int) Column { return r.sees(c, plan.key(c.Name)) })
-	st := &stream{Selection: Selection{Table: table, Columns: columns, Limit: request.Limit}, plan: plan, session: session}
+	st := &stream{Selection: Selection{Table: table, Columns: columns, Limit: request.Limit, From: from}, plan: plan, session: session}
 	if err := s.arm(ctx, tenant, st, request.HashKey); err != nil {
 		return err
 	}

@@ -1,0 +1,145 @@
+package rules_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/samber/lo"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/chore"
+	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/ingest"
+	"github.com/headwater-catalog/headwater/internal/postgres"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
+	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/rules"
+)
+
+const tenant catalog.Tenant = "acme"
+
+// lapsed is the term of a lease whose replica is as good as dead.
+const lapsed = -time.Second
+
+// world is a record whose sources have no connections. Each claim stands for some replica's.
+type world struct {
+	*rules.Service
+
+	t     *testing.T
+	ctx   context.Context
+	db    *postgres.DB
+	store *pgquality.Store
+}
+
+func newWorld(t *testing.T) world {
+	t.Parallel()
+	db, quiet := pgtest.Open(t), slog.New(slog.DiscardHandler)
+	w := world{t: t, ctx: auth.WithPrincipal(t.Context(), auth.BuiltInAdmin(tenant)), db: db, store: pgquality.New(db)}
+	w.Service = rules.New(rules.Config{
+		Limits: rules.DefaultLimits(), Store: w.store, Catalog: pgcatalog.New(db), Auth: auth.New(pgauth.New(db), nil, quiet),
+		Connections: connection.New(pgconnection.New(db), pgcatalog.New(db), nil), Logger: quiet,
+	})
+	return w
+}
+
+var idIsSet = []rules.Definition{{Kind: quality.NotNull, Columns: []string{"id"}}}
+
+func (w world) table(source, name string) catalog.DatasetID {
+	lo.Must(ingest.New(pgingest.New(w.db), ingest.Options{}).UpsertDatasets(w.ctx, tenant, []ingest.DatasetInput{{Source: source, Platform: "mysql", Name: name}}))
+	id := catalog.NewDatasetID(tenant, source, name)
+	lo.Must(w.Define(w.ctx, id, idIsSet, false))
+	return id
+}
+
+func (w world) ask(dataset catalog.DatasetID) catalog.QualityRunID {
+	return lo.Must(w.Run(w.ctx, []catalog.DatasetID{dataset}))[0]
+}
+
+func (w world) claim(term time.Duration) *rules.Lease { return lo.Must(w.store.Claim(w.ctx, 2, term)) }
+
+func (w world) run(id catalog.QualityRunID) rules.Run {
+	return lo.Must(w.store.Runs(w.ctx, tenant, []catalog.QualityRunID{id}))[id]
+}
+
+func TestReplicasTogetherKeepToASourcesLimit(t *testing.T) {
+	w := newWorld(t)
+	for i := range 5 {
+		w.ask(w.table("busy", fmt.Sprint("shop.t", i)))
+	}
+	other := w.ask(w.table("quiet", "shop.t"))
+	leases := make([]*rules.Lease, 8)
+	var racing sync.WaitGroup
+	for i := range leases {
+		racing.Go(func() { leases[i] = w.claim(time.Hour) })
+	}
+	racing.Wait()
+	busy, quiet := lo.FilterReject(lo.Compact(leases), func(l *rules.Lease, _ int) bool { return l.Run != other })
+	require.Len(t, busy, 2)
+	assert.Len(t, quiet, 1, "a source that is full holds up no other")
+
+	lo.Must(w.store.End(w.ctx, *busy[0], rules.Report{}, nil))
+	assert.NotNil(t, w.claim(time.Hour))
+	assert.Nil(t, w.claim(time.Hour))
+}
+
+func TestARequestNeverGetsARunThatBeganBeforeIt(t *testing.T) {
+	w := newWorld(t)
+	orders := w.table("shop", "shop.orders")
+	first := w.ask(orders)
+	assert.Equal(t, first, w.ask(orders))
+	lease := w.claim(time.Hour)
+	second := w.ask(orders)
+	assert.NotEqual(t, first, second)
+	assert.Nil(t, w.claim(time.Hour), "a dataset has one run at a time")
+	lo.Must(w.store.End(w.ctx, *lease, rules.Report{}, nil))
+	assert.Equal(t, second, w.claim(time.Hour).Run)
+}
+
+func TestADeadReplicasRunIsTakenOverAndAtLastAnError(t *testing.T) {
+	w := newWorld(t)
+	id := w.ask(w.table("shop", "shop.orders"))
+	dead := w.claim(lapsed)
+	assert.Equal(t, 2, w.claim(lapsed).Attempt)
+	assert.False(t, lo.Must(w.store.Renew(w.ctx, *dead, time.Hour)))
+	assert.False(t, lo.Must(w.store.End(w.ctx, *dead, rules.Report{Passed: true}, nil)))
+	assert.Equal(t, 3, w.claim(lapsed).Attempt)
+
+	var working sync.WaitGroup
+	t.Cleanup(working.Wait)
+	working.Go(func() { chore.Run(t.Context(), slog.Default(), w.Chores()...) })
+	require.Eventually(t, func() bool { return w.run(id).State() == rules.Ended }, time.Minute, 10*time.Millisecond)
+	run := w.run(id)
+	assert.False(t, run.Passed)
+	require.Len(t, run.Results, 1)
+	assert.Equal(t, quality.Error, run.Results[0].Verdict)
+	assert.Contains(t, run.Results[0].Message, "begun 3 times")
+}
+
+func TestARuleThatComesBackStartsAnew(t *testing.T) {
+	w := newWorld(t)
+	orders := w.table("shop", "shop.orders")
+	rule := lo.Must(w.Define(w.ctx, orders, idIsSet, true))[0]
+	open := func() (count int) {
+		lo.Must0(w.db.Pool().QueryRow(w.ctx, "SELECT count(*) FROM incidents WHERE closed_at IS NULL").Scan(&count))
+		return count
+	}
+	lo.Must0(w.store.Record(w.ctx, tenant, []quality.Result{{Rule: rule, At: time.Now(), Verdict: quality.Fail}}))
+	assert.Equal(t, 1, open())
+	lo.Must0(w.Remove(w.ctx, rule))
+	assert.Zero(t, open())
+	assert.Equal(t, rule, lo.Must(w.Define(w.ctx, orders, idIsSet, false))[0])
+	lo.Must0(w.store.Record(w.ctx, tenant, []quality.Result{{Rule: rule, At: time.Now(), Verdict: quality.Error}}))
+	assert.Zero(t, open())
+}
