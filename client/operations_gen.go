@@ -3324,6 +3324,30 @@ type ProposedViolation struct {
 	Column string `json:"column"`
 }
 
+// An aspect of quality.
+type QualityDimension string
+
+const (
+	// No rows or values are missing.
+	QualityDimensionCompleteness QualityDimension = "COMPLETENESS"
+	// Nothing is there twice.
+	QualityDimensionUniqueness QualityDimension = "UNIQUENESS"
+	// Values are of the right form.
+	QualityDimensionValidity QualityDimension = "VALIDITY"
+	// They agree with each other, and with other tables.
+	QualityDimensionConsistency QualityDimension = "CONSISTENCY"
+	// They arrive in time.
+	QualityDimensionTimeliness QualityDimension = "TIMELINESS"
+)
+
+var AllQualityDimension = []QualityDimension{
+	QualityDimensionCompleteness,
+	QualityDimensionUniqueness,
+	QualityDimensionValidity,
+	QualityDimensionConsistency,
+	QualityDimensionTimeliness,
+}
+
 // QualityFix includes the requested fields of the GraphQL type QualityFix.
 // The GraphQL type's documentation follows.
 //
@@ -3456,6 +3480,47 @@ type QualityResult struct {
 	Partition string `json:"partition"`
 	// What it found, or why it could not run, for people.
 	Message string `json:"message"`
+}
+
+// One run of one test. The latest describes its rule.
+type QualityResultInput struct {
+	// The name of a dataset that the catalog has.
+	Dataset string `json:"dataset"`
+	// The test's name, which is the same for each of its runs.
+	Rule string `json:"rule"`
+	// When it ran, at most an hour ahead of the server's clock.
+	At time.Time `json:"at"`
+	// How that ended. A test that was skipped is an ERROR.
+	Verdict QualityVerdict `json:"verdict"`
+	// The sort of check; OTHER by default.
+	Kind QualityRuleKind `json:"kind,omitempty"`
+	// By default that of its kind.
+	Dimension QualityDimension `json:"dimension,omitempty"`
+	// CRITICAL by default.
+	Severity QualitySeverity `json:"severity,omitempty"`
+	// The names of the columns that it looks at.
+	Columns []string `json:"columns,omitempty"`
+	// What it expects, in a line for people.
+	Summary string `json:"summary,omitempty"`
+	// How many rows it looked at.
+	CheckedRows *int64 `json:"checkedRows,omitempty"`
+	// How many of them break it.
+	FailingRows *int64 `json:"failingRows,omitempty"`
+	// The only partition that it looked at.
+	Partition string `json:"partition,omitempty"`
+	// What it found. Whoever may read the catalog sees this, so leave the values of rows out. It is cut at 1,000 characters.
+	Message string `json:"message,omitempty"`
+}
+
+// QualityResultRejection includes the requested fields of the GraphQL type QualityResultRejection.
+// The GraphQL type's documentation follows.
+//
+// A result that was not stored.
+type QualityResultRejection struct {
+	// Its place in `results`, from 0.
+	Index int `json:"index"`
+	// Why, for people.
+	Reason string `json:"reason"`
 }
 
 // An expectation of one dataset.
@@ -3886,6 +3951,16 @@ type ReorganisationStep struct {
 	By string `json:"by"`
 	// When its transaction began.
 	At time.Time `json:"at"`
+}
+
+// What one tool found.
+type ReportQualityResultsInput struct {
+	// The name of the datasets' source, or an alias of it. Without it, each dataset's name must be in one source only.
+	Source string `json:"source,omitempty"`
+	// Any but DEFINED.
+	Origin QualityRuleOrigin `json:"origin,omitempty"`
+	// At most 1,000.
+	Results []QualityResultInput `json:"results"`
 }
 
 // What a person does with a piece of advice.
@@ -5525,6 +5600,11 @@ type __removeOwnershipRuleInput struct {
 // __reopenViolationsInput is used internally by genqlient
 type __reopenViolationsInput struct {
 	Violations []string `json:"violations"`
+}
+
+// __reportQualityResultsInput is used internally by genqlient
+type __reportQualityResultsInput struct {
+	Input ReportQualityResultsInput `json:"input"`
 }
 
 // __restoreCleanUpInput is used internally by genqlient
@@ -7263,6 +7343,22 @@ type reopenViolationsReopenViolationsViolationsPayload struct {
 type reopenViolationsResponse struct {
 	// Ends the waivers of violations now.
 	ReopenViolations reopenViolationsReopenViolationsViolationsPayload `json:"reopenViolations"`
+}
+
+// reportQualityResultsReportQualityResultsReportQualityResultsPayload includes the requested fields of the GraphQL type ReportQualityResultsPayload.
+// The GraphQL type's documentation follows.
+//
+// What became of reported results.
+type reportQualityResultsReportQualityResultsReportQualityResultsPayload struct {
+	// The others.
+	Rejected []QualityResultRejection `json:"rejected"`
+}
+
+// reportQualityResultsResponse is returned by reportQualityResults on success.
+type reportQualityResultsResponse struct {
+	// Stores results, and makes a rule for each test that is new. They open and close incidents as those of Headwater's own rules
+	// do, by their own times, so they may come in any order and any number of times. One that is refused does not stop the others.
+	ReportQualityResults reportQualityResultsReportQualityResultsReportQualityResultsPayload `json:"reportQualityResults"`
 }
 
 // restoreCleanUpResponse is returned by restoreCleanUp on success.
@@ -13036,6 +13132,43 @@ func reopenViolations(
 	}
 
 	data_ = &reopenViolationsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by reportQualityResults.
+const reportQualityResults_Operation = `
+mutation reportQualityResults ($input: ReportQualityResultsInput!) {
+	reportQualityResults(input: $input) {
+		rejected {
+			index
+			reason
+		}
+	}
+}
+`
+
+func reportQualityResults(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ReportQualityResultsInput,
+) (data_ *reportQualityResultsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "reportQualityResults",
+		Query:  reportQualityResults_Operation,
+		Variables: &__reportQualityResultsInput{
+			Input: input,
+		},
+	}
+
+	data_ = &reportQualityResultsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -30,7 +30,7 @@ var allowed = []struct{ callers, fields string }{
 		myTokens createMyToken revokeMyToken securityLevels detections edgeReviews`},
 	{"editor steward owner neighbor", "setDescription addTags removeTags"},
 	{"editor steward neighbor", "addLineageEdge removeLineageEdge"},
-	{"ingester neighbor", "upsertDatasets removeDatasets submitSql collector collect recordUsage"},
+	{"ingester neighbor", "upsertDatasets removeDatasets submitSql collector collect recordUsage reportQualityResults"},
 	{"ingester owner neighbor", "retireTask"},
 	{"steward owner neighbor", "classify setLifecycle"},
 	{"steward neighbor", `upsertOwner removeOwner assignOwner unassignOwner upsertClassification removeClassification unclassify

@@ -49,10 +49,15 @@ func newDBTProject(t *testing.T) dbtProject {
 
 func (p dbtProject) run(args ...string) {
 	p.t.Helper()
+	output, err := p.try(args...)
+	require.NoError(p.t, err, string(output))
+}
+
+func (p dbtProject) try(args ...string) ([]byte, error) {
+	p.t.Helper()
 	cmd := exec.CommandContext(p.t.Context(), testenv.DBT(p.t), args...)
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
-	output, err := cmd.CombinedOutput()
-	require.NoError(p.t, err, string(output))
+	return cmd.CombinedOutput()
 }
 
 func TestEngineDBTMeetsItsWarehouse(t *testing.T) {
@@ -100,4 +105,34 @@ func TestEngineDBTMeetsItsWarehouse(t *testing.T) {
 			fmt.Sprintf("%[1]s.dw.sales>%[1]s.dw.revenue by %[1]s.dw.revenue", db),
 		}, s.downstream(db+".dw_staging.stg_orders", nil))
 	}
+}
+
+func TestEngineDBTReportsItsTests(t *testing.T) {
+	project := newDBTProject(t)
+	require.NoError(t, os.CopyFS(project.dir, os.DirFS("testdata/dbt_tests")))
+	bad, err := os.ReadFile(filepath.Join(project.dir, "bad.sql"))
+	require.NoError(t, err)
+	warehouse := connectTo(t, project.url)
+	warehouse.execute(string(bad))
+	for _, command := range [][]string{{"source", "freshness"}, {"build"}} {
+		output, err := project.try(command...)
+		require.Error(t, err, string(output))
+	}
+	s := startServer(t, embedded)
+	s.mustCLI("collect", "dbt", "--source", "dw", "--url", project.dir)
+	load := func() outcome { return s.cli("quality", "import", "dbt", "--source", "dw", project.dir) }
+	assert.Equal(t, dbtImported, load())
+	assert.Equal(t, dbtResults, strings.ReplaceAll(s.qualityResults(), project.database, "shop"))
+
+	warehouse.execute("DELETE FROM raw.orders WHERE id = 3; UPDATE raw.orders SET placed_at = now()")
+	project.run("source", "freshness")
+	project.run("build")
+	assert.Equal(t, "8 results stored: 8 passed, 0 failed, 0 did not run\n", load().stdout)
+	mended := s.qualityResults()
+	assert.Equal(t, 8, strings.Count(mended, ", PASS "))
+
+	// It compiles the tests, and writes that down as their success.
+	project.run("docs", "generate")
+	assert.Contains(t, load().stderr, `"generate", which runs no tests`)
+	assert.Equal(t, mended, s.qualityResults())
 }

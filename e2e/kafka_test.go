@@ -34,6 +34,7 @@ func TestKafka(t *testing.T) {
 		"an outage is not a bad message":  outlastsPostgres,
 		"TLS and SASL":                    speaksTLSAndSASL,
 		"the OpenLineage client's events": takesEvents,
+		"assertions are results":          takesAssertions,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, stores) })
 	}

@@ -180,6 +180,7 @@ type MutationResolver interface {
 	ImportOwners(ctx context.Context, input model.ImportOwnersInput) (*ownership.Import, error)
 	SetOwnershipRule(ctx context.Context, input model.OwnershipRuleInput) (*model.OwnershipRulePayload, error)
 	RemoveOwnershipRule(ctx context.Context, input model.RemoveOwnershipRuleInput) (*model.RemoveOwnershipRulePayload, error)
+	ReportQualityResults(ctx context.Context, input model.ReportQualityResultsInput) (*model.ReportQualityResultsPayload, error)
 	SetQualityRules(ctx context.Context, input model.SetQualityRulesInput) (*model.QualityRulesPayload, error)
 	RemoveQualityRule(ctx context.Context, input model.RemoveQualityRuleInput) (*model.RemovedPayload, error)
 	SetQualityTriggers(ctx context.Context, input model.SetQualityTriggersInput) (*model.DatasetPayload, error)
@@ -437,6 +438,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("QualityConditionInput", ec.unmarshalInputQualityConditionInput),
 			graphql.NewInputUnmarshaler("QualityPeriodInput", ec.unmarshalInputQualityPeriodInput),
 			graphql.NewInputUnmarshaler("QualityReferenceInput", ec.unmarshalInputQualityReferenceInput),
+			graphql.NewInputUnmarshaler("QualityResultInput", ec.unmarshalInputQualityResultInput),
 			graphql.NewInputUnmarshaler("QualityRuleInput", ec.unmarshalInputQualityRuleInput),
 			graphql.NewInputUnmarshaler("QualityRuleSettingsInput", ec.unmarshalInputQualityRuleSettingsInput),
 			graphql.NewInputUnmarshaler("QualityScope", ec.unmarshalInputQualityScope),
@@ -462,6 +464,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ReopenEdgeReviewInput", ec.unmarshalInputReopenEdgeReviewInput),
 			graphql.NewInputUnmarshaler("ReopenViolationsInput", ec.unmarshalInputReopenViolationsInput),
 			graphql.NewInputUnmarshaler("ReorganisationInput", ec.unmarshalInputReorganisationInput),
+			graphql.NewInputUnmarshaler("ReportQualityResultsInput", ec.unmarshalInputReportQualityResultsInput),
 			graphql.NewInputUnmarshaler("ReportQueryInput", ec.unmarshalInputReportQueryInput),
 			graphql.NewInputUnmarshaler("RequestAccessInput", ec.unmarshalInputRequestAccessInput),
 			graphql.NewInputUnmarshaler("RetireTaskInput", ec.unmarshalInputRetireTaskInput),
@@ -600,7 +603,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "glossary.graphqls" "history.graphqls" "identity.graphqls" "incidents.graphqls" "map.graphqls" "masking.graphqls" "maturity.graphqls" "neighbors.graphqls" "ownership.graphqls" "quality.graphqls" "quality_report.graphqls" "quality_rules.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "standards.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
+//go:embed "access.graphqls" "access_grants.graphqls" "access_requests.graphqls" "aliases.graphqls" "analysis.graphqls" "audit.graphqls" "bi.graphqls" "change_preview.graphqls" "changes.graphqls" "classification.graphqls" "cleanup.graphqls" "collection.graphqls" "connections.graphqls" "copies.graphqls" "curation.graphqls" "glossary.graphqls" "history.graphqls" "identity.graphqls" "incidents.graphqls" "map.graphqls" "masking.graphqls" "maturity.graphqls" "neighbors.graphqls" "ownership.graphqls" "quality.graphqls" "quality_report.graphqls" "quality_results.graphqls" "quality_rules.graphqls" "reorganisations.graphqls" "retention.graphqls" "runs.graphqls" "schedules.graphqls" "standards.graphqls" "usage.graphqls" "value.graphqls" "webhooks.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -1675,6 +1678,7 @@ type RemovedPayload {
 	{Name: "ownership.graphqls", Input: sourceData("ownership.graphqls"), BuiltIn: false},
 	{Name: "quality.graphqls", Input: sourceData("quality.graphqls"), BuiltIn: false},
 	{Name: "quality_report.graphqls", Input: sourceData("quality_report.graphqls"), BuiltIn: false},
+	{Name: "quality_results.graphqls", Input: sourceData("quality_results.graphqls"), BuiltIn: false},
 	{Name: "quality_rules.graphqls", Input: sourceData("quality_rules.graphqls"), BuiltIn: false},
 	{Name: "reorganisations.graphqls", Input: sourceData("reorganisations.graphqls"), BuiltIn: false},
 	{Name: "retention.graphqls", Input: sourceData("retention.graphqls"), BuiltIn: false},
@@ -5445,6 +5449,16 @@ func (ec *executionContext) childFields_QualityResultEdge(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type QualityResultEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_QualityResultRejection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "index":
+		return ec.fieldContext_QualityResultRejection_index(ctx, field)
+	case "reason":
+		return ec.fieldContext_QualityResultRejection_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QualityResultRejection", field.Name)
+}
+
 func (ec *executionContext) childFields_QualityRisk(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "incident":
@@ -5781,6 +5795,16 @@ func (ec *executionContext) childFields_ReorganisationStep(ctx context.Context, 
 		return ec.fieldContext_ReorganisationStep_at(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReorganisationStep", field.Name)
+}
+
+func (ec *executionContext) childFields_ReportQualityResultsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "stored":
+		return ec.fieldContext_ReportQualityResultsPayload_stored(ctx, field)
+	case "rejected":
+		return ec.fieldContext_ReportQualityResultsPayload_rejected(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReportQualityResultsPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_RetentionAdvice(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -9113,6 +9137,20 @@ func (ec *executionContext) field_Mutation_replaceAdminToken_args(ctx context.Co
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.TenantInput, error) {
 			return ec.unmarshalNTenantInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐTenantInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_reportQualityResults_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.ReportQualityResultsInput, error) {
+			return ec.unmarshalNReportQualityResultsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQualityResultsInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -39334,6 +39372,50 @@ func (ec *executionContext) fieldContext_Mutation_removeOwnershipRule(ctx contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_reportQualityResults(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_reportQualityResults(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ReportQualityResults(ctx, fc.Args["input"].(model.ReportQualityResultsInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReportQualityResultsPayload) graphql.Marshaler {
+			return ec.marshalNReportQualityResultsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQualityResultsPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_reportQualityResults(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReportQualityResultsPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_reportQualityResults_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_setQualityRules(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -47777,6 +47859,52 @@ func (ec *executionContext) fieldContext_QualityResultEdge_node(_ context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _QualityResultRejection_index(ctx context.Context, field graphql.CollectedField, obj *model.QualityResultRejection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultRejection_index(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Index, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultRejection_index(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResultRejection", field, false, false, "Int")
+}
+
+func (ec *executionContext) _QualityResultRejection_reason(ctx context.Context, field graphql.CollectedField, obj *model.QualityResultRejection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QualityResultRejection_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QualityResultRejection_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QualityResultRejection", field, false, false, "String")
+}
+
 func (ec *executionContext) _QualityRisk_incident(ctx context.Context, field graphql.CollectedField, obj *loaders.QualityRisk) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -54749,6 +54877,61 @@ func (ec *executionContext) _ReorganisationStep_at(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_ReorganisationStep_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ReorganisationStep", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ReportQualityResultsPayload_stored(ctx context.Context, field graphql.CollectedField, obj *model.ReportQualityResultsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportQualityResultsPayload_stored(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stored, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportQualityResultsPayload_stored(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportQualityResultsPayload", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ReportQualityResultsPayload_rejected(ctx context.Context, field graphql.CollectedField, obj *model.ReportQualityResultsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportQualityResultsPayload_rejected(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rejected, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.QualityResultRejection) graphql.Marshaler {
+			return ec.marshalNQualityResultRejection2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultRejectionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportQualityResultsPayload_rejected(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReportQualityResultsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QualityResultRejection(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _RetentionAdvice_verdict(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
@@ -73277,6 +73460,132 @@ func UnmarshalQualityReferenceInput(ctx context.Context, raw any) (model.Quality
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputQualityResultInput(ctx context.Context, obj any) (model.QualityResultInput, error) {
+	var it model.QualityResultInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "rule", "at", "verdict", "kind", "dimension", "severity", "columns", "summary", "checkedRows", "failingRows", "partition", "message"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "rule":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rule"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rule = data
+		case "at":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("at"))
+			data, err := ec.unmarshalNTime2timeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.At = data
+		case "verdict":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("verdict"))
+			data, err := ec.unmarshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Verdict = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalOQualityRuleKind2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "dimension":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dimension"))
+			data, err := ec.unmarshalOQualityDimension2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐDimension(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dimension = data
+		case "severity":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("severity"))
+			data, err := ec.unmarshalOQualitySeverity2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Severity = data
+		case "columns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("columns"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Columns = data
+		case "summary":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("summary"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Summary = data
+		case "checkedRows":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("checkedRows"))
+			data, err := ec.unmarshalOLong2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CheckedRows = data
+		case "failingRows":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failingRows"))
+			data, err := ec.unmarshalOLong2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FailingRows = data
+		case "partition":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("partition"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Partition = data
+		case "message":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("message"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Message = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualityResultInput unmarshals raw into the QualityResultInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualityResultInput(ctx context.Context, raw any) (model.QualityResultInput, error) {
+	var out model.QualityResultInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualityResultInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputQualityRuleInput(ctx context.Context, obj any) (model.QualityRuleInput, error) {
 	var it model.QualityRuleInput
 	if obj == nil {
@@ -74674,6 +74983,66 @@ func (ec *executionContext) unmarshalInputReorganisationInput(ctx context.Contex
 func UnmarshalReorganisationInput(ctx context.Context, raw any) (model.ReorganisationInput, error) {
 	var out model.ReorganisationInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReorganisationInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputReportQualityResultsInput(ctx context.Context, obj any) (model.ReportQualityResultsInput, error) {
+	var it model.ReportQualityResultsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["origin"]; !present {
+		asMap["origin"] = "REPORTED"
+	}
+
+	fieldsInOrder := [...]string{"source", "origin", "results"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "origin":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("origin"))
+			data, err := ec.unmarshalNQualityRuleOrigin2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐOrigin(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Origin = data
+		case "results":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("results"))
+			data, err := ec.unmarshalNQualityResultInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Results = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalReportQualityResultsInput unmarshals raw into the ReportQualityResultsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalReportQualityResultsInput(ctx context.Context, raw any) (model.ReportQualityResultsInput, error) {
+	var out model.ReportQualityResultsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ReportQualityResultsInput", raw, &out)
 	return out, err
 }
 
@@ -88406,6 +88775,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "reportQualityResults":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_reportQualityResults(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "setQualityRules":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setQualityRules(ctx, field)
@@ -91560,6 +91936,44 @@ func (ec *executionContext) _QualityResultEdge(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var qualityResultRejectionImplementors = []string{"QualityResultRejection"}
+
+func (ec *executionContext) _QualityResultRejection(ctx context.Context, sel ast.SelectionSet, obj *model.QualityResultRejection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, qualityResultRejectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QualityResultRejection")
+		case "index":
+			out.Values[i] = ec._QualityResultRejection_index(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._QualityResultRejection_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var qualityRiskImplementors = []string{"QualityRisk"}
 
 func (ec *executionContext) _QualityRisk(ctx context.Context, sel ast.SelectionSet, obj *loaders.QualityRisk) graphql.Marshaler {
@@ -93316,6 +93730,44 @@ func (ec *executionContext) _ReorganisationStep(ctx context.Context, sel ast.Sel
 			}
 		case "at":
 			out.Values[i] = ec._ReorganisationStep_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var reportQualityResultsPayloadImplementors = []string{"ReportQualityResultsPayload"}
+
+func (ec *executionContext) _ReportQualityResultsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ReportQualityResultsPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, reportQualityResultsPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ReportQualityResultsPayload")
+		case "stored":
+			out.Values[i] = ec._ReportQualityResultsPayload_stored(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rejected":
+			out.Values[i] = ec._ReportQualityResultsPayload_rejected(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -104645,6 +105097,49 @@ func (ec *executionContext) marshalNQualityResultEdge2ᚕgithubᚗcomᚋheadwate
 	return ret
 }
 
+func (ec *executionContext) unmarshalNQualityResultInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultInputᚄ(ctx context.Context, v any) ([]*model.QualityResultInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.QualityResultInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualityResultInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNQualityResultInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultInput(ctx context.Context, v any) (*model.QualityResultInput, error) {
+	res, err := ec.unmarshalInputQualityResultInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQualityResultRejection2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultRejectionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.QualityResultRejection) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNQualityResultRejection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultRejection(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNQualityResultRejection2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualityResultRejection(ctx context.Context, sel ast.SelectionSet, v *model.QualityResultRejection) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QualityResultRejection!")
+		return graphql.Null
+	}
+	return ec._QualityResultRejection(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNQualityRisk2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRisk(ctx context.Context, sel ast.SelectionSet, v loaders.QualityRisk) graphql.Marshaler {
 	return ec._QualityRisk(ctx, sel, &v)
 }
@@ -105208,6 +105703,19 @@ func (ec *executionContext) marshalNReorganisationState2githubᚗcomᚋheadwater
 
 func (ec *executionContext) marshalNReorganisationStep2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋassetᚋreorgᚐStep(ctx context.Context, sel ast.SelectionSet, v reorg.Step) graphql.Marshaler {
 	return ec._ReorganisationStep(ctx, sel, &v)
+}
+
+func (ec *executionContext) unmarshalNReportQualityResultsInput2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQualityResultsInput(ctx context.Context, v any) (model.ReportQualityResultsInput, error) {
+	res, err := ec.unmarshalInputReportQualityResultsInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNReportQualityResultsPayload2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQualityResultsPayload(ctx context.Context, sel ast.SelectionSet, v *model.ReportQualityResultsPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ReportQualityResultsPayload!")
+		return graphql.Null
+	}
+	return ec._ReportQualityResultsPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNReportQueryInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐReportQueryInput(ctx context.Context, v any) (*model.ReportQueryInput, error) {
@@ -109106,6 +109614,25 @@ func (ec *executionContext) marshalOQualityRule2ᚖgithubᚗcomᚋheadwaterᚑca
 	return ec._QualityRule(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOQualityRuleKind2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx context.Context, v any) (*quality.Kind, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Kind(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOQualityRuleKind2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐKind(ctx context.Context, sel ast.SelectionSet, v *quality.Kind) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) marshalOQualityRuleSettings2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityRuleSettings(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityRuleSettings) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -109134,6 +109661,25 @@ func (ec *executionContext) unmarshalOQualityScope2ᚖgithubᚗcomᚋheadwater�
 	}
 	res, err := ec.unmarshalInputQualityScope(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOQualitySeverity2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx context.Context, v any) (*quality.Severity, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := quality.Severity(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOQualitySeverity2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐSeverity(ctx context.Context, sel ast.SelectionSet, v *quality.Severity) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
 }
 
 func (ec *executionContext) marshalOQualityTriggers2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityTriggers(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityTriggers) graphql.Marshaler {

@@ -52,12 +52,14 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgoutbox"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgownership"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgschedule"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgvalue"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality/results"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/internal/schedule/address"
 	"github.com/headwater-catalog/headwater/internal/security/access"
@@ -97,7 +99,7 @@ func newAPI(t testing.TB) api {
 	require.NoError(t, err)
 	t.Cleanup(outbox.Close)
 
-	writer := ingest.New(pgingest.New(db), ingest.Options{})
+	writer := ingest.New(pgingest.New(db), ingest.Options{Results: results.New(pgquality.New(db))})
 	searchRecord, searchStore, governed := pgsearch.NewRecord(db), pgsearch.New(db), pggovernance.New(db)
 	owned := pgownership.New(db)
 	copies := projector.New(outbox, projector.Options{},

@@ -13,6 +13,6 @@ func newQualityCommand() *cobra.Command {
 		newAdoptCommand(),
 		newIncidentsCommand(),
 		newAcknowledgeIncidentCommand(),
-		newQualityReportCommand(),
+		newQualityReportCommand(), newQualityImportCommand(),
 	)
 }

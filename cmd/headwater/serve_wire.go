@@ -21,9 +21,11 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pggraph"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgsearch"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgusage"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/quality/results"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 	"github.com/headwater-catalog/headwater/loaders"
 	"github.com/headwater-catalog/headwater/resolvers"
@@ -32,7 +34,7 @@ import (
 
 // wire builds the services on the stores.
 func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
-	writes := ingest.New(pgingest.New(s.db), ingest.Options{Lapse: time.Duration(settings.lapseDays) * day})
+	writes := ingest.New(pgingest.New(s.db), ingest.Options{Lapse: time.Duration(settings.lapseDays) * day, Results: results.New(pgquality.New(s.db))})
 	graph, documents, index := pggraph.New(s.db), pgsearch.NewRecord(s.db), pgsearch.New(s.db)
 	collected, curation := pgcatalog.New(s.db), pggovernance.New(s.db)
 	governed := governance.New(curation)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,13 +22,14 @@ import (
 const maxBytes = 1 << 30
 
 // versions has the schema versions that can be read, for each kind of artifact.
-var versions = map[string][]string{"manifest": {"v11", "v12"}, "catalog": {"v1"}}
+var versions = map[string][]string{"manifest": {"v11", "v12"}, "catalog": {"v1"}, "run-results": {"v5", "v6"}, "sources": {"v3"}}
 
 var schemaURL = regexp.MustCompile(`/dbt/([a-z_-]+)/(v\d+)`)
 
 type metadata struct {
-	Schema  string `json:"dbt_schema_version"`
-	Adapter string `json:"adapter_type"`
+	Schema    string    `json:"dbt_schema_version"`
+	Adapter   string    `json:"adapter_type"`
+	Generated time.Time `json:"generated_at"`
 }
 
 // manifest is the part of manifest.json that is read. Nodes are decoded one by one, so that an odd one costs only itself.
@@ -49,6 +51,9 @@ type node struct {
 	ResourceType string `json:"resource_type"`
 	// Relation is its table's name as compiled SQL spells it.
 	Relation    string `json:"relation_name"`
+	Name        string
+	SourceName  string `json:"source_name"`
+	Freshness   freshness
 	Description string
 	Tags        []string
 	Group       string

@@ -1,6 +1,7 @@
-// Package dbt lists the sources, seeds, models and snapshots of a dbt project, from the files that dbt writes.
+// Package dbt lists the sources, seeds, models and snapshots of a dbt project, and reads the results of its tests, from
+// the files that dbt writes.
 //
-// They are tables of the project's warehouse and are named as it names them, so they meet what its own collector finds.
+// Those are tables of the project's warehouse and are named as it names them, so they meet what its own collector finds.
 package dbt
 
 import (

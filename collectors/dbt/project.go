@@ -32,6 +32,10 @@ func readProject(path string) (*project, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newProject(m, w)
+}
+
+func newProject(m manifest, w warehouse) (*project, error) {
 	if m.Metadata.Adapter == "" {
 		return nil, errors.New("the manifest has no metadata.adapter_type, which says how its tables are named")
 	}
@@ -90,11 +94,13 @@ func (p *project) datasets() map[string]collectors.Dataset {
 	return datasets
 }
 
+func (p *project) nameOf(n *node) string { return collectors.Name(p.adapter.parts(n.Relation)...) }
+
 func (p *project) dataset(n *node) collectors.Dataset {
 	parts := p.adapter.parts(n.Relation)
 	found := p.relation(n.id, parts)
 	return collectors.Dataset{
-		Scope: collectors.Name(parts[:len(parts)-1]...), Name: collectors.Name(parts...),
+		Scope: collectors.Name(parts[:len(parts)-1]...), Name: p.nameOf(n),
 		Platform: string(p.adapter.platform), Kind: string(kind(n, found)),
 		Description: strings.TrimSpace(cmp.Or(n.Description, found.Metadata.Comment)),
 		Tags:        distinct(n.Tags), Owners: p.owners(n), Columns: columns(n, found),

@@ -1244,6 +1244,44 @@ type QualityReferenceInput struct {
 	Columns []string `json:"columns"`
 }
 
+// One run of one test. The latest describes its rule.
+type QualityResultInput struct {
+	// The name of a dataset that the catalog has.
+	Dataset string `json:"dataset"`
+	// The test's name, which is the same for each of its runs.
+	Rule string `json:"rule"`
+	// When it ran, at most an hour ahead of the server's clock.
+	At time.Time `json:"at"`
+	// How that ended. A test that was skipped is an ERROR.
+	Verdict quality.Verdict `json:"verdict"`
+	// The sort of check; OTHER by default.
+	Kind *quality.Kind `json:"kind,omitempty"`
+	// By default that of its kind.
+	Dimension *quality.Dimension `json:"dimension,omitempty"`
+	// CRITICAL by default.
+	Severity *quality.Severity `json:"severity,omitempty"`
+	// The names of the columns that it looks at.
+	Columns []string `json:"columns,omitempty"`
+	// What it expects, in a line for people.
+	Summary *string `json:"summary,omitempty"`
+	// How many rows it looked at.
+	CheckedRows *int64 `json:"checkedRows,omitempty"`
+	// How many of them break it.
+	FailingRows *int64 `json:"failingRows,omitempty"`
+	// The only partition that it looked at.
+	Partition *string `json:"partition,omitempty"`
+	// What it found. Whoever may read the catalog sees this, so leave the values of rows out. It is cut at 1,000 characters.
+	Message *string `json:"message,omitempty"`
+}
+
+// A result that was not stored.
+type QualityResultRejection struct {
+	// Its place in `results`, from 0.
+	Index int `json:"index"`
+	// Why, for people.
+	Reason string `json:"reason"`
+}
+
 // What a file does to one rule, or to a dataset's triggers.
 type QualityRuleChange struct {
 	// What happens.
@@ -1550,6 +1588,24 @@ type ReorganisationInput struct {
 type ReorganisationPayload struct {
 	// As it is now.
 	Reorganisation *loaders.Reorganisation `json:"reorganisation"`
+}
+
+// What one tool found.
+type ReportQualityResultsInput struct {
+	// The name of the datasets' source, or an alias of it. Without it, each dataset's name must be in one source only.
+	Source *string `json:"source,omitempty"`
+	// Any but DEFINED.
+	Origin quality.Origin `json:"origin"`
+	// At most 1,000.
+	Results []*QualityResultInput `json:"results"`
+}
+
+// What became of reported results.
+type ReportQualityResultsPayload struct {
+	// How many are stored, those that were already among them.
+	Stored int `json:"stored"`
+	// The others.
+	Rejected []*QualityResultRejection `json:"rejected"`
 }
 
 // One query of a report.

@@ -31,6 +31,9 @@ func (s *Service) RecordEvents(ctx context.Context, tenant catalog.Tenant, event
 // recordBatch finds an event that cannot be stored by halving the batch around it.
 func (s *Service) recordBatch(ctx context.Context, tenant catalog.Tenant, events []openlineage.Event) ([]error, error) {
 	err := s.transact(ctx, tenant, func(w *write) error { return w.recordEvents(ctx, events) })
+	if err == nil {
+		err = s.reportAssertions(ctx, tenant, events)
+	}
 	switch {
 	case err == nil:
 		return make([]error, len(events)), nil

@@ -28,17 +28,20 @@ const rederiveBatch = 200
 type Options struct {
 	// Lapse is how long a task may go on reporting without an observed edge before that edge ends.
 	Lapse time.Duration
+	// Results takes the assertions of events. Without it they are ignored.
+	Results QualityResults
 }
 
 // Service writes to the record.
 type Service struct {
-	store Store
-	lapse time.Duration
+	store   Store
+	lapse   time.Duration
+	results QualityResults
 }
 
 // New returns a service on store.
 func New(store Store, options Options) *Service {
-	return &Service{store: store, lapse: cmp.Or(options.Lapse, DefaultLapse)}
+	return &Service{store: store, lapse: cmp.Or(options.Lapse, DefaultLapse), results: options.Results}
 }
 
 // write is one attempt at one transaction.

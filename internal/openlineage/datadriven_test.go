@@ -126,6 +126,11 @@ func (p *printer) event(e openlineage.Event, err error) {
 	for _, link := range e.Links() {
 		p.line("link", name(link.Alias), "=>", name(link.Table))
 	}
+	for _, a := range e.Assertions() {
+		p.line("assertion", name(a.Dataset), a.Rule.Name, string(a.Rule.Kind), string(a.Rule.Dimension), string(a.Rule.Severity),
+			when(a.Rule.Columns != nil, compact(a.Rule.Columns)), compact(a.Rule.Summary), string(a.Result.Verdict),
+			when(a.Result.Failing != nil, compact(a.Result.Failing)), a.Result.Message)
+	}
 }
 
 func (p *printer) run(run report.Run) {

@@ -59,6 +59,10 @@ func (d *decoder) dataset(wire *wireDataset, written bool) error {
 		return within("facets.lifecycleStateChange.previousIdentifier", err)
 	}
 
+	if err := d.assert(name, wire); err != nil {
+		return err
+	}
+
 	u := use{Ref: ref, Read: !written, Written: written}
 	if wire.Facets.Symlinks != nil {
 		u.Names = stamped(d.stamp, namesOf(ref, name, links))

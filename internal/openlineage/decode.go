@@ -54,8 +54,9 @@ func Decode(data []byte) (Event, error) {
 // decoder fills in an Event.
 type decoder struct {
 	Event
-	stamp  stamp
-	listed map[catalog.DatasetRef]int // Where each name is in Event.datasets.
+	stamp   stamp
+	fromDbt bool
+	listed  map[catalog.DatasetRef]int // Where each name is in Event.datasets.
 }
 
 func (d *decoder) finish() Event {
@@ -145,6 +146,7 @@ func (d *decoder) job(wire *wireEvent) (err error) {
 		return within("job.facets", err)
 	}
 	d.noteEngine(facets.Type.Integration)
+	d.fromDbt = strings.EqualFold(string(facets.Type.Integration), "dbt")
 	if facets.SQL != nil {
 		d.activity.Query = stamped(d.stamp, facets.SQL.query())
 	}
@@ -232,7 +234,8 @@ func unmarshal(data []byte) (*wireEvent, error) {
 
 // embeddedNames removes the names of embedded structs, which encoding/json puts in the path of a field.
 var embeddedNames = strings.NewReplacer(
-	"wireName.", "", "wireEntity.", "", "deletable.", "", "aboutFacets.", "", "statisticsFacets.", "", "lineageFacet.", "")
+	"wireName.", "", "wireEntity.", "", "deletable.", "", "aboutFacets.", "", "statisticsFacets.", "", "assertionFacets.", "",
+	"lineageFacet.", "")
 
 func jsonType(t reflect.Type) string {
 	switch t.Kind() {

@@ -26,10 +26,11 @@ type Event struct {
 	Task  catalog.TaskRef
 	RunID string // Empty except in a RunEvent.
 
-	datasets []report.Dataset
-	links    []report.Link
-	about    report.About
-	activity Activity // Of this event alone.
+	datasets   []report.Dataset
+	links      []report.Link
+	about      report.About
+	assertions []Assertion
+	activity   Activity // Of this event alone.
 }
 
 // Datasets returns each dataset that the event lists, once, with what this event says of it. A dataset with a symlink
@@ -38,6 +39,9 @@ func (e Event) Datasets() []report.Dataset { return e.datasets }
 
 // Links returns the other names, usually storage paths, that the event gives for its tables.
 func (e Event) Links() []report.Link { return e.links }
+
+// Assertions returns the results of tests that the event reports, each of one of its Datasets.
+func (e Event) Assertions() []Assertion { return e.assertions }
 
 // About returns what the event says of its job.
 func (e Event) About() report.About { return e.about }

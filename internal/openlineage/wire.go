@@ -63,16 +63,23 @@ type wireDataset struct {
 	wireName
 	Facets struct {
 		aboutFacets
-		statisticsFacets                     // Early producers put them here.
-		Schema           *schemaFacet        `json:"schema"`
-		Type             *typeFacet          `json:"datasetType"`
-		Symlinks         *symlinksFacet      `json:"symlinks"`
-		Lifecycle        *lifecycleFacet     `json:"lifecycleStateChange"`
-		ColumnLineage    *columnLineageFacet `json:"columnLineage"`
-		Lineage          *lineageFacet       `json:"lineage"`
+		statisticsFacets // Early producers put them here.
+		assertionFacets
+		Schema        *schemaFacet        `json:"schema"`
+		Type          *typeFacet          `json:"datasetType"`
+		Symlinks      *symlinksFacet      `json:"symlinks"`
+		Lifecycle     *lifecycleFacet     `json:"lifecycleStateChange"`
+		ColumnLineage *columnLineageFacet `json:"columnLineage"`
+		Lineage       *lineageFacet       `json:"lineage"`
 	} `json:"facets"`
-	InputFacets  statisticsFacets `json:"inputFacets"`
-	OutputFacets statisticsFacets `json:"outputFacets"`
+	InputFacets  useFacets `json:"inputFacets"`
+	OutputFacets useFacets `json:"outputFacets"`
+}
+
+// useFacets say what one run found in a dataset, or did to it.
+type useFacets struct {
+	statisticsFacets
+	assertionFacets
 }
 
 // deletable is part of every job facet and dataset facet.
