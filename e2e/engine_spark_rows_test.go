@@ -33,7 +33,7 @@ func newLakeDatabase(t *testing.T, statements ...string) lakeDatabase {
 	t.Helper()
 	d := lakeDatabase{SparkServer: testenv.SharedSpark(t), t: t, name: "test_" + strings.ToLower(rand.Text()[:12])}
 	var err error
-	d.client, err = hivesource.Open(t.Context(), d.URL, "")
+	d.client, err = hivesource.Open(t.Context(), d.URL)
 	require.NoError(t, err)
 	t.Cleanup(d.client.Close)
 	d.execute("CREATE DATABASE "+d.name, "USE "+d.name)
@@ -78,7 +78,7 @@ func TestEngineSparkIsReachedInEveryWay(t *testing.T) {
 		spark.URL, "jdbc:hive2://" + spark.NoSASL + "/default;auth=noSasl",
 		"jdbc:hive2://" + spark.Secure + "/" + trust + login, "jdbc:hive2://" + spark.HTTP + "/;transportMode=http" + login,
 	} {
-		client, err := hivesource.Open(t.Context(), url+"?headwater.test=set", "")
+		client, err := hivesource.Open(t.Context(), url+"?headwater.test=set")
 		require.NoError(t, err, url)
 		assert.True(t, client.IsSpark())
 		assert.Equal(t, text, lo.Must(firstCell(t.Context(), client, "SELECT "+hivesource.Literal(text))))
@@ -103,7 +103,7 @@ func TestEngineSparkIsReachedInEveryWay(t *testing.T) {
 		spark.URL[len("hive2://"):] + ";auth=noSasl":     "check the port",
 		spark.HTTP + ";transportMode=http;httpPath=x":    "it answered with the status",
 	} {
-		_, err := hivesource.Open(t.Context(), "hive2://"+url, "")
+		_, err := hivesource.Open(t.Context(), "hive2://"+url)
 		require.ErrorContains(t, err, want, url)
 		assert.NotContains(t, err.Error(), spark.Password)
 		t.Log(err)

@@ -25,7 +25,7 @@ type sampler struct {
 // OpenSampler connects to a HiveServer2 or a Spark Thrift server, at a URL such as hive2://USER:PASSWORD@HOST:10000.
 // The metastore, which Open reads, has no rows.
 func OpenSampler(ctx context.Context, url string, limits collectors.SampleLimits) (collectors.Sampler, error) {
-	client, err := hivesource.Open(ctx, url, "")
+	client, err := hivesource.Open(ctx, url)
 	if err != nil {
 		return nil, err
 	}

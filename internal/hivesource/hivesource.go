@@ -30,26 +30,25 @@ const (
 // sparkSettings undo the server's defaults that would change how a statement is read or a value is written.
 var sparkSettings = []string{
 	"spark.sql.session.timeZone=UTC", "spark.sql.parser.escapedStringLiterals=false", "spark.sql.parser.quotedRegexColumnNames=false",
-	"spark.sql.runSQLOnFiles=false",
+	"spark.sql.ansi.doubleQuotedIdentifiers=false", "spark.sql.runSQLOnFiles=false",
 }
 
 // Client runs one statement at a time. After one that was interrupted, it opens a new session for the next.
 type Client struct {
-	wire     *wire
-	service  tcli.Service
-	database string
-	session  *tcli.Session
-	spark    bool
+	wire    *wire
+	service tcli.Service
+	session *tcli.Session
+	spark   bool
 }
 
-// Open returns a client that has a session at a URL. The database, which may be empty, is for names that have none.
-func Open(ctx context.Context, url, database string) (*Client, error) {
+// Open returns a client that has a session at a URL.
+func Open(ctx context.Context, url string) (*Client, error) {
 	address, err := parse(url)
 	if err != nil {
 		return nil, err
 	}
 	w := &wire{address: address}
-	c := &Client{wire: w, service: tcli.NewServiceClient(w), database: database}
+	c := &Client{wire: w, service: tcli.NewServiceClient(w)}
 	if err := c.open(ctx); err != nil {
 		return nil, err
 	}
@@ -104,15 +103,11 @@ func (c *Client) prepare(ctx context.Context, protocol int32) error {
 	if err != nil {
 		return err
 	}
-	var statements []string
-	if c.spark = strings.Contains(info.Value.Text, "Spark"); c.spark {
-		statements = lo.Map(sparkSettings, func(setting string, _ int) string { return "SET " + setting })
+	if c.spark = strings.Contains(info.Value.Text, "Spark"); !c.spark {
+		return nil
 	}
-	if c.database != "" {
-		statements = append(statements, "USE "+Quote(c.database))
-	}
-	for _, statement := range statements {
-		if err := c.Exec(ctx, statement); err != nil {
+	for _, setting := range sparkSettings {
+		if err := c.Exec(ctx, "SET "+setting); err != nil {
 			return err
 		}
 	}

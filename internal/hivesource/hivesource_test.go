@@ -61,7 +61,7 @@ func TestWrongURLsAreNotQuoted(t *testing.T) {
 		"hive2://lake;transportMode=hunter2":                  "binary or http",
 		"hive2://lake;connect-timeout=30":                     "with a unit",
 	} {
-		_, err := Open(t.Context(), url, "")
+		_, err := Open(t.Context(), url)
 		require.ErrorContains(t, err, want, url)
 		assert.NotContains(t, strings.ToLower(err.Error()), "hunter2")
 	}
@@ -77,10 +77,10 @@ func TestARefusedConnection(t *testing.T) {
 	defer held.Close()
 
 	for _, options := range []string{"", ";auth=noSasl", ";ssl=true", ";transportMode=http"} {
-		_, err := Open(t.Context(), "hive2://ann:hunter2@"+held.LocalAddr().String()+options, "")
+		_, err := Open(t.Context(), "hive2://ann:hunter2@"+held.LocalAddr().String()+options)
 		assert.EqualError(t, err, fmt.Sprintf("cannot connect to HiveServer2 at %s: dial tcp %[1]s: connect: connection refused", held.LocalAddr()))
 	}
-	_, err = Open(t.Context(), "hive2://"+listener.Addr().String()+";connect-timeout=10ms", "")
+	_, err = Open(t.Context(), "hive2://"+listener.Addr().String()+";connect-timeout=10ms")
 	assert.ErrorContains(t, err, "no answer in 10ms")
 }
 

@@ -14,10 +14,13 @@ type Reason int
 
 // The reasons.
 const (
-	Unknown Reason = iota
-	Denied         // The account lacks a right.
-	Missing        // A database, a table or a column is not there.
-	TooSlow        // The server's time limit ran out.
+	Unknown       Reason = iota
+	Denied               // The account lacks a right.
+	Missing              // A database, a table or a column is not there.
+	Malformed            // The statement cannot be parsed.
+	Mistyped             // A function is not there, or types do not fit together.
+	Unpartitioned        // A table has no partitions to list.
+	TooSlow              // The server's time limit ran out.
 )
 
 // Refusal is a statement that the server turned down, or that failed there. It leaves out the server's own message,
@@ -36,10 +39,12 @@ var (
 	denial         = regexp.MustCompile(`AccessControlException|AuthorizationException|Permission denied`)
 )
 
-// missing has Spark's conditions, less what follows their dots, and Hive's numbers.
-var missing = map[string]bool{
-	"TABLE_OR_VIEW_NOT_FOUND": true, "SCHEMA_NOT_FOUND": true, "UNRESOLVED_COLUMN": true,
-	"10001": true, "10002": true, "10004": true, "10072": true,
+// reasons are by Spark's conditions, less what follows their dots, and by Hive's numbers.
+var reasons = map[string]Reason{
+	"TABLE_OR_VIEW_NOT_FOUND": Missing, "SCHEMA_NOT_FOUND": Missing, "UNRESOLVED_COLUMN": Missing,
+	"10001": Missing, "10002": Missing, "10004": Missing, "10072": Missing,
+	"PARSE_SYNTAX_ERROR": Malformed, "UNRESOLVED_ROUTINE": Mistyped, "DATATYPE_MISMATCH": Mistyped, "10011": Mistyped, "10016": Mistyped,
+	"INVALID_PARTITION_OPERATION": Unpartitioned, "EXPECT_TABLE_NOT_VIEW": Unpartitioned, "10241": Unpartitioned,
 }
 
 func refusalOf(status *tcli.Status) error {
@@ -56,10 +61,8 @@ func newRefusal(state string, number int32, message string) *Refusal {
 	} else if number != 0 {
 		r.Code = strconv.Itoa(int(number))
 	}
-	switch family, _, _ := strings.Cut(r.Code, "."); {
-	case missing[family]:
-		r.Reason = Missing
-	case denial.MatchString(message):
+	family, _, _ := strings.Cut(r.Code, ".")
+	if r.Reason = reasons[family]; r.Reason == Unknown && denial.MatchString(message) {
 		r.Reason = Denied
 	}
 	return r

@@ -1,4 +1,3 @@
-// Package hivescan runs quality rules in Hive and Spark.
 package hivescan
 
 import (
@@ -7,82 +6,66 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/hivesource"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/sqllineage"
 )
 
-// Dialect is the SQL that Hive and Spark have in common.
-type Dialect struct{ Spark bool }
+// dialect is the SQL that Hive and Spark have in common. It means the same in Spark's ANSI mode as outside, so the
+// session keeps the server's mode, which is the one that users write their own SQL for.
+type dialect struct{ spark bool }
 
-var _ scan.Dialect = Dialect{}
-
-// Grammar implements scan.Dialect.
-func (d Dialect) Grammar() sqllineage.Dialect {
-	return lo.Ternary(d.Spark, sqllineage.Spark, sqllineage.Hive)
+func (d dialect) Grammar() sqllineage.Dialect {
+	return lo.Ternary(d.spark, sqllineage.Spark, sqllineage.Hive)
 }
 
-// Quote implements scan.Dialect.
-func (Dialect) Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+func (dialect) Quote(name string) string { return hivesource.Quote(name) }
 
-// Table implements scan.Dialect.
-func (d Dialect) Table(t connection.Table) string { return d.Quote(t.Database) + "." + d.Quote(t.Name) }
+func (dialect) Table(t connection.Table) string { return hivesource.Quote(t.Database, t.Name) }
 
-// quoteText hides each dollar sign, as both engines replace ${name} even within quotes.
-func quoteText(text string) string {
-	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`, "$", `\u0024`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
-}
-
-// Exact implements scan.Dialect.
-func (Dialect) Exact(c scan.Column) string {
-	switch {
-	case c.Kind != mask.Text || c.Type == "string":
+// Exact leaves a plain string bare, so that a condition on it can still skip partitions and files.
+func (d dialect) Exact(c scan.Column) string {
+	if c.Kind != mask.Text || c.Type == string(hivesource.String) {
 		return c.SQL
-	case strings.HasPrefix(c.Type, "char"):
-		return "RTRIM(CAST(" + c.SQL + " AS STRING))"
-	default:
-		return "CAST(" + c.SQL + " AS STRING)"
 	}
+	text := lo.Ternary(d.spark, hivesource.Text(c.SQL), "CAST("+c.SQL+" AS STRING)")
+	return lo.Ternary(strings.HasPrefix(c.Type, string(hivesource.Char)), "RTRIM("+text+")", text)
 }
 
-// Literal implements scan.Dialect.
-func (Dialect) Literal(c scan.Column, value string) string {
+func (dialect) Literal(c scan.Column, value string) string {
 	switch c.Kind {
 	case mask.Text:
-		return quoteText(value)
+		return hivesource.Literal(value)
 	case mask.Float:
-		return "CAST(" + quoteText(value) + " AS " + c.Type + ")"
+		return "CAST(" + hivesource.Literal(value) + " AS " + c.Type + ")"
 	case mask.Date, mask.Timestamp:
-		return "CAST(" + quoteText(value) + " AS TIMESTAMP)"
+		return "CAST(" + hivesource.Literal(value) + " AS TIMESTAMP)"
 	default:
 		return value
 	}
 }
 
-// IsNaN implements scan.Dialect.
-func (Dialect) IsNaN(c scan.Column) string {
+func (dialect) IsNaN(c scan.Column) string {
 	return lo.Ternary(c.Kind == mask.Float, "CAST("+c.SQL+" AS STRING) = 'NaN'", "")
 }
 
-// HasZone implements scan.Dialect. Hive's plain timestamp is the reading of a clock, and Spark's an instant.
-func (d Dialect) HasZone(c scan.Column) bool {
-	return d.Spark && c.Type == "timestamp" || strings.HasSuffix(c.Type, "time zone")
+// HasZone holds only in Spark: Hive's timestamp is the reading of a clock.
+func (d dialect) HasZone(c scan.Column) bool {
+	return d.spark && c.Type == string(hivesource.Timestamp)
 }
 
-// Matches implements scan.Dialect.
-func (d Dialect) Matches(c scan.Column, p scan.Pattern) string {
-	return "(" + d.Exact(c) + " RLIKE " + quoteText(p.Spell(scan.Perl)) + ")"
+func (d dialect) Matches(c scan.Column, p scan.Pattern) string {
+	return "(" + d.Exact(c) + " RLIKE " + hivesource.Literal(p.Spell(scan.Perl)) + ")"
 }
 
-// Text implements scan.Dialect.
-func (Dialect) Text(_ scan.Column, value string) string { return "CAST(" + value + " AS STRING)" }
+func (dialect) Text(_ scan.Column, value string) string { return "CAST(" + value + " AS STRING)" }
 
-// CountIf implements scan.Dialect.
-func (Dialect) CountIf(condition string) string {
+func (dialect) CountIf(condition string) string {
 	return "COUNT(CASE WHEN " + condition + " THEN 1 END)"
 }
 
-// CountDistinct implements scan.Dialect.
-func (Dialect) CountDistinct(keys []string, condition string) string {
+// CountDistinct counts on a key with a null being left out.
+func (dialect) CountDistinct(keys []string, condition string) string {
 	return "COUNT(DISTINCT " + strings.Join(append([]string{"CASE WHEN " + condition + " THEN " + keys[0] + " END"}, keys[1:]...), ", ") + ")"
 }

@@ -26,7 +26,9 @@ var kinds = map[hivesource.Type]mask.Kind{
 	hivesource.Binary: mask.Binary, hivesource.Date: mask.Date, hivesource.Timestamp: mask.Timestamp,
 }
 
-var reasons = map[hivesource.Reason]string{hivesource.Denied: masking.Denied, hivesource.Missing: masking.Missing}
+var reasons = map[hivesource.Reason]string{
+	hivesource.Denied: masking.Denied, hivesource.Missing: masking.Missing, hivesource.Malformed: masking.Malformed, hivesource.Mistyped: masking.Mistyped,
+}
 
 var errReadsOnly = catalog.Invalid("the server makes no views or copies in Hive or Spark")
 
@@ -34,7 +36,7 @@ type session struct{ client *hivesource.Client }
 
 // Dial implements masking.Dial.
 func Dial(ctx context.Context, url, _ string) (masking.Session, error) {
-	client, err := hivesource.Open(ctx, url, "")
+	client, err := hivesource.Open(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +53,8 @@ func (s session) Describe(ctx context.Context, table connection.Table) ([]maskin
 }
 
 func (s session) Read(ctx context.Context, selection masking.Selection, each masking.RowFunc) error {
-	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " + hivesource.Quote(selection.Table.Database, selection.Table.Name)
+	query := "SELECT " + strings.Join(lo.Map(selection.Columns, selected), ", ") + " FROM " +
+		cmp.Or(selection.From, hivesource.Quote(selection.Table.Database, selection.Table.Name))
 	if selection.Limit > 0 {
 		query += fmt.Sprintf(" LIMIT %d", min(selection.Limit, math.MaxInt32)) // They take no more.
 	}
@@ -61,6 +64,10 @@ func (s session) Read(ctx context.Context, selection masking.Selection, each mas
 			return clean(err)
 		}
 	}
+	return s.read(ctx, query, each)
+}
+
+func (s session) read(ctx context.Context, query string, each masking.RowFunc) error {
 	var stopped error
 	err := s.client.Query(ctx, query, func(cells [][]byte) error {
 		stopped = each(cells)
@@ -93,13 +100,22 @@ func (session) CreateTable(context.Context, masking.Target, []masking.Field, fun
 
 func (session) Drop(context.Context, masking.Target) (bool, error) { return false, errReadsOnly }
 
+// refusedError reads as any session's refusal, and keeps the server's for callers that tell more reasons apart.
+type refusedError struct {
+	error
+
+	refusal *hivesource.Refusal
+}
+
+func (e refusedError) Unwrap() []error { return []error{e.error, e.refusal} }
+
 func clean(err error) error {
 	refusal, refused := errors.AsType[*hivesource.Refusal](err)
 	switch {
 	case err == nil || masking.IsExplained(err):
 		return err
 	case refused:
-		return masking.Refused(refusal.Code, reasons[refusal.Reason])
+		return refusedError{masking.Refused(refusal.Code, reasons[refusal.Reason]), refusal}
 	case errors.Is(err, hivesource.ErrTooLarge):
 		return masking.ErrRowTooLarge
 	case errors.Is(err, hivesource.ErrVariable):
