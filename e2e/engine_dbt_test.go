@@ -121,15 +121,23 @@ func TestEngineDBTReportsItsTests(t *testing.T) {
 	s := startServer(t, embedded)
 	s.mustCLI("collect", "dbt", "--source", "dw", "--url", project.dir)
 	load := func() outcome { return s.cli("quality", "import", "dbt", "--source", "dw", project.dir) }
+	openIncidents := func() int {
+		var data struct{ Incidents struct{ TotalCount int } }
+		s.query(`{ incidents(open: true) { totalCount } }`, nil, &data)
+		return data.Incidents.TotalCount
+	}
 	assert.Equal(t, dbtImported, load())
 	assert.Equal(t, dbtResults, strings.ReplaceAll(s.qualityResults(), project.database, "shop"))
+
+	assert.Equal(t, 2, openIncidents(), "a warning opens none")
 
 	warehouse.execute("DELETE FROM raw.orders WHERE id = 3; UPDATE raw.orders SET placed_at = now()")
 	project.run("source", "freshness")
 	project.run("build")
 	assert.Equal(t, "8 results stored: 8 passed, 0 failed, 0 did not run\n", load().stdout)
 	mended := s.qualityResults()
-	assert.Equal(t, 8, strings.Count(mended, ", PASS "))
+	assert.Equal(t, 8, strings.Count(mended, ", PASS 0\n"))
+	assert.Zero(t, openIncidents())
 
 	// It compiles the tests, and writes that down as their success.
 	project.run("docs", "generate")

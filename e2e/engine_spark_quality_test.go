@@ -20,7 +20,8 @@ func TestEngineSparkPassesTheSuiteOfRules(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			lake := newLakeDatabase(t)
+			// Not a cross join, whose tasks Spark goes on running after it has cancelled them.
+			lake := newLakeDatabase(t, "CREATE VIEW endless AS SELECT id FROM range(1000000000000000000)")
 			scantest.Run(t, scantest.Engine{
 				URL: lake.URL + server.settings, Dial: hivescan.Dial, DialRows: hiverows.Dial, Home: connection.Table{Database: lake.name},
 				Exec: func(_ *testing.T, statement string) { lake.execute(statement) },
@@ -32,7 +33,7 @@ func TestEngineSparkPassesTheSuiteOfRules(t *testing.T) {
 					"ALTER TABLE events ADD PARTITION (day = '2026-01-11', shard = 0)",
 				},
 				Newest: "day=2026-01-10",
-				Slow:   "SELECT 1 FROM texts a, texts b, texts c, texts d, texts e, texts f, texts g, texts h WHERE a.id + b.id + c.id + d.id + e.id + f.id + g.id + h.id < 0",
+				Slow:   "SELECT id FROM endless WHERE hash(id) = id",
 			})
 		})
 	}

@@ -22,10 +22,24 @@ var dbtImported = outcome{
 	stderr: "warning: test.bakery.not_null_paid_orders_order_id.1e0cbab794: it tests no table, but an ephemeral model or nothing, and is left out\n",
 }
 
-const dbtResults = `DBT
+const dbtResults = `shop.dw.revenue DBT not_null_revenue_revenue: NOT_NULL COMPLETENESS CRITICAL [revenue] "not_null(revenue)", ERROR 0 dbt skipped it, as something before it failed
+shop.dw_staging.stg_orders DBT accepted_values_stg_orders_status__paid__void: ACCEPTED_VALUES VALIDITY WARNING [status] "accepted_values(status)", FAIL 1
+shop.dw_staging.stg_orders DBT no_order_is_lost: CUSTOM_SQL CONSISTENCY CRITICAL [] "the test's query finds no rows", PASS 0
+shop.dw_staging.stg_orders DBT not_null_stg_orders_amount: NOT_NULL COMPLETENESS CRITICAL [amount] "Each order has a price.", FAIL 1
+shop.dw_staging.stg_orders DBT statuses_are_short: CUSTOM_SQL CONSISTENCY CRITICAL [] "the test's query finds no rows", ERROR 0 dbt could not run it; its own log says why
+shop.dw_staging.stg_orders DBT unique_stg_orders_order_id: UNIQUE UNIQUENESS CRITICAL [order_id] "unique(order_id)", PASS 0
+shop.raw.orders DBT freshness_till_sold: FRESHNESS TIMELINESS CRITICAL [] "the newest row is no older than 1 day", FAIL 0
+shop.raw.orders DBT source_relationships_till_sold_customer_id__id__source_shop_customers_: REFERENCE CONSISTENCY WARNING [customer_id] "relationships(customer_id)", FAIL 1
 `
 
-const dbtAssertions = `OL
+const dbtAssertions = `shop.dw.revenue OPENLINEAGE not_null_revenue_revenue: NOT_NULL COMPLETENESS CRITICAL [revenue] "not_null(revenue)", ERROR 0 the test was skipped, or could not run
+shop.dw_staging.paid_orders OPENLINEAGE not_null_paid_orders_order_id: NOT_NULL COMPLETENESS CRITICAL [order_id] "not_null(order_id)", ERROR 0 the test was skipped, or could not run
+shop.dw_staging.stg_orders OPENLINEAGE accepted_values_stg_orders_status__paid__void: ACCEPTED_VALUES VALIDITY CRITICAL [status] "accepted_values(status)", FAIL 1
+shop.dw_staging.stg_orders OPENLINEAGE not_null_stg_orders_amount: NOT_NULL COMPLETENESS CRITICAL [amount] "not_null(amount)", FAIL 1
+shop.dw_staging.stg_orders OPENLINEAGE statuses_are_short: OTHER VALIDITY CRITICAL [] "statuses_are_short", ERROR 0 the test was skipped, or could not run
+shop.dw_staging.stg_orders OPENLINEAGE unique_stg_orders_order_id: UNIQUE UNIQUENESS CRITICAL [order_id] "unique(order_id)", PASS 0
+shop.raw.orders OPENLINEAGE no_order_is_lost: OTHER VALIDITY CRITICAL [] "no_order_is_lost", PASS 0
+shop.raw.sold OPENLINEAGE source_relationships_till_sold_customer_id__id__source_shop_customers_: REFERENCE CONSISTENCY WARNING [customer_id] "relationships(customer_id)", FAIL 1
 `
 
 // qualityResults describes each rule in a line, with its results from the oldest.
