@@ -3,7 +3,12 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/samber/lo"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/quality/scan/hivescan"
@@ -37,4 +42,43 @@ func TestEngineSparkPassesTheSuiteOfRules(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestEngineSparkJudgesAsPostgreSQLDoes(t *testing.T) {
+	const columns = "id INT, buyer INT, code VARCHAR(10), status VARCHAR(10), email VARCHAR(40), total DECIMAL(8, 2), placed DATE"
+	const good = `INSERT INTO orders VALUES (1, 1, 'a', 'paid', 'ann@example.com', 10, CURRENT_DATE),
+		(2, 2, 'A', 'open', 'bob@example.com', 0, DATE '2020-01-01'), (3, NULL, 'a ', 'paid', 'cy@example.com', 5, DATE '2019-01-01')`
+	const bad = `INSERT INTO orders VALUES (4, 9, 'A', 'PAID', 'not an address', -1, DATE '2020-01-01'),
+		(5, 1, NULL, 'paid', 'eve@example.com', 7, DATE '2019-01-01')`
+	const rules = everyKindOfRule + `      - {name: newest_total, kind: range, columns: total, min: 0, newestPartition: true}
+      - {name: newest_code, kind: not_null, columns: code, newestPartition: true}
+`
+	lake := newLakeDatabase(t, "CREATE TABLE buyers USING parquet AS SELECT id FROM range(1, 3)",
+		"CREATE TABLE orders ("+columns+") USING parquet PARTITIONED BY (placed)", good)
+	shop := newShopDatabase(t, `CREATE TABLE buyers AS SELECT generate_series(1, 2) AS id;
+		CREATE TABLE orders (`+columns+`) PARTITION BY RANGE (placed);
+		CREATE TABLE oldest PARTITION OF orders FOR VALUES FROM ('2019-01-01') TO ('2020-01-01');
+		CREATE TABLE older PARTITION OF orders FOR VALUES FROM ('2020-01-01') TO ('2021-01-01');
+		CREATE TABLE latest PARTITION OF orders FOR VALUES FROM ('2021-01-01') TO ('3000-01-01');`+good)
+	s := lake.serve(shop)
+	inLake, inShop := lake.name+".", shop.name+".public."
+	s.mustCLI("quality", "apply", rulesFile(t, rules, "lake", inLake))
+	s.mustCLI("quality", "apply", rulesFile(t, rules, "shop", inShop))
+	judge := func(wantStatus, passing int) []string {
+		t.Helper()
+		status, want := s.runRules(inShop + "orders")
+		require.Equal(t, wantStatus, status, want)
+		status, found := s.runRules(inLake + "orders")
+		assert.Equal(t, wantStatus, status)
+		assert.Equal(t, want, found)
+		assert.Equal(t, passing, strings.Count(strings.Join(found, "\n"), "PASS "), found)
+		return found
+	}
+	judge(0, 12)
+
+	shop.execute("DELETE FROM latest; " + bad)
+	lake.execute("ALTER TABLE orders DROP PARTITION (placed = '"+lo.Must(firstCell(t.Context(), lake.client, "SELECT max(placed) FROM orders"))+"')", bad)
+	assert.Subset(t, judge(1, 1), []string{"FAIL newest_total: 1 of 2 rows has a value out of range", "PASS newest_code: 0 of 2 rows have a null"})
+	assert.Equal(t, s.mustCLI("quality", "rows", inShop+"orders", "newest_total"), s.mustCLI("quality", "rows", inLake+"orders", "newest_total"))
+	assert.Regexp(t, `status +varchar\(10\) +0 +3 `, s.mustCLI("quality", "profile", inLake+"orders"))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
 	"github.com/headwater-catalog/headwater/internal/quality/rules"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
+	"github.com/headwater-catalog/headwater/internal/quality/scan/hivescan"
 	"github.com/headwater-catalog/headwater/internal/quality/scan/mysqlscan"
 	"github.com/headwater-catalog/headwater/internal/quality/scan/pgscan"
 	"github.com/headwater-catalog/headwater/resolvers"
@@ -42,6 +43,6 @@ func (s *stores) wireQualityRules(services *resolvers.Services, settings *serveS
 	services.QualityRules = rules.New(rules.Config{
 		Limits: settings.quality.Limits, Store: store, Catalog: services.Reads.Catalog, Auth: services.Auth, Masking: services.Masking,
 		Connections: services.Connections, Logger: log,
-		Engines: map[connection.Engine]scan.Dial{connection.Postgres: pgscan.Dial, connection.MySQL: mysqlscan.Dial},
+		Engines: map[connection.Engine]scan.Dial{connection.Postgres: pgscan.Dial, connection.MySQL: mysqlscan.Dial, connection.Hive: hivescan.Dial},
 	})
 }
