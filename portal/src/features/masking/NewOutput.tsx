@@ -14,7 +14,7 @@ import { useMay } from "@/api/viewer";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { FormDialog } from "@/ui/Dialog";
 
-import { inItsOwnWords } from "./export";
+import { inItsOwnWords } from "@/ui/RowGrid";
 
 const messages = defineMessages({
   en: {

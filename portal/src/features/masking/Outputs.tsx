@@ -21,7 +21,7 @@ import { OpeningRow, Rows } from "@/ui/Rows";
 import { Ago } from "@/ui/Time";
 
 import { Columns } from "./Columns";
-import { inItsOwnWords } from "./export";
+import { inItsOwnWords } from "@/ui/RowGrid";
 import { wording } from "./wording";
 
 const messages = defineMessages({

@@ -1,4 +1,4 @@
-import { Anchor, Button, Stack, Switch, Table, Text } from "@mantine/core";
+import { Anchor, Button, Stack, Switch, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Download, Lock, Table2, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
@@ -21,10 +21,11 @@ import { Failure } from "@/ui/Failure";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Page";
 import { paths } from "@/ui/paths";
+import { inItsOwnWords, onlyWhenAsked, RowGrid, shownColumns } from "@/ui/RowGrid";
 
 import { Columns, isSensitive, MaskBadge } from "./Columns";
 import { DecryptButton } from "./Decrypt";
-import { exportRows, inItsOwnWords } from "./export";
+import { exportRows } from "./export";
 import { NewOutputButton } from "./NewOutput";
 import { OutputsPanel } from "./Outputs";
 
@@ -64,12 +65,6 @@ const messages = defineMessages({
     leftOut: (count) => `下载的文件中还有 ${count.toLocaleString("zh")} 个字段。`,
   },
 });
-
-/** More would stall the page. */
-const shownColumns = 100;
-
-/** Each reading is audited, and none is kept: so it happens only when the tab opens, or something is changed. */
-const onlyWhenAsked = { gcTime: 0, staleTime: Infinity, retry: false, refetchInterval: false } as const;
 
 export default function PreviewTab({ dataset }: DatasetTabProps): ReactNode {
   const m = useMessages(messages);
@@ -180,39 +175,14 @@ function Grid({ preview }: { preview: MaskingPreviewQuery["preview"] }): ReactNo
   if (columns.length > shownColumns) notes.push(m.leftOut(columns.length - shownColumns));
   return (
     <>
-      <Table.ScrollContainer minWidth={0} maxHeight={400} type="native" tabIndex={0} role="group" aria-label={m.rows}>
-        <Table stickyHeader style={{ whiteSpace: "nowrap" }}>
-          <Table.Thead style={{ verticalAlign: "top" }}>
-            <Table.Tr>
-              {columns.slice(0, shownColumns).map((column) => (
-                <Table.Th key={column.name}>
-                  <div>{column.name}</div>
-                  {isSensitive(column) && <MaskBadge mask={column.mask} />}
-                </Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {rows.map((row, line) => (
-              <Table.Tr key={line}>
-                {row.slice(0, shownColumns).map((cell, index) => (
-                  <Table.Td key={index}>
-                    {cell === null ? (
-                      <Text c="dimmed" fs="italic">
-                        NULL
-                      </Text>
-                    ) : (
-                      <Text ff="monospace" size="xs" lh="inherit" maw={260} truncate title={cell}>
-                        {cell}
-                      </Text>
-                    )}
-                  </Table.Td>
-                ))}
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      </Table.ScrollContainer>
+      <RowGrid
+        label={m.rows}
+        rows={rows}
+        columns={columns.map((column) => ({
+          name: column.name,
+          note: isSensitive(column) && <MaskBadge mask={column.mask} />,
+        }))}
+      />
       <Text c="dimmed" size="xs" px="md" py="sm">
         {notes.join(" ")}
       </Text>

@@ -1,4 +1,4 @@
-import { ApiError, errorCode, send } from "@/api/client";
+import { ApiError, send } from "@/api/client";
 import { download } from "@/ui/download";
 
 /** Saves a dataset's masked rows. It saves nothing unless all of them came. */
@@ -16,9 +16,4 @@ export async function exportRows(dataset: { id: string; name: string }, brokeOff
   });
   // Without a byte order mark, Excel does not read it as UTF-8.
   download(`${dataset.name}.csv`, new Blob(["\ufeff", rows], { type: rows.type }));
-}
-
-/** Here UNAVAILABLE is mostly of a source or of labels, and not of the server, so its message has to show. */
-export function inItsOwnWords(error: Error | null): Error | null {
-  return error && errorCode(error) === "UNAVAILABLE" ? new Error(error.message) : error;
 }

@@ -16,7 +16,7 @@ import { Rows } from "@/ui/Rows";
 import { Ago } from "@/ui/Time";
 import { useAddress } from "@/ui/useAddress";
 
-import { ScopeFields, useScope } from "./Scope";
+import { ScopeFields, useScope } from "@/ui/Scope";
 import { wording } from "./wording";
 
 const messages = defineMessages({

@@ -24,7 +24,7 @@ import { useAddress } from "@/ui/useAddress";
 
 import { Fixes } from "./Fixes";
 import { Breakdown, Dimensions } from "./Groups";
-import { ScopeFields, useScope } from "./Scope";
+import { ScopeFields, useScope } from "@/ui/Scope";
 import { Trend, useScore } from "./Trend";
 
 const messages = defineMessages({

@@ -18,7 +18,15 @@ const messages = defineMessages({
     COLUMN_DESCRIPTION: "Column",
     TERM: "Column",
   },
-  zh: { NAME: "名称", ALIAS: "别名", COLUMN: "字段", TAG: "标签", DESCRIPTION: "描述", COLUMN_DESCRIPTION: "字段", TERM: "字段" },
+  zh: {
+    NAME: "名称",
+    ALIAS: "别名",
+    COLUMN: "字段",
+    TAG: "标签",
+    DESCRIPTION: "描述",
+    COLUMN_DESCRIPTION: "字段",
+    TERM: "字段",
+  },
 });
 
 /** A text with the query's words marked. A word that matched only with a typo is not. */

@@ -36,7 +36,7 @@ export const wording = defineMessages({
     },
     ways: { VARIABLE: "Environment variable", SECRET_FILE: "Secret file", URL: "URL", PATH: "File or folder" },
     uses: {
-      READ: ["Read rows", "Previews and masked exports"],
+      READ: ["Read rows", "Previews, masked exports and quality rules"],
       WRITE: ["Write", "Masked views and copies"],
       GRANT: ["Grant access", "Giving and taking access, and listing who has it"],
       CLEAN_UP: ["Clean up", "Quarantining, restoring and purging"],
@@ -83,7 +83,7 @@ export const wording = defineMessages({
     },
     ways: { VARIABLE: "环境变量", SECRET_FILE: "密钥文件", URL: "URL", PATH: "文件或目录" },
     uses: {
-      READ: ["读取数据", "数据预览与脱敏导出"],
+      READ: ["读取数据", "数据预览、脱敏导出和质量规则"],
       WRITE: ["写入", "脱敏视图与脱敏副本"],
       GRANT: ["授权", "授予和收回权限，并列出现有权限"],
       CLEAN_UP: ["清理", "隔离、恢复与彻底删除"],
