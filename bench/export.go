@@ -57,16 +57,25 @@ func (p profile) exportURL() string {
 	return address.String()
 }
 
+// createSourceDatabase makes the database at exportURL anew.
+func createSourceDatabase(ctx context.Context, s *server) (drop func(), err error) {
+	const dropping = "DROP DATABASE IF EXISTS " + exportDatabase + " WITH (FORCE)"
+	for _, statement := range []string{dropping, "CREATE DATABASE " + exportDatabase} {
+		if err := execute(ctx, s.profile.postgresURL, statement); err != nil {
+			return nil, err
+		}
+	}
+	return func() { _ = execute(context.WithoutCancel(ctx), s.profile.postgresURL, dropping) }, nil
+}
+
 // measureExport takes turns between a masked export and a plain COPY, and reports the medians. Both are read to the end
 // and thrown away.
 func measureExport(ctx context.Context, s *server) error {
-	const drop = "DROP DATABASE IF EXISTS " + exportDatabase + " WITH (FORCE)"
-	for _, statement := range []string{drop, "CREATE DATABASE " + exportDatabase} {
-		if err := execute(ctx, s.profile.postgresURL, statement); err != nil {
-			return err
-		}
+	drop, err := createSourceDatabase(ctx, s)
+	if err != nil {
+		return err
 	}
-	defer func() { _ = execute(context.WithoutCancel(ctx), s.profile.postgresURL, drop) }()
+	defer drop()
 	route, err := plantPeople(ctx, s)
 	if err != nil {
 		return err

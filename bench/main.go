@@ -25,13 +25,14 @@ type settings struct {
 	profiles, parts []string
 	requests        int
 	visits          int
+	rows            int
 	portal          bool
 }
 
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "labels", "reorganisation", "value", "audit", "changes"}
+	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -39,14 +40,15 @@ func main() {
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
 	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; lineage needs the data of datasets, and reads and check that of both")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
+	pflag.IntVar(&s.rows, "rows", 5_000_000, "size of the table that quality rules check")
 	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
 	pflag.IntVar(&s.visits, "visits", 7, "how many visits to each page of the portal to time")
 	pflag.Parse()
 	if !lo.Every(profiles, s.profiles) || !lo.Every(parts, s.parts) {
 		log.Fatalf("the profiles are %q, and the parts are %q", profiles, parts)
 	}
-	if s.warehouse.Size < warehouse.MinSize || s.requests < 1 || s.visits < 1 {
-		log.Fatalf("--datasets must be at least %d, and --requests and --visits at least 1", warehouse.MinSize)
+	if s.warehouse.Size < warehouse.MinSize || s.requests < 1 || s.visits < 1 || s.rows < 1 {
+		log.Fatalf("--datasets must be at least %d, and --requests, --visits and --rows at least 1", warehouse.MinSize)
 	}
 	if err := s.run(); err != nil {
 		log.Fatal(err)
@@ -158,6 +160,11 @@ func (s settings) runParts(ctx context.Context, server *server) error {
 	if slices.Contains(s.parts, "export") {
 		if err := measureExport(ctx, server); err != nil {
 			return fmt.Errorf("export: %w", err)
+		}
+	}
+	if slices.Contains(s.parts, "quality") && server.profile.name == embedded {
+		if err := measureQuality(ctx, server, s.rows); err != nil {
+			return fmt.Errorf("quality rules: %w", err)
 		}
 	}
 	if slices.Contains(s.parts, "reorganisation") && server.profile.name == embedded {
