@@ -14,7 +14,7 @@ type Use string
 
 // The uses.
 const (
-	Read    Use = "READ"     // Previews and exports.
+	Read    Use = "READ"     // Previews, exports and quality rules.
 	Write   Use = "WRITE"    // Masked views and copies.
 	Grant   Use = "GRANT"    // Grants, and listing them.
 	CleanUp Use = "CLEAN_UP" // Quarantine, restoring and purging.

@@ -144,6 +144,16 @@ func TestAReadOfAViewCountsForWhatIsBehindIt(t *testing.T) {
 	assert.Equal(t, "orders r5 w0 unbounded 5 uncertain 5 {paid: 5}\npaid r5 w2 unbounded 5 uncertain 5 {}", r.used())
 }
 
+func TestQualityRulesAreNoUseOfTheirTables(t *testing.T) {
+	r := newRecord(t)
+	r.script(0, "ddl", "CREATE TABLE orders (id int); CREATE TABLE buyers (id int)")
+	r.log(logged(1,
+		`SELECT COUNT(*) AS a0, COUNT(*) FILTER (WHERE (headwater_scan."id" IS NULL)) AS a1 FROM "public"."orders" AS headwater_scan`,
+		`SELECT COUNT(*) AS a0 FROM (SELECT id FROM orders EXCEPT SELECT id FROM buyers) AS headwater_scan`,
+		`SELECT id AS headwater_scanned FROM buyers`))
+	assert.Equal(t, "buyers r1 w0 unbounded 1 uncertain 0 {id: 1}", r.used())
+}
+
 func TestBatchesOfOneWriteCountAsTheyWouldApart(t *testing.T) {
 	batch := func(id, sql string, moves ...usage.Move) usage.Batch {
 		b := logged(1, sql)

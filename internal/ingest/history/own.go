@@ -9,7 +9,7 @@ import (
 )
 
 // ownStatement matches a sample, a scan for quality rules, and the statements of a clean-up that could pass for a use of a table.
-var ownStatement = regexp.MustCompile(`(?s)^SELECT .* AS ` + catalog.SampleAlias + ` LIMIT \S+$|^(SET STATEMENT .* FOR )?SELECT .* AS ` +
+var ownStatement = regexp.MustCompile(`(?s)^SELECT .* AS ` + catalog.SampleAlias + ` LIMIT \S+$|^(SET STATEMENT .* FOR )?SELECT .*\b` +
 	catalog.ScanAlias + `\b|^(ALTER TABLE|RENAME TABLE|SELECT EXISTS) .*` +
 	catalog.Quarantine + `|^CREATE TABLE .?` + catalog.Quarantine + `.* LIKE `)
 
