@@ -32,7 +32,7 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "audit", "changes"}
+	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "standards", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -86,12 +86,17 @@ func (s settings) run() error {
 			return fmt.Errorf("value: %w", err)
 		}
 	}
+	if slices.Contains(s.parts, "standards") {
+		if err := measureStandards(ctx, s.warehouse.Size); err != nil {
+			return fmt.Errorf("standards: %w", err)
+		}
+	}
 	if slices.Contains(s.parts, "changes") {
 		if err := s.measureChanges(ctx); err != nil {
 			return fmt.Errorf("changes: %w", err)
 		}
 	}
-	if len(lo.Without(s.parts, "audit", "value", "changes")) == 0 {
+	if len(lo.Without(s.parts, "audit", "value", "standards", "changes")) == 0 {
 		return nil
 	}
 	for _, name := range s.profiles {

@@ -81,7 +81,7 @@ func measureEstate(ctx context.Context, server string, size, rounds int) (valueT
 	for round := range rounds {
 		// Each round starts without today's reads: a day's first reads change five times as many values as its later ones.
 		b.execute(ctx, `TRUNCATE dataset_values; DELETE FROM usage_days WHERE day = date_trunc('day', now(), 'UTC')`)
-		scans = append(scans, b.time(func() error { return bareScan(ctx, db) }))
+		scans = append(scans, b.time(func() error { return bareScan(ctx, db, "edges", "usage_days") }))
 		firsts = append(firsts, b.time(func() error { return b.store.Revalue(ctx, tenant) }))
 		b.execute(ctx, `VACUUM ANALYZE dataset_values`)
 		if took := b.time(func() error { return b.store.PublishBands(ctx, tenant) }); round == 0 {
@@ -158,14 +158,14 @@ func (b *estateBench) describe(ctx context.Context) string {
 	return found
 }
 
-// bareScan has PostgreSQL send the edges and the usage in its cheapest way, and throws them away unread.
-func bareScan(ctx context.Context, db *postgres.DB) error {
+// bareScan has PostgreSQL send tables in its cheapest way, and throws them away unread.
+func bareScan(ctx context.Context, db *postgres.DB, tables ...string) error {
 	conn, err := db.Pool().Acquire(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Release()
-	for _, table := range []string{"edges", "usage_days"} {
+	for _, table := range tables {
 		if _, err := conn.Conn().PgConn().CopyTo(ctx, io.Discard, "COPY "+table+" TO STDOUT (FORMAT binary)"); err != nil {
 			return err
 		}

@@ -40,6 +40,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return sendEvents(ctx, c) },
 		func() error { return collect(ctx, c, now) },
 		func() error { return curate(ctx, c) },
+		func() error { return standardise(ctx, c, now) },
 		func() error { return expectReaders(ctx, c) },
 		func() error { return recordUsage(ctx, c, now) }, // After the labels, by which its reads are judged.
 		func() error { return overstep(ctx, c) },

@@ -13,6 +13,7 @@ export const paths = {
   incident: (id: string): string => `/incidents/${encodeURIComponent(id)}`,
   cleanUps: (dataset: string): string => withQuery("/clean-up/plans", { dataset }),
   owner: (id: string): string => `/owners/${encodeURIComponent(id)}`,
+  term: (id: string): string => `/glossary/${encodeURIComponent(id)}`,
   task: (id: string): string => `/tasks/${encodeURIComponent(id)}`,
   account: "/account",
   newSource: "/sources/new",

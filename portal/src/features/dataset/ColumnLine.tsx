@@ -1,5 +1,15 @@
 import { ActionIcon, Anchor, Badge, Group, Stack, Table, Text } from "@mantine/core";
-import { ChevronDown, ChevronRight, KeyRound, type LucideIcon, Pencil, ShieldPlus, Waypoints, Zap } from "lucide-react";
+import {
+  BookPlus,
+  ChevronDown,
+  ChevronRight,
+  KeyRound,
+  type LucideIcon,
+  Pencil,
+  ShieldPlus,
+  Waypoints,
+  Zap,
+} from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link } from "react-router";
 
@@ -12,6 +22,7 @@ import classes from "./Dataset.module.css";
 import { DescriptionEditor } from "./Description";
 import { EditButton, useEditing } from "./editing";
 import { LabelEditor, Labels } from "./Labels";
+import { TermEditor, Terms } from "./Terms";
 
 const messages = defineMessages({
   en: {
@@ -23,6 +34,7 @@ const messages = defineMessages({
     fields: (name: string) => `Fields of ${name}`,
     describe: (name: string) => `Describe ${name}`,
     label: (name: string) => `Label ${name}`,
+    term: (name: string) => `Link ${name} to a term`,
     lineage: (name: string) => `Lineage of ${name}`,
     impact: (name: string) => `Impact of changing ${name}`,
   },
@@ -35,6 +47,7 @@ const messages = defineMessages({
     fields: (name) => `${name} 的子字段`,
     describe: (name) => `编辑 ${name} 的描述`,
     label: (name) => `为 ${name} 添加分类`,
+    term: (name) => `为 ${name} 关联术语`,
     lineage: (name) => `${name} 的血缘`,
     impact: (name) => `变更 ${name} 的影响`,
   },
@@ -61,8 +74,9 @@ export function ColumnLine({ facts, row, chosen, folded, onFold, onEdit }: Colum
   const m = useMessages(messages);
   const describing = useEditing("EDIT", facts.id);
   const labelling = useEditing("GOVERN", facts.id);
+  const linking = useEditing("EDIT", facts.id);
   const { path, column } = row;
-  const edited = describing.opened || labelling.opened;
+  const edited = describing.opened || labelling.opened || linking.opened;
   useEffect(() => (edited ? onEdit(path) : undefined), [edited, onEdit, path]);
   const target = { dataset: facts.id, column: path };
   const keys = facts.keys.filter(({ columns }) => columns.includes(path));
@@ -114,6 +128,8 @@ export function ColumnLine({ facts, row, chosen, folded, onFold, onEdit }: Colum
           {keys.map((key, index) => key.kind === "FOREIGN" && <Reference key={index} foreign={key} column={path} />)}
           {column && column.labels.length > 0 && <Labels target={target} labels={column.labels} />}
           {labelling.opened && <LabelEditor target={target} onClose={labelling.close} />}
+          {column && column.terms.length > 0 && <Terms target={target} column={column} editable={linking.allowed} />}
+          {linking.opened && <TermEditor target={target} onClose={linking.close} />}
         </Stack>
       </Table.Td>
       <Table.Td>
@@ -121,6 +137,7 @@ export function ColumnLine({ facts, row, chosen, folded, onFold, onEdit }: Colum
           <Group gap={3} wrap="nowrap">
             <EditButton icon={Pencil} label={m.describe(path)} editing={describing} />
             <EditButton icon={ShieldPlus} label={m.label(path)} editing={labelling} />
+            <EditButton icon={BookPlus} label={m.term(path)} editing={linking} />
             <IconLink icon={Waypoints} label={m.lineage(path)} to={paths.lineage(facts.id, path)} />
             <IconLink icon={Zap} label={m.impact(path)} to={paths.impact(facts.id, path)} />
           </Group>

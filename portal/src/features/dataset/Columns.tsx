@@ -116,7 +116,7 @@ export function ColumnsPanel({ facts, columns }: ColumnsPanelProps): ReactNode {
                 </Table.Th>
                 <Table.Th w="19%">{m.type}</Table.Th>
                 <Table.Th>{m.description}</Table.Th>
-                <Table.Th w={124}>
+                <Table.Th w={149}>
                   <VisuallyHidden>{m.actions}</VisuallyHidden>
                 </Table.Th>
               </Table.Tr>

@@ -4,7 +4,15 @@ import { type ColumnRow, columnRows, visibleRows } from "./columnTree";
 
 function rowsOf(types: Record<string, string | null>): ColumnRow[] {
   return columnRows(
-    Object.entries(types).map(([name, type]) => ({ name, type, description: null, partitionKey: false, labels: [] })),
+    Object.entries(types).map(([name, type]) => ({
+      name,
+      type,
+      description: null,
+      partitionKey: false,
+      labels: [],
+      terms: [],
+      standardField: null,
+    })),
   );
 }
 

@@ -11,6 +11,7 @@ import { Failure } from "@/ui/Failure";
 import { Loading } from "@/ui/Loaded";
 import { Page, Panel } from "@/ui/Page";
 import { Rows } from "@/ui/Rows";
+import { textOf } from "@/ui/textOf";
 
 import { addresses } from "./addresses";
 import { BackTo } from "./Parts";
@@ -52,16 +53,6 @@ const messages = defineMessages({
 });
 
 const maxBytes = 12 << 20;
-
-/** Decodes by the byte order mark, as UTF-8 without one. */
-function textOf(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error ?? new Error(file.name));
-    reader.readAsText(file);
-  });
-}
 
 export default function ImportPage(): ReactNode {
   const m = useMessages(messages);
