@@ -92,7 +92,7 @@ func TestStandardsFromAFileToTheOwnerAndThePullRequest(t *testing.T) {
 	assert.Equal(t, 1, s.cli("standards", "check", "ads.ads_board").status)
 
 	s.submitSQL("board", "CREATE TABLE ads.ads_board COMMENT 'Buyers' AS SELECT customer_id, 1 AS seen FROM dwd.orders")
-	assert.Contains(t, s.mustCLI("standards", "check", "--format", "json"), `"violations": []`)
+	assert.Contains(t, s.mustCLI("standards", "check", "--format", "json"), `"violations":[]`)
 }
 
 // checkBeforeItExists holds a script that breaks nothing to the standards, in each format.
@@ -108,7 +108,7 @@ func (s *server) checkBeforeItExists(path string) {
 	assert.Contains(t, text.stdout, "1 safe; standards: 1 error, 2 warnings.")
 	assert.Equal(t, 0, check("--fail-on", "never").status)
 	assert.Regexp(t, "(?s)^## Headwater: safe, and against the standards.*### Standards.*board.sql:2` \\*\\*error\\*\\*", check("--format", "markdown").stdout)
-	assert.Contains(t, check("--format", "json").stdout, `"kind": "FORBIDDEN_READ"`)
+	assert.Contains(t, check("--format", "json").stdout, `"kind":"FORBIDDEN_READ"`)
 
 	type result struct {
 		RuleID, Level string
