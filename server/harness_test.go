@@ -157,9 +157,9 @@ func newAPI(t testing.TB) api {
 	addQuality(&a.config.Services, db)
 	addMaturity(&a.config.Services, db)
 	addMasking(t, &a.config.Services, db)
-	addQualityRules(&a.config.Services, db)
 	a.addChanges(t)
 	addStandards(&a.config.Services, db)
+	addQualityRules(&a.config.Services, db)
 	return a.with(func(*server.Config) {})
 }
 

@@ -15,6 +15,6 @@ func addQualityRules(services *resolvers.Services, db *postgres.DB) {
 	services.Reads.QualityRuns = store
 	services.QualityRules = rules.New(rules.Config{
 		Limits: rules.DefaultLimits(), Store: store, Catalog: services.Reads.Catalog, Auth: services.Auth, Masking: services.Masking,
-		Connections: services.Connections, Logger: slog.Default(),
+		Connections: services.Connections, Standards: services.Standards, Logger: slog.Default(),
 	})
 }

@@ -42,7 +42,7 @@ func (s *stores) wireQualityRules(services *resolvers.Services, settings *serveS
 	services.Reads.QualityRuns = store
 	services.QualityRules = rules.New(rules.Config{
 		Limits: settings.quality.Limits, Store: store, Catalog: services.Reads.Catalog, Auth: services.Auth, Masking: services.Masking,
-		Connections: services.Connections, Logger: log,
+		Connections: services.Connections, Standards: services.Standards, Logger: log,
 		Engines: map[connection.Engine]scan.Dial{connection.Postgres: pgscan.Dial, connection.MySQL: mysqlscan.Dial, connection.Hive: hivescan.Dial},
 	})
 }

@@ -32,7 +32,6 @@ type Stores struct {
 type StandardsStore interface {
 	standards.Reader
 
-	FieldLinks(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]standards.FieldLink, error)
 	Reads(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]standards.Read, error)
 	OwnershipRules(context.Context, catalog.Tenant) ([]ownership.Rule, error)
 }

@@ -19,15 +19,16 @@ var checkTool = tool{
 		"It runs and stores nothing. The verdict is SAFE, BREAKING or CANNOT_TELL: never call the last safe.",
 	rules: map[string]rule{
 		"source": notEmpty, "sql": notEmpty, "dialect": oneOf(client.AllSQLDialect...),
-		"list": oneOf(listFindings, listChanges, listExposures), "limit": upTo(maxLimit, 15),
+		"list": oneOf(listFindings, listChanges, listExposures, listViolations), "limit": upTo(maxLimit, 15),
 	},
 }
 
 // The lists of a check.
 const (
-	listFindings  = "findings"
-	listChanges   = "changes"
-	listExposures = "exposures"
+	listFindings   = "findings"
+	listChanges    = "changes"
+	listExposures  = "exposures"
+	listViolations = "violations"
 )
 
 // unnamedFile is what answers call SQL that is no task's.
@@ -57,6 +58,7 @@ type checkAnswer struct {
 	Changes       []change  `json:"changes,omitempty" jsonschema:"The worst first."`
 	Findings      []finding `json:"findings,omitempty" jsonschema:"Why changes are not safe, the breaking ones first."`
 	Exposures     []string  `json:"exposures,omitempty" jsonschema:"Sensitive data that would be copied somewhere new. They do not bear on the verdict."`
+	Violations    []string  `json:"violations,omitempty" jsonschema:"Of the warehouse's standards. They do not bear on the verdict, but an ERROR fails a pull request."`
 	page
 }
 
@@ -101,15 +103,21 @@ func (t tools) check(ctx context.Context, in checkArguments) (*checkAnswer, erro
 	}
 	changes := lo.Map(preview.Changes, changeOf)
 	exposures := lo.Map(preview.Exposures, func(e client.ProposedExposure, _ int) string { return clip(e.Message, paragraphBytes) })
+	violations := lo.Map(preview.Violations, func(v client.ProposedViolation, _ int) string {
+		return clip(fmt.Sprintf("%s: %s: %s", v.Severity, v.Table.Name, v.Message), paragraphBytes)
+	})
 	switch in.List {
 	case listChanges:
 		answer.Changes, answer.Next, err = fromWhole(answer, changes, in.paging)
 	case listExposures:
 		answer.Exposures, answer.Next, err = fromWhole(answer, exposures, in.paging)
+	case listViolations:
+		answer.Violations, answer.Next, err = fromWhole(answer, violations, in.paging)
 	default:
 		if in.Cursor == "" {
 			answer.Changes = aside(&answer.page, changes, len(changes), listChanges, `list: "changes" has all`)
 			answer.Exposures = aside(&answer.page, exposures, len(exposures), listExposures, `list: "exposures" has all`)
+			answer.Violations = aside(&answer.page, violations, len(violations), listViolations, `list: "violations" has all`)
 		}
 		answer.Findings, answer.Next, err = fromWhole(answer, findings, in.paging)
 	}

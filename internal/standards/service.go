@@ -12,12 +12,13 @@ import (
 	"github.com/headwater-catalog/headwater/internal/standards/glossary"
 )
 
-// Reader reads what a Judge is made from, and what a file names.
+// Reader reads standards, and what they refer to.
 type Reader interface {
 	// Standards returns none for a tenant that has never had any.
 	Standards(context.Context, catalog.Tenant) (Standards, error)
 	AllSources(context.Context, catalog.Tenant) ([]catalog.Source, error)
 	Terms(context.Context, catalog.Tenant, []catalog.TermID) (map[catalog.TermID]glossary.Term, error)
+	FieldLinks(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]FieldLink, error)
 }
 
 // Store keeps standards, and what checks find.
@@ -65,6 +66,19 @@ func ReadJudge(ctx context.Context, r Reader, tenant catalog.Tenant) (*Judge, er
 	}
 	sources, err := r.AllSources(ctx, tenant)
 	return NewJudge(all, sources), err
+}
+
+// FieldColumns returns those of a dataset's columns that are standard fields now.
+func (s *Service) FieldColumns(ctx context.Context, tenant catalog.Tenant, dataset catalog.Dataset, columns []string) ([]FieldColumn, error) {
+	judge, err := ReadJudge(ctx, s.store, tenant)
+	if err != nil {
+		return nil, err
+	}
+	links, err := s.store.FieldLinks(ctx, tenant, []catalog.DatasetID{dataset.ID})
+	subject := judge.Subject(dataset.SourceID, dataset.Name)
+	subject.Columns = lo.Map(columns, func(name string, _ int) Column { return Column{Name: name} })
+	subject.Link(links[dataset.ID])
+	return judge.Judge(&subject).Fields, err
 }
 
 // SetLayer creates or replaces a layer. Its position is from 1; without one it keeps its place, or comes last.

@@ -14,6 +14,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
+	"github.com/headwater-catalog/headwater/internal/standards"
 )
 
 // Config is what a service stands on. All of it is required.
@@ -25,6 +26,7 @@ type Config struct {
 	Auth        *auth.Service
 	Masking     *masking.Service
 	Connections *connection.Service
+	Standards   *standards.Service
 	Engines     map[connection.Engine]scan.Dial
 	Logger      *slog.Logger
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
+	"github.com/headwater-catalog/headwater/internal/standards"
 )
 
 // Evidence that a profile must have.
@@ -31,7 +32,7 @@ type Suggestion struct {
 	Reason string
 }
 
-// Suggest returns what a dataset's keys and its profile speak for, and its rules do not cover.
+// Suggest returns what a dataset's keys, its standard fields and its profile speak for, and its rules do not cover.
 func (s *Service) Suggest(ctx context.Context, id catalog.DatasetID) ([]Suggestion, error) {
 	on, err := s.subject(ctx, id)
 	if err != nil {
@@ -49,8 +50,12 @@ func (s *Service) Suggest(ctx context.Context, id catalog.DatasetID) ([]Suggesti
 	if err != nil {
 		return nil, err
 	}
+	fields, err := s.with.Standards.FieldColumns(ctx, tenantOf(ctx), on.Dataset, on.columns)
+	if err != nil {
+		return nil, err
+	}
 	var all []Suggestion
-	for _, candidate := range append(suggestFromKeys(details[on.ID].Keys), suggestFromProfile(profile)...) {
+	for _, candidate := range slices.Concat(suggestFromKeys(details[on.ID].Keys), suggestFromFields(fields), suggestFromProfile(profile)) {
 		switch candidate.Definition, err = s.resolve(ctx, on, candidate.Definition); catalog.CodeOf(err) {
 		case catalog.CodeNotFound, catalog.CodeInvalid, catalog.CodeLimitExceeded: // It names what the catalog lacks.
 		default:
@@ -105,6 +110,14 @@ func suggestFromKeys(keys []collectors.Key) (all []Suggestion) {
 		}
 	}
 	return all
+}
+
+// suggestFromFields is how a standard's allowed values come to be checked, as the catalog cannot see any.
+func suggestFromFields(columns []standards.FieldColumn) []Suggestion {
+	return lo.FilterMap(columns, func(c standards.FieldColumn, _ int) (Suggestion, bool) {
+		spec := scan.Spec{Values: slices.Clone(c.Field.Values)}
+		return suggest(quality.AcceptedValues, []string{c.Column}, spec, "the standard field %s", c.Field.Name), len(spec.Values) > 0
+	})
 }
 
 func suggestFromProfile(p *Profile) []Suggestion {

@@ -65,7 +65,7 @@ export function Violations({ filter }: { filter: ViolationFilter }): ReactNode {
           items.length === 0 ? (
             <Empty icon={ListChecks} title={m.none} hint={m.noneHint} />
           ) : (
-            <Rows columns={[[w.dataset, "22%"], [m.violation], [w.owner, "15%"], [m.since, 130], [w.actions, 110]]}>
+            <Rows columns={[[w.dataset, "22%"], [m.violation], [w.owner, "15%"], [m.since, 150], [w.actions, 110]]}>
               {items.map((violation) => (
                 <Violation key={violation.id} violation={violation} />
               ))}

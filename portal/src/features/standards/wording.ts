@@ -42,10 +42,10 @@ export const wording = defineMessages({
     counts: (errors: number, warnings: number) => `${counted(errors, "error")}, ${counted(warnings, "warning")}`,
     severity: { ERROR: "Error", WARNING: "Warning" },
     requirement: {
-      OWNER: "An owner",
-      DESCRIPTION: "A description",
+      OWNER: "Owner",
+      DESCRIPTION: "Description",
       COLUMN_DESCRIPTIONS: "Column descriptions",
-      CLASSIFICATION: "A classification",
+      CLASSIFICATION: "Classification",
     },
     kind: {
       TABLE_NAME: "Table name",
