@@ -2,7 +2,8 @@
 //
 // The scripts under warehouse/ are MySQL and those under lake/ are Hive. The files under events/ are OpenLineage events
 // for the part that runs from Kafka through the lake to dashboards. All can also be loaded with `headwater ingest`. Each
-// folder of earlier/ has scripts of the warehouse as they were from that day. Sizes and usage are made up from the date.
+// folder of earlier/ has scripts of the warehouse as they were from that day. Sizes, usage and the results of its
+// tests are made up from the date.
 // The scripts under crm/ make a small PostgreSQL database, in which the demo really previews, grants and cleans up.
 package examples
 
@@ -32,7 +33,7 @@ const (
 )
 
 // Load stores the demo through the public API, as it is at now. Loading it again changes nothing, but that a later now
-// adds the usage and the partitions of the time in between.
+// adds the usage, the partitions and the results of the time in between.
 func Load(ctx context.Context, c *client.Client, now time.Time) error {
 	now = now.UTC().Truncate(time.Second)
 	for _, step := range []func() error{
@@ -46,6 +47,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return overstep(ctx, c) },
 		func() error { return addAccounts(ctx, c) },
 		func() error { return runQualityRules(ctx, c) },
+		func() error { return reportTests(ctx, c, now) },
 		func() error { return appraise(ctx, c) },
 		func() error { return cleanUp(ctx, c, now) },
 	} {
