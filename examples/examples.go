@@ -49,6 +49,7 @@ func Load(ctx context.Context, c *client.Client, now time.Time) error {
 		func() error { return runQualityRules(ctx, c) },
 		func() error { return reportTests(ctx, c, now) },
 		func() error { return appraise(ctx, c) },
+		func() error { return attest(ctx, c) },
 		func() error { return cleanUp(ctx, c, now) },
 	} {
 		if err := step(); err != nil {

@@ -66,6 +66,7 @@ func newRootCommand() *cobra.Command {
 		newCleanUpCommand(),
 		newGlossaryCommand(),
 		newStandardsCommand(),
+		newMaturityCommand(),
 		newDeadLettersCommand(),
 		newVerifyCommand(),
 		newReindexCommand(),

@@ -14,7 +14,7 @@ import (
 
 // Limits on a framework.
 const (
-	MaxFileBytes = 512 << 10
+	MaxFileBytes = 1 << 20
 	MaxLevels    = 10
 	MaxControls  = 500
 
