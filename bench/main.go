@@ -32,7 +32,7 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "standards", "audit", "changes"}
+	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "maturity", "standards", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
@@ -81,6 +81,11 @@ func (s settings) run() error {
 			return fmt.Errorf("audit: %w", err)
 		}
 	}
+	if slices.Contains(s.parts, "maturity") {
+		if err := measureMaturity(ctx, s.warehouse.Size); err != nil {
+			return fmt.Errorf("maturity: %w", err)
+		}
+	}
 	if slices.Contains(s.parts, "value") {
 		if err := measureValue(ctx, s.warehouse.Size); err != nil {
 			return fmt.Errorf("value: %w", err)
@@ -96,7 +101,7 @@ func (s settings) run() error {
 			return fmt.Errorf("changes: %w", err)
 		}
 	}
-	if len(lo.Without(s.parts, "audit", "value", "standards", "changes")) == 0 {
+	if len(lo.Without(s.parts, "audit", "value", "maturity", "standards", "changes")) == 0 {
 		return nil
 	}
 	for _, name := range s.profiles {

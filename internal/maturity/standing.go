@@ -46,7 +46,7 @@ func (s *Service) Shortfall(
 		return nil, 0, err
 	}
 	if m == nil {
-		return nil, 0, catalog.NotFound("there is no measure named %.80q", name)
+		return nil, 0, catalog.NotFound("there is no measure named %.80q: give a control's measure, such as owned, and not its key", name)
 	}
 	if !m.OpenTo(caller.Permissions) {
 		return nil, 0, s.denier.Deny(ctx, "maturityShortfall", "needs the permission %s for the measure %q", *m.Needs, m.Name)

@@ -77,10 +77,10 @@ var (
 
 var all = []*Measure{
 	datasets.with("owned", Owned, "A steward or a rule gave it an owner, who has not left"),
-	datasets.with("owner-reachable", Reachable, "Such an owner has an email address"),
-	important.with("important-business-owner", HasBusinessOwner, "It has such an owner in the role BUSINESS"),
+	datasets.with("owner-reachable", Reachable, "It is owned, by somebody with an email address"),
+	important.with("important-business-owner", HasBusinessOwner, "It is owned, by somebody in the role BUSINESS"),
 	sensitive.with("sensitive-owned", Owned, "A steward or a rule gave it an owner, who has not left"),
-	sensitive.with("sensitive-steward", HasSteward, "It has such an owner in the role STEWARD"),
+	sensitive.with("sensitive-steward", HasSteward, "It is owned, by somebody in the role STEWARD"),
 
 	datasets.with("reported", Present, "A source or an engine has reported it, and not only lineage"),
 	stored.with("schema-known", HasSchema, "Its columns are known"),
