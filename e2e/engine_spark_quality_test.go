@@ -80,5 +80,5 @@ func TestEngineSparkJudgesAsPostgreSQLDoes(t *testing.T) {
 	lake.execute("ALTER TABLE orders DROP PARTITION (placed = '"+lo.Must(firstCell(t.Context(), lake.client, "SELECT max(placed) FROM orders"))+"')", bad)
 	assert.Subset(t, judge(1, 1), []string{"FAIL newest_total: 1 of 2 rows has a value out of range", "PASS newest_code: 0 of 2 rows have a null"})
 	assert.Equal(t, s.mustCLI("quality", "rows", inShop+"orders", "newest_total"), s.mustCLI("quality", "rows", inLake+"orders", "newest_total"))
-	assert.Regexp(t, `status +varchar\(10\) +0 +3 `, s.mustCLI("quality", "profile", inLake+"orders"))
+	assert.Regexp(t, `status +varchar +0 +3 `, s.mustCLI("quality", "profile", inLake+"orders"))
 }

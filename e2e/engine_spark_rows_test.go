@@ -106,7 +106,6 @@ func TestEngineSparkIsReachedInEveryWay(t *testing.T) {
 		_, err := hivesource.Open(t.Context(), "hive2://"+url)
 		require.ErrorContains(t, err, want, url)
 		assert.NotContains(t, err.Error(), spark.Password)
-		t.Log(err)
 	}
 }
 

@@ -13,6 +13,7 @@ func newQualityCommand() *cobra.Command {
 		newAdoptCommand(),
 		newIncidentsCommand(),
 		newAcknowledgeIncidentCommand(),
-		newQualityReportCommand(), newQualityImportCommand(),
+		newQualityReportCommand(),
+		newQualityImportCommand(),
 	)
 }
