@@ -55,7 +55,7 @@ func (s sampler) Sample(ctx context.Context, table, columns []string, value func
 		}
 		return nil
 	})
-	if refusal, refused := errors.AsType[*hivesource.Refusal](err); refused {
+	if refusal, refused := errors.AsType[*hivesource.RefusalError](err); refused {
 		return &collectors.TableError{Code: refusal.Code, Reason: sampleReasons[refusal.Reason]}
 	}
 	if errors.Is(err, hivesource.ErrVariable) {

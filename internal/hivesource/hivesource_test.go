@@ -124,11 +124,11 @@ func TestCellsAreWrittenAsByPostgreSQL(t *testing.T) {
 
 func TestRefusalsKeepOnlyACode(t *testing.T) {
 	const spark = "org.apache.hive.service.cli.HiveSQLException: Error running query: "
-	assert.Equal(t, &Refusal{"UNRESOLVED_COLUMN.WITH_SUGGESTION", Missing}, newRefusal("42703", 0, spark+"[UNRESOLVED_COLUMN.WITH_SUGGESTION] a"))
-	assert.Equal(t, &Refusal{Code: "22018"}, newRefusal("22018", 0, spark+"The value '[SECRET]' is wrong"))
-	assert.Equal(t, &Refusal{Code: "ERROR"}, newRefusal("secret", 0, "secret"))
-	assert.Equal(t, &Refusal{"10001", Missing}, newRefusal("42S02", 10001, "Error while compiling statement: FAILED: SemanticException"))
-	assert.Equal(t, &Refusal{"40000", Denied}, newRefusal("42000", 40000, "FAILED: HiveAccessControlException Permission denied: user [ann]"))
+	assert.Equal(t, &RefusalError{"UNRESOLVED_COLUMN.WITH_SUGGESTION", Missing}, newRefusal("42703", 0, spark+"[UNRESOLVED_COLUMN.WITH_SUGGESTION] a"))
+	assert.Equal(t, &RefusalError{Code: "22018"}, newRefusal("22018", 0, spark+"The value '[SECRET]' is wrong"))
+	assert.Equal(t, &RefusalError{Code: "ERROR"}, newRefusal("secret", 0, "secret"))
+	assert.Equal(t, &RefusalError{"10001", Missing}, newRefusal("42S02", 10001, "Error while compiling statement: FAILED: SemanticException"))
+	assert.Equal(t, &RefusalError{"40000", Denied}, newRefusal("42000", 40000, "FAILED: HiveAccessControlException Permission denied: user [ann]"))
 }
 
 func TestAnAnswerIsBoundedAcrossFrames(t *testing.T) {

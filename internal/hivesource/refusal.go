@@ -23,14 +23,14 @@ const (
 	TooSlow              // The server's time limit ran out.
 )
 
-// Refusal is a statement that the server turned down, or that failed there. It leaves out the server's own message,
+// RefusalError is a statement that the server turned down, or that failed there. It leaves out the server's own message,
 // which may quote a value.
-type Refusal struct {
+type RefusalError struct {
 	Code   string // Spark's name for the error, else Hive's number, else the SQLSTATE.
 	Reason Reason
 }
 
-func (r *Refusal) Error() string { return "the server refused with the code " + r.Code }
+func (r *RefusalError) Error() string { return "the server refused with the code " + r.Code }
 
 var (
 	// sparkCondition is anchored, so that it cannot match within a value.
@@ -54,8 +54,8 @@ func refusalOf(status *tcli.Status) error {
 	return newRefusal(status.SqlState, status.ErrorCode, status.ErrorMessage)
 }
 
-func newRefusal(state string, number int32, message string) *Refusal {
-	r := &Refusal{Code: cmp.Or(sqlState.FindString(state), "ERROR")}
+func newRefusal(state string, number int32, message string) *RefusalError {
+	r := &RefusalError{Code: cmp.Or(sqlState.FindString(state), "ERROR")}
 	if match := sparkCondition.FindStringSubmatch(message); match != nil {
 		r.Code = match[1]
 	} else if number != 0 {

@@ -27,7 +27,7 @@ const maxPause = 500 * time.Millisecond
 // quotes, even with its own environment. [Literal] never writes it.
 var ErrVariable = errors.New("the SQL or a name in it has ${, which Hive and Spark take for a variable")
 
-// Exec runs a statement to its end. The server's refusal is a [*Refusal].
+// Exec runs a statement to its end. The server's refusal is a [*RefusalError].
 //
 // When ctx ends, the statement is cancelled. The server is also given ctx's deadline, so that a statement does not
 // outlast a client that died.
@@ -128,9 +128,9 @@ func (c *Client) await(ctx context.Context, operation *tcli.Operation) error {
 		case tcli.State_ERROR:
 			return newRefusal(progress.SqlState, progress.ErrorCode, progress.ErrorMessage)
 		case tcli.State_TIMED_OUT:
-			return &Refusal{Code: progress.State.String(), Reason: TooSlow}
+			return &RefusalError{Code: progress.State.String(), Reason: TooSlow}
 		default:
-			return &Refusal{Code: progress.State.String()}
+			return &RefusalError{Code: progress.State.String()}
 		}
 		select {
 		case <-ctx.Done():

@@ -33,7 +33,7 @@ func (s session) Partitions(ctx context.Context, table connection.Table) ([]scan
 		all.add(string(cells[0]))
 		return nil
 	})
-	if refusal, refused := errors.AsType[*hivesource.Refusal](err); refused && refusal.Reason == hivesource.Unpartitioned {
+	if refusal, refused := errors.AsType[*hivesource.RefusalError](err); refused && refusal.Reason == hivesource.Unpartitioned {
 		return nil, nil
 	}
 	return all.newestFirst(s.Table(table)), err

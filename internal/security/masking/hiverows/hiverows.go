@@ -104,13 +104,13 @@ func (session) Drop(context.Context, masking.Target) (bool, error) { return fals
 type refusedError struct {
 	error
 
-	refusal *hivesource.Refusal
+	refusal *hivesource.RefusalError
 }
 
 func (e refusedError) Unwrap() []error { return []error{e.error, e.refusal} }
 
 func clean(err error) error {
-	refusal, refused := errors.AsType[*hivesource.Refusal](err)
+	refusal, refused := errors.AsType[*hivesource.RefusalError](err)
 	switch {
 	case err == nil || masking.IsExplained(err):
 		return err
