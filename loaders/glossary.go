@@ -123,6 +123,11 @@ func columnPage[K comparable, T any](
 	pages func(context.Context, catalog.Tenant, []K, standards.ColumnPosition, int) (map[K][]standards.ColumnPosition, error),
 	counts reader[K, int], first int, after *string,
 ) (*DatasetColumnConnection, error) {
+	count := func(ctx context.Context) (int, error) { return stored(ctx, m, "column count", counts) }
+	if first == 0 && after == nil { // Lists ask for just the count, and are spared a sort of all the columns.
+		total, err := count(ctx)
+		return &DatasetColumnConnection{page: page.Page[*Column]{HasNext: total > 0, Total: total}}, err
+	}
 	found, err := pagedList[K, T, standards.ColumnPosition, standards.ColumnPosition, *Column]{
 		name: "columns",
 		rows: func(c *cohort[K, T], window page.Window[standards.ColumnPosition]) (map[K][]standards.ColumnPosition, error) {
@@ -130,7 +135,7 @@ func columnPage[K comparable, T any](
 		},
 		position: func(p standards.ColumnPosition) standards.ColumnPosition { return p },
 		load:     m.cohort.columnsAt,
-		count:    func(ctx context.Context) (int, error) { return stored(ctx, m, "column count", counts) },
+		count:    count,
 	}.open(ctx, m, first, after)
 	if err == nil {
 		found.page = withoutGone(found.page)

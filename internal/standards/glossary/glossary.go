@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
@@ -35,10 +36,12 @@ type Term struct {
 	StewardID  catalog.OwnerID // Zero for none.
 }
 
-// Key returns the form in which two names of one term are equal.
-func Key(name string) string { return strings.ToLower(tidy(name)) }
+// Key returns the form in which two names of one term are equal, whatever their letter case, width and spaces.
+func Key(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+}
 
-// tidy keeps an accent that was typed in another way from making a second term.
+// tidy keeps an accent that was typed in another way from counting as a change.
 func tidy(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
 
 // Link says that a column holds what a term means.
@@ -131,6 +134,8 @@ func (c Change) applyTo(t Term) (Term, error) {
 	switch {
 	case strings.ContainsAny(t.Name, "\r\n"):
 		return t, catalog.Invalid("a term's name is one line, and %.80q is not", t.Name)
+	case t.Name != "" && !strings.ContainsFunc(t.Name, isLetterOrDigit):
+		return t, catalog.Invalid("a term's name has a letter or a digit, and %.80q has none", t.Name)
 	case len(t.Definition) > MaxDefinitionBytes:
 		return t, catalog.LimitExceeded("the definition of %.80q has %d bytes, more than the limit of %d", t.Name, len(t.Definition), MaxDefinitionBytes)
 	case len(t.Synonyms) > MaxSynonyms:
@@ -144,8 +149,10 @@ func (c Change) applyTo(t Term) (Term, error) {
 			return t, err
 		}
 	}
-	return t, cmp.Or(catalog.CheckName("a term's name", t.Name), catalog.CheckStorable("a definition", t.Definition))
+	return t, cmp.Or(catalog.CheckName("a term's name", t.Name), catalog.CheckName("a term's name", Key(t.Name)), catalog.CheckStorable("a definition", t.Definition))
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (t Term) equal(other Term) bool {
 	return t.Name == other.Name && t.Definition == other.Definition && slices.Equal(t.Synonyms, other.Synonyms) &&
