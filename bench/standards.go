@@ -81,14 +81,14 @@ func measureChecks(ctx context.Context, server string, size int) (standardsTimes
 		return err
 	})
 
-	var scans, firsts, agains latencies
+	var scans, firsts, repeats latencies
 	heap := watchHeap()
 	for range standardsRounds {
 		b.execute(ctx, `TRUNCATE dataset_standings, field_columns, violations`)
 		scans = append(scans, b.time(func() error { return bareScan(ctx, db, "datasets", "schemas", "edges", "ownerships", "labels") }))
 		firsts = append(firsts, b.time(func() error { return store.Check(ctx, tenant) }))
 		b.execute(ctx, `VACUUM ANALYZE dataset_standings, field_columns, violations`)
-		agains = append(agains, b.time(func() error { return store.Check(ctx, tenant) }))
+		repeats = append(repeats, b.time(func() error { return store.Check(ctx, tenant) }))
 	}
 	live, found, kinds := heap(), 0, 0
 	listing := b.time(func() error {
@@ -105,7 +105,7 @@ func measureChecks(ctx context.Context, server string, size int) (standardsTimes
 		return standardsTimes{}, b.err
 	}
 
-	times := standardsTimes{scans.percentile(50), firsts.percentile(50), agains.percentile(50)}
+	times := standardsTimes{scans.percentile(50), firsts.percentile(50), repeats.percentile(50)}
 	fmt.Printf("\nStandards for %d datasets: %d violations\n", size, found)
 	printRow("Bare scan", "%.2f s", times.scan.Seconds())
 	printRow("First check", "%.2f s (%.1fx)", times.first.Seconds(), times.first.Seconds()/times.scan.Seconds())

@@ -64,11 +64,12 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 }
 
 func TestAliasesCannotBlowAFileUp(t *testing.T) {
-	bomb := "a0: &a0 [x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x]\n")
 	for i := range 40 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+		fmt.Fprintf(&bomb, "a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	for _, text := range []string{bomb, "things: &a [*a]", strings.Repeat("#", 4097)} {
+	for _, text := range []string{bomb.String(), "things: &a [*a]", strings.Repeat("#", 4097)} {
 		_, err := read(text)
 		assert.Equal(t, catalog.CodeLimitExceeded, catalog.CodeOf(err), text)
 	}
