@@ -58,7 +58,7 @@ func measureRound(ctx context.Context, server string, size int) (time.Duration, 
 	service := maturity.New(pgmaturity.New(db), nil, time.Now)
 	var scans, rounds latencies
 	for range 5 {
-		scans = append(scans, b.time(func() error { return bareScan(ctx, db) }))
+		scans = append(scans, b.time(func() error { return bareScan(ctx, db, "datasets", "edges", "ownerships", "usage_days", "dataset_values", "labels") }))
 		rounds = append(rounds, b.time(func() error { return service.Record(ctx, tenant) }))
 	}
 	var before, after runtime.MemStats
