@@ -73,11 +73,15 @@ SELECT dataset_id, watched, (use <> 'UNKNOWN')::boolean AS use_known, (use = 'UN
     (cost IS NOT NULL)::boolean AS priced, (verdict = 'ADVISED')::boolean AS advised
 FROM dataset_values WHERE tenant = @tenant AND NOT removed;
 
+-- FactReaders sums up before it follows names, as one name has many rows of usage. A dataset has a row for each name.
 -- name: FactReaders :many
-SELECT n.dataset_id, bool_or(u.user_name = '')::boolean AS anonymous FROM usage_days u
-JOIN names n ON n.tenant = u.tenant AND n.id = u.name_id
-WHERE u.tenant = @tenant AND u.day >= now() - interval '30 days' AND u.reads > 0
-GROUP BY n.dataset_id;
+SELECT n.dataset_id, reads.anonymous
+FROM (
+    SELECT u.name_id, bool_or(u.user_name = '')::boolean AS anonymous FROM usage_days u
+    WHERE u.tenant = @tenant::tenant AND u.day >= now() - interval '30 days' AND u.reads > 0
+    GROUP BY u.name_id
+) reads
+JOIN names n ON n.tenant = @tenant::tenant AND n.id = reads.name_id;
 
 -- name: FactDecided :many
 SELECT dataset_id FROM dataset_decisions WHERE tenant = @tenant AND decided_at >= now() - interval '365 days';

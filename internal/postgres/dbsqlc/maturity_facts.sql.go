@@ -627,10 +627,13 @@ func (q *Queries) FactPlanned(ctx context.Context, tenant catalog.Tenant) ([]cat
 }
 
 const factReaders = `-- name: FactReaders :many
-SELECT n.dataset_id, bool_or(u.user_name = '')::boolean AS anonymous FROM usage_days u
-JOIN names n ON n.tenant = u.tenant AND n.id = u.name_id
-WHERE u.tenant = $1 AND u.day >= now() - interval '30 days' AND u.reads > 0
-GROUP BY n.dataset_id
+SELECT n.dataset_id, reads.anonymous
+FROM (
+    SELECT u.name_id, bool_or(u.user_name = '')::boolean AS anonymous FROM usage_days u
+    WHERE u.tenant = $1::tenant AND u.day >= now() - interval '30 days' AND u.reads > 0
+    GROUP BY u.name_id
+) reads
+JOIN names n ON n.tenant = $1::tenant AND n.id = reads.name_id
 `
 
 type FactReadersRow struct {
@@ -638,6 +641,7 @@ type FactReadersRow struct {
 	Anonymous bool
 }
 
+// FactReaders sums up before it follows names, as one name has many rows of usage. A dataset has a row for each name.
 func (q *Queries) FactReaders(ctx context.Context, tenant catalog.Tenant) ([]FactReadersRow, error) {
 	rows, err := q.db.Query(ctx, factReaders, tenant)
 	if err != nil {
