@@ -73,7 +73,7 @@ func (s *Store) IncidentCount(ctx context.Context, tenant catalog.Tenant, f inci
 func (s *Store) Acknowledge(ctx context.Context, tenant catalog.Tenant, dataset catalog.DatasetID, a incident.Acknowledgement) (ids []catalog.IncidentID, err error) {
 	err = s.write(ctx, tenant, func(q *dbsqlc.Queries) error {
 		if ids, err = q.IncidentsAcknowledge(ctx, a.Author, a.Note, tenant, catalog.NameID(dataset)); err == nil && len(ids) == 0 {
-			return catalog.NotFound("%s has no open incident", dataset)
+			return catalog.NotFound("the dataset has no open incident")
 		}
 		return err
 	})
