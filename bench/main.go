@@ -32,13 +32,13 @@ type settings struct {
 func main() {
 	var s settings
 	profiles := []string{embedded, full}
-	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "export", "quality", "labels", "reorganisation", "value", "maturity", "standards", "audit", "changes"}
+	parts := []string{"datasets", "lineage", "reads", "check", "lookup", "incidents", "export", "quality", "labels", "reorganisation", "value", "maturity", "standards", "audit", "changes"}
 	pflag.IntVar(&s.warehouse.Size, "datasets", 100_000, "size of the warehouse")
 	pflag.Uint64Var(&s.warehouse.Seed, "seed", 1, "seed of the warehouse")
 	pflag.StringVar(&s.binary, "binary", "bin/headwater", "the program to measure")
 	pflag.StringVar(&s.dir, "dir", "", "keep the embedded profile's data in this folder, for later parts")
 	pflag.StringSliceVar(&s.profiles, "profiles", profiles, "profiles to measure")
-	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; lineage needs the data of datasets, and reads and check that of both")
+	pflag.StringSliceVar(&s.parts, "parts", parts, "parts to run; lineage needs the data of datasets, and reads, check and incidents that of both")
 	pflag.IntVar(&s.requests, "requests", 300, "how many reads of each kind to time")
 	pflag.IntVar(&s.rows, "rows", 5_000_000, "size of the table that quality rules check")
 	pflag.BoolVar(&s.portal, "portal", false, "measure the portal instead, on the embedded profile; data in --dir is loaded only once")
@@ -165,6 +165,11 @@ func (s settings) runParts(ctx context.Context, server *server) error {
 	if slices.Contains(s.parts, "lookup") {
 		if err := measureLookUp(ctx, server, s.warehouse); err != nil {
 			return fmt.Errorf("look up tables: %w", err)
+		}
+	}
+	if slices.Contains(s.parts, "incidents") && server.profile.name == embedded {
+		if err := measureIncidents(ctx, server, s.warehouse); err != nil {
+			return fmt.Errorf("incidents: %w", err)
 		}
 	}
 	if slices.Contains(s.parts, "export") {
