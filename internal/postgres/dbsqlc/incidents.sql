@@ -68,9 +68,9 @@ JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE i.tenant = @tenant::tenant AND (i.opened_at, i.id) < (@after_at::timestamptz, @after_id::incident_id)
     AND coalesce((i.closed_at IS NULL) = sqlc.narg(open)::boolean, true)
-    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
-    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
-    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])))
+    AND CASE cardinality(@datasets::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY (@datasets::dataset_id[]) END
+    AND CASE cardinality(@sources::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY (@sources::source_id[]) END
+    AND CASE cardinality(@owners::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])) END
 ORDER BY i.opened_at DESC, i.id DESC
 LIMIT @row_limit;
 
@@ -85,9 +85,9 @@ FROM incidents i
 JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE i.tenant = @tenant::tenant
-    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
-    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
-    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])));
+    AND CASE cardinality(@datasets::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY (@datasets::dataset_id[]) END
+    AND CASE cardinality(@sources::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY (@sources::source_id[]) END
+    AND CASE cardinality(@owners::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])) END;
 
 -- name: IncidentsAcknowledge :many
 UPDATE incidents i SET acknowledged_by = @author, acknowledged_at = now(), note = @note

@@ -78,9 +78,9 @@ JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE i.tenant = $1::tenant AND (i.opened_at, i.id) < ($2::timestamptz, $3::incident_id)
     AND coalesce((i.closed_at IS NULL) = $4::boolean, true)
-    AND (cardinality($5::dataset_id[]) = 0 OR d.id = ANY ($5::dataset_id[]))
-    AND (cardinality($6::source_id[]) = 0 OR d.source_id = ANY ($6::source_id[]))
-    AND (cardinality($7::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($1::tenant, $7::owner_id[])))
+    AND CASE cardinality($5::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($5::dataset_id[]) END
+    AND CASE cardinality($6::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($6::source_id[]) END
+    AND CASE cardinality($7::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($1::tenant, $7::owner_id[])) END
 ORDER BY i.opened_at DESC, i.id DESC
 LIMIT $8
 `
@@ -140,9 +140,9 @@ FROM incidents i
 JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE i.tenant = $3::tenant
-    AND (cardinality($4::dataset_id[]) = 0 OR d.id = ANY ($4::dataset_id[]))
-    AND (cardinality($5::source_id[]) = 0 OR d.source_id = ANY ($5::source_id[]))
-    AND (cardinality($6::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($3::tenant, $6::owner_id[])))
+    AND CASE cardinality($4::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($4::dataset_id[]) END
+    AND CASE cardinality($5::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($5::source_id[]) END
+    AND CASE cardinality($6::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($3::tenant, $6::owner_id[])) END
 `
 
 type IncidentTotalsParams struct {

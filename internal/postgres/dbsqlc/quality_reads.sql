@@ -11,18 +11,18 @@ JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
 WHERE n.tenant = @tenant::tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND r.removed_at IS NULL
 ORDER BY r.name, r.id;
 
--- An empty list passes everything.
+-- An empty list passes everything. With OR in place of CASE, a generic plan would expect next to no rows.
 -- name: QualityRulePage :many
 SELECT r.id, r.name, d.name AS dataset
 FROM quality_rules r
 JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE r.tenant = @tenant::tenant AND r.removed_at IS NULL AND (d.name, r.name, r.id) > (@after_dataset::text, @after_name::text, @after_id::quality_rule_id)
-    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
-    AND (cardinality(@dimensions::text[]) = 0 OR r.dimension = ANY (@dimensions::text[]))
-    AND (cardinality(@verdicts::text[]) = 0 OR r.verdict = ANY (@verdicts::text[]))
-    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
-    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])))
+    AND CASE cardinality(@datasets::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY (@datasets::dataset_id[]) END
+    AND CASE cardinality(@dimensions::text[]) WHEN 0 THEN true ELSE r.dimension = ANY (@dimensions::text[]) END
+    AND CASE cardinality(@verdicts::text[]) WHEN 0 THEN true ELSE r.verdict = ANY (@verdicts::text[]) END
+    AND CASE cardinality(@sources::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY (@sources::source_id[]) END
+    AND CASE cardinality(@owners::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])) END
 ORDER BY d.name, r.name, r.id
 LIMIT @row_limit;
 
@@ -32,11 +32,11 @@ FROM quality_rules r
 JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE r.tenant = @tenant::tenant AND r.removed_at IS NULL
-    AND (cardinality(@datasets::dataset_id[]) = 0 OR d.id = ANY (@datasets::dataset_id[]))
-    AND (cardinality(@dimensions::text[]) = 0 OR r.dimension = ANY (@dimensions::text[]))
-    AND (cardinality(@verdicts::text[]) = 0 OR r.verdict = ANY (@verdicts::text[]))
-    AND (cardinality(@sources::source_id[]) = 0 OR d.source_id = ANY (@sources::source_id[]))
-    AND (cardinality(@owners::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])));
+    AND CASE cardinality(@datasets::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY (@datasets::dataset_id[]) END
+    AND CASE cardinality(@dimensions::text[]) WHEN 0 THEN true ELSE r.dimension = ANY (@dimensions::text[]) END
+    AND CASE cardinality(@verdicts::text[]) WHEN 0 THEN true ELSE r.verdict = ANY (@verdicts::text[]) END
+    AND CASE cardinality(@sources::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY (@sources::source_id[]) END
+    AND CASE cardinality(@owners::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within(@tenant::tenant, @owners::owner_id[])) END;
 
 -- name: QualityResultPages :many
 SELECT x.*

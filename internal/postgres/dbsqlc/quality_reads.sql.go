@@ -101,11 +101,11 @@ FROM quality_rules r
 JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE r.tenant = $1::tenant AND r.removed_at IS NULL
-    AND (cardinality($2::dataset_id[]) = 0 OR d.id = ANY ($2::dataset_id[]))
-    AND (cardinality($3::text[]) = 0 OR r.dimension = ANY ($3::text[]))
-    AND (cardinality($4::text[]) = 0 OR r.verdict = ANY ($4::text[]))
-    AND (cardinality($5::source_id[]) = 0 OR d.source_id = ANY ($5::source_id[]))
-    AND (cardinality($6::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($1::tenant, $6::owner_id[])))
+    AND CASE cardinality($2::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($2::dataset_id[]) END
+    AND CASE cardinality($3::text[]) WHEN 0 THEN true ELSE r.dimension = ANY ($3::text[]) END
+    AND CASE cardinality($4::text[]) WHEN 0 THEN true ELSE r.verdict = ANY ($4::text[]) END
+    AND CASE cardinality($5::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($5::source_id[]) END
+    AND CASE cardinality($6::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($1::tenant, $6::owner_id[])) END
 `
 
 type QualityRuleCountParams struct {
@@ -137,11 +137,11 @@ FROM quality_rules r
 JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 WHERE r.tenant = $1::tenant AND r.removed_at IS NULL AND (d.name, r.name, r.id) > ($2::text, $3::text, $4::quality_rule_id)
-    AND (cardinality($5::dataset_id[]) = 0 OR d.id = ANY ($5::dataset_id[]))
-    AND (cardinality($6::text[]) = 0 OR r.dimension = ANY ($6::text[]))
-    AND (cardinality($7::text[]) = 0 OR r.verdict = ANY ($7::text[]))
-    AND (cardinality($8::source_id[]) = 0 OR d.source_id = ANY ($8::source_id[]))
-    AND (cardinality($9::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($1::tenant, $9::owner_id[])))
+    AND CASE cardinality($5::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($5::dataset_id[]) END
+    AND CASE cardinality($6::text[]) WHEN 0 THEN true ELSE r.dimension = ANY ($6::text[]) END
+    AND CASE cardinality($7::text[]) WHEN 0 THEN true ELSE r.verdict = ANY ($7::text[]) END
+    AND CASE cardinality($8::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($8::source_id[]) END
+    AND CASE cardinality($9::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($1::tenant, $9::owner_id[])) END
 ORDER BY d.name, r.name, r.id
 LIMIT $10
 `
@@ -165,7 +165,7 @@ type QualityRulePageRow struct {
 	Dataset string
 }
 
-// An empty list passes everything.
+// An empty list passes everything. With OR in place of CASE, a generic plan would expect next to no rows.
 func (q *Queries) QualityRulePage(ctx context.Context, arg QualityRulePageParams) ([]QualityRulePageRow, error) {
 	rows, err := q.db.Query(ctx, qualityRulePage,
 		arg.Tenant,

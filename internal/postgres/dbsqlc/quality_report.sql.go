@@ -21,8 +21,10 @@ SELECT r.id, r.dimension, r.verdict, (r.enabled AND r.removed_at IS NULL)::boole
     )::owner_id[] AS teams,
     history.steps::integer[] AS steps, history.passed::integer[] AS passed, history.failed::integer[] AS failed, history.errors::integer[] AS errors
 FROM quality_rules r
-JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
-JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+CROSS JOIN LATERAL (
+    SELECT main.tenant, main.id, main.source_id FROM names n JOIN datasets main ON main.tenant = n.tenant AND main.id = n.dataset_id
+    WHERE n.tenant = r.tenant AND n.id = r.name_id OFFSET 0
+) d
 CROSS JOIN LATERAL (
     SELECT array_agg(floor(extract(epoch FROM counted.at - $1::timestamptz) / $2::integer)) AS steps,
         array_agg(counted.passed) AS passed, array_agg(counted.failed) AS failed, array_agg(counted.errors) AS errors
@@ -38,9 +40,9 @@ CROSS JOIN LATERAL (
     ) counted
 ) history
 WHERE r.tenant = $4::tenant AND r.id > $5::quality_rule_id
-    AND (cardinality($6::dataset_id[]) = 0 OR d.id = ANY ($6::dataset_id[]))
-    AND (cardinality($7::source_id[]) = 0 OR d.source_id = ANY ($7::source_id[]))
-    AND (cardinality($8::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($4::tenant, $8::owner_id[])))
+    AND CASE cardinality($6::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($6::dataset_id[]) END
+    AND CASE cardinality($7::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($7::source_id[]) END
+    AND CASE cardinality($8::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($4::tenant, $8::owner_id[])) END
 ORDER BY r.id
 LIMIT $9
 `
@@ -72,7 +74,7 @@ type QualityHistoryPageRow struct {
 }
 
 // QualityHistoryPage gives a scope's rules with their counts in each step of a period, from the days if it goes by days.
-// A person stands for their team, if they have one.
+// A person stands for their team, if they have one. OFFSET 0 makes each page start from the rules, and read no others.
 func (q *Queries) QualityHistoryPage(ctx context.Context, arg QualityHistoryPageParams) ([]QualityHistoryPageRow, error) {
 	rows, err := q.db.Query(ctx, qualityHistoryPage,
 		arg.Since,
@@ -120,18 +122,19 @@ SELECT d.id
 FROM (
     SELECT e.from_id, count(DISTINCT e.to_id) AS readers FROM edges e
     WHERE e.tenant = $1::tenant AND e.valid_to IS NULL AND e.from_id <> e.to_id GROUP BY e.from_id
+    ORDER BY readers DESC, e.from_id
 ) read
-JOIN datasets d ON d.tenant = $1::tenant AND d.id = read.from_id
+CROSS JOIN LATERAL (SELECT tenant, id, source_id, name, kind, presence, description, tags, schema_id, schema_number, schema_since, inferred_from, owners_digest, merged, version FROM datasets main WHERE main.tenant = $1::tenant AND main.id = read.from_id OFFSET 0) d
 WHERE d.presence = 'PRESENT' AND d.kind = 'TABLE'
-    AND d.id NOT IN (
-        SELECT n.dataset_id FROM quality_rules r JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
-        WHERE r.tenant = $1::tenant AND r.enabled AND r.removed_at IS NULL
+    AND NOT EXISTS (
+        SELECT FROM names n JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
+        WHERE n.tenant = d.tenant AND n.dataset_id = d.id AND r.enabled AND r.removed_at IS NULL OFFSET 0
     )
-    AND d.id NOT IN (SELECT l.dataset_id FROM dataset_lifecycles l WHERE l.tenant = $1::tenant AND l.stage <> 'ACTIVE')
-    AND (cardinality($2::dataset_id[]) = 0 OR d.id = ANY ($2::dataset_id[]))
-    AND (cardinality($3::source_id[]) = 0 OR d.source_id = ANY ($3::source_id[]))
-    AND (cardinality($4::owner_id[]) = 0 OR d.id IN (SELECT datasets_owned_within($1::tenant, $4::owner_id[])))
-ORDER BY read.readers DESC, d.name, d.id
+    AND NOT EXISTS (SELECT FROM dataset_lifecycles l WHERE l.tenant = d.tenant AND l.dataset_id = d.id AND l.stage <> 'ACTIVE' OFFSET 0)
+    AND CASE cardinality($2::dataset_id[]) WHEN 0 THEN true ELSE d.id = ANY ($2::dataset_id[]) END
+    AND CASE cardinality($3::source_id[]) WHEN 0 THEN true ELSE d.source_id = ANY ($3::source_id[]) END
+    AND CASE cardinality($4::owner_id[]) WHEN 0 THEN true ELSE d.id IN (SELECT datasets_owned_within($1::tenant, $4::owner_id[])) END
+ORDER BY read.readers DESC, read.from_id
 LIMIT $5
 `
 
