@@ -145,7 +145,7 @@ type ApplyForAssessmentInput struct {
 
 // What `applyQualityRules` takes.
 type ApplyQualityRulesInput struct {
-	// The file's text, of at most 2 MB.
+	// The file's text, of at most 1 MB.
 	Yaml string `json:"yaml"`
 	// Also removes the rules and triggers that the file does not have, from the datasets that it names.
 	Prune bool `json:"prune"`

@@ -2,7 +2,7 @@
 
 CREATE DOMAIN quality_run_id AS uuid;
 
--- What starts a dataset's rules. Where an alias has given a dataset several rows, the latest counts.
+-- What starts a dataset's rules. Where an alias has given a dataset several rows, each fires until they are set anew.
 CREATE TABLE quality_triggers (
     tenant       tenant      NOT NULL,
     name_id      name_id     NOT NULL,

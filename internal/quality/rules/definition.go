@@ -116,7 +116,7 @@ func (d Definition) pickedBy() []string {
 }
 
 // probed returns the columns of its own table about whose values the rule's verdict can be made to tell something.
-// Masks hide no nulls, and how many values repeat says nothing of any.
+// How many values are null or repeat names none of them.
 func (d Definition) probed() []string {
 	return append(d.pickedBy(), lo.Ternary(d.Kind == quality.NotNull || d.Kind == quality.Unique, nil, d.Columns)...)
 }

@@ -96,6 +96,8 @@ type RunStore interface {
 func (s *Service) Run(ctx context.Context, asked []catalog.DatasetID) ([]catalog.QualityRunID, error) {
 	caller := auth.PrincipalOf(ctx)
 	switch {
+	case len(asked) == 0:
+		return nil, catalog.Invalid("datasets is empty, so there is nothing to run")
 	case len(asked) > catalog.MaxPageSize:
 		return nil, catalog.LimitExceeded("%d datasets are more than the limit of %d at once", len(asked), catalog.MaxPageSize)
 	case !caller.Permissions.Has(auth.Ingest): // A pipeline's token has that.

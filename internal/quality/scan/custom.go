@@ -3,6 +3,7 @@ package scan
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -52,6 +53,10 @@ func ReadSQL(sql string, grammar sqllineage.Dialect, home connection.Table) (Que
 		return Query{}, err
 	}
 	q := Query{SQL: strings.TrimSpace(strings.Join(lo.Map(tokens, func(t shape.Token, _ int) string { return lo.Ternary(t.Spaced, " ", "") + t.Source }), ""))}
+	// In MySQL two dashes start a comment only before a space, which a comment that was taken out leaves behind.
+	if !slices.EqualFunc(tokens, shape.Tokens(grammar, q.SQL), func(a, b shape.Token) bool { return a.Source == b.Source }) {
+		return Query{}, notReading("a comment right after two dashes")
+	}
 	database := lo.Ternary(home.Schema == "", home.Database, catalog.JoinName(home.Database, home.Schema))
 	statements, err := sqllineage.Analyze(q.SQL, sqllineage.Options{Dialect: grammar, Database: database}, nil)
 	if err != nil || len(statements) != 1 {
@@ -99,6 +104,8 @@ func checkWords(tokens []shape.Token) error {
 			return notReading(strings.ToUpper(this) + "; quote a column of that name")
 		case this == ":" && next == "=", this == "@" && next == "@", this == "{":
 			return notReading("variables")
+		case strings.HasPrefix(this, "$") && !t.IsText: // PostgreSQL takes more characters for the tag of a quote than the lexer does.
+			return notReading("a parameter, or a word that starts with a dollar sign")
 		case this == "using" && i+1 < len(tokens) && tokens[i+1].IsText:
 			return notReading("a script to run")
 		case this == "u" && next == "&" && strings.HasPrefix(word(i+2), `"`):

@@ -43,6 +43,8 @@ func TestCustomSQLOnlyReads(t *testing.T) {
 		{mysql, "SELECT * FROM orders LOCK IN SHARE MODE", "locks rows"},
 		{mysql, "SELECT 1 /*!50000 , sleep(1) */", "a comment that MySQL would run"},
 		{mysql, "SELECT 1 --sleep(1)", "calls sleep"},
+		{mysql, "SELECT 1 --/**/ '\n, sleep(1) -- '", "two dashes"},
+		{pg, "SELECT $€$ ' $€$, pg_sleep(1) -- '", "dollar sign"},
 		{mysql, "SELECT @a := 1", "variables"},
 		{mysql, "SELECT load_file('rows')", "calls load_file"},
 		{mysql, "SELECT NEXT VALUE FOR ids", "a sequence"},

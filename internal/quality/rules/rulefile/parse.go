@@ -17,7 +17,7 @@ import (
 )
 
 // MaxBytes is the size of the largest file.
-const MaxBytes = 2 << 20
+const MaxBytes = 1 << 20
 
 var (
 	kinds = []quality.Kind{

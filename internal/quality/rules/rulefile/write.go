@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/rules"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
@@ -81,6 +82,9 @@ func Write(sections []rules.Section) (string, error) {
 		t := lo.FromPtr(s.Triggers)
 		return dataset{s.Source, s.Name, t.Cron, unless("UTC", t.TimeZone), t.AfterWrites, lo.Map(s.Rules, ruleOf)}
 	})})
+	if text.Len() > MaxBytes {
+		return "", catalog.LimitExceeded("the file would have more than the limit of %d MB: export one source or one owner at a time", MaxBytes>>20)
+	}
 	return text.String(), err
 }
 
