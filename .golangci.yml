@@ -108,6 +108,7 @@ linters:
             - ${base-path}/internal/security/masking/{keyring,mask,viewsql}/**
             - ${base-path}/collectors/*.go
             - "!**/internal/asset/cleanup/{pg,mysql}clean/**" # The executors.
+            - "!**/internal/quality/scan/{pg,mysql}scan/**" # The engines of quality rules.
             - "!**/internal/querylog/pgstat/**" # The adapter of pg_stat_statements.
             - "!**/*test/**"
           deny:

@@ -7162,8 +7162,8 @@ type previewChangeResponse struct {
 
 // previewResponse is returned by preview on success.
 type previewResponse struct {
-	// The first rows of a table or view in PostgreSQL or MySQL, masked for the caller. It is for stewards, the dataset's owners,
-	// those with approved access to it, and its `RowAudience`. Only approved access shows a sensitive column in the clear.
+	// The first rows of a table or view in PostgreSQL, MySQL, Hive or Spark, masked for the caller. It is for stewards, the dataset's
+	// owners, those with approved access to it, and its `RowAudience`. Only approved access shows a sensitive column in the clear.
 	Preview Preview `json:"preview"`
 }
 
@@ -7234,7 +7234,7 @@ type qualityReportResponse struct {
 
 // qualityRuleSuggestionsResponse is returned by qualityRuleSuggestions on success.
 type qualityRuleSuggestionsResponse struct {
-	// Rules that a dataset's keys and its profile speak for, and that it lacks.
+	// Rules that a dataset's keys, its standard fields and its profile speak for, and that it lacks.
 	QualityRuleSuggestions []QualityRuleSuggestion `json:"qualityRuleSuggestions"`
 }
 

@@ -143,5 +143,7 @@ func (s *Store) Runs(ctx context.Context, tenant catalog.Tenant, ids []catalog.Q
 // LatestRuns returns the run that was last queued for each dataset.
 func (s *Store) LatestRuns(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID, work rules.Work) (map[catalog.DatasetID]catalog.QualityRunID, error) {
 	rows, err := s.db.Queries().QualityRunsLatest(ctx, string(work), tenant, ids)
-	return lo.Associate(rows, func(r dbsqlc.QualityRunsLatestRow) (catalog.DatasetID, catalog.QualityRunID) { return r.DatasetID, r.ID }), postgres.Error(err)
+	return lo.Associate(rows, func(r dbsqlc.QualityRunsLatestRow) (catalog.DatasetID, catalog.QualityRunID) {
+		return r.DatasetID, r.ID
+	}), postgres.Error(err)
 }

@@ -142,7 +142,7 @@ func suggestFromProfile(p *Profile) []Suggestion {
 		switch {
 		case len(c.Values) > 1 && filled >= minRowsPerValue*distinct:
 			all = append(all, suggest(quality.AcceptedValues, column, scan.Spec{Values: slices.Clone(c.Values)}, "only %d values in %s", distinct, rows))
-		case c.Kind.IsNumber() && err == nil && low >= 0 && !(c.Kind == mask.Integer && looksLikeKey(c.Name)):
+		case c.Kind.IsNumber() && err == nil && low >= 0 && !isID(c):
 			all = append(all, suggest(quality.Range, column, scan.Spec{Min: "0"}, "nothing negative in %s", rows))
 		case isRecent(c, p.At) && !p.Partial:
 			all = append(all, suggest(quality.Freshness, column, scan.Spec{MaxAge: "3d"}, "it has times of the last two days"))
@@ -151,8 +151,8 @@ func suggestFromProfile(p *Profile) []Suggestion {
 	return all
 }
 
-func looksLikeKey(column string) bool {
-	return strings.HasSuffix("_"+strings.ToLower(column), "_id")
+func isID(c scan.ColumnProfile) bool {
+	return c.Kind == mask.Integer && strings.HasSuffix("_"+strings.ToLower(c.Name), "_id")
 }
 
 func isRecent(c scan.ColumnProfile, now time.Time) bool {

@@ -122,11 +122,11 @@ func (f Flavor) literal(r rune, anyCase bool) string {
 	if !anyCase || unicode.SimpleFold(r) == r {
 		return f.character(r)
 	}
-	cases := f.character(r)
+	cases := []string{f.character(r)}
 	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-		cases += f.character(other)
+		cases = append(cases, f.character(other))
 	}
-	return "[" + cases + "]"
+	return "[" + strings.Join(cases, "") + "]"
 }
 
 // class takes the first and the last character of each range.
