@@ -78,7 +78,9 @@ func (s *Store) ResultPages(
 // ResultCounts returns how many results of each rule are kept.
 func (s *Store) ResultCounts(ctx context.Context, tenant catalog.Tenant, ids []catalog.QualityRuleID) (map[catalog.QualityRuleID]int, error) {
 	rows, err := s.db.Queries().QualityResultCounts(ctx, tenant, ids)
-	return lo.Associate(rows, func(row dbsqlc.QualityResultCountsRow) (catalog.QualityRuleID, int) { return row.RuleID, int(row.Count) }), postgres.Error(err)
+	return lo.Associate(rows, func(row dbsqlc.QualityResultCountsRow) (catalog.QualityRuleID, int) {
+		return row.RuleID, int(row.Count)
+	}), postgres.Error(err)
 }
 
 // orEmpty keeps the driver from sending null.
