@@ -27,7 +27,7 @@ func runQualityRules(ctx context.Context, c *client.Client) error {
 	if err != nil {
 		return err
 	}
-	runs, err := c.RunQualityRules(ctx, lo.UniqMap(changes, func(c client.QualityRuleChange, _ int) string { return c.Dataset.ID })...)
+	runs, err := c.RunQualityRules(ctx, lo.Uniq(lo.Map(changes, func(c client.QualityRuleChange, _ int) string { return c.Dataset.ID }))...)
 	if err != nil {
 		return err
 	}

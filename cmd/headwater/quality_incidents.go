@@ -75,7 +75,7 @@ func incidentTable(incidents []client.Incident) string {
 }
 
 func ownerNames(d client.OwnedDataset) string {
-	return orNone(strings.Join(lo.UniqMap(d.Owners, func(o client.Ownership, _ int) string { return o.Owner.Name }), ", "))
+	return orNone(strings.Join(lo.Uniq(lo.Map(d.Owners, func(o client.Ownership, _ int) string { return o.Owner.Name })), ", "))
 }
 
 func newAcknowledgeIncidentCommand() *cobra.Command {

@@ -277,7 +277,7 @@ func (j *Judge) forbiddenReads(s *Subject) (found []Finding) {
 		}
 		allowed := lo.Ternary(len(s.layer.Reads) == 0, "no layer", "only "+strings.Join(s.layer.Reads, ", "))
 		f := s.finding(s.layer.Warnings, ForbiddenRead, "", "reads %s of the layer %s, but the layer %s may read %s", input.Name, input.layer.Name, s.layer.Name, allowed)
-		f.Input, f.Tasks = reads[0].Input, lo.Compact(lo.UniqMap(reads, func(r Read, _ int) catalog.TaskID { return r.Task }))
+		f.Input, f.Tasks = reads[0].Input, lo.Compact(lo.Uniq(lo.Map(reads, func(r Read, _ int) catalog.TaskID { return r.Task })))
 		found = append(found, f)
 	}
 	return found

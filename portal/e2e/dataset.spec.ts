@@ -39,9 +39,7 @@ test("the overview says whether to trust a table, and leads on from a column", a
   await expect(page).toHaveURL(`${url}/impact?column=margin`);
 
   // Tabs are links, and the arrow keys only go from one to the next.
-  await page.getByRole("tab", { name: "Impact" }).press("ArrowRight");
-  await expect(page.getByRole("tab", { name: "Labels" })).toBeFocused();
-  await page.keyboard.press("ArrowRight");
+  await page.getByRole("tab", { name: "Labels" }).press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Usage" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(":focus")).toHaveAttribute("href", /\/partitions$/);

@@ -105,7 +105,7 @@ func (s *Service) dataFixes(ctx context.Context, r *Report, troubled troubles) (
 }
 
 func datasetsOf(fixes []Fix) []catalog.DatasetID {
-	return lo.UniqMap(fixes, func(f Fix, _ int) catalog.DatasetID { return f.Dataset.ID })
+	return lo.Uniq(lo.Map(fixes, func(f Fix, _ int) catalog.DatasetID { return f.Dataset.ID }))
 }
 
 // best keeps of each kind those that gain most, and of equal ones those with the most readers.
@@ -131,7 +131,7 @@ func (s *Service) describe(ctx context.Context, tenant catalog.Tenant, fixes []F
 	ownerships, err := s.Owners.DatasetOwnerships(ctx, tenant, datasetsOf(fixes))
 	for i, fix := range fixes {
 		fixes[i].Dataset = lo.ValueOr(datasets, fix.Dataset.ID, fix.Dataset)
-		fixes[i].Owners = lo.UniqMap(ownerships[fix.Dataset.ID], func(o governance.Ownership, _ int) string { return shownName(o.Owner) })
+		fixes[i].Owners = lo.Uniq(lo.Map(ownerships[fix.Dataset.ID], func(o governance.Ownership, _ int) string { return shownName(o.Owner) }))
 	}
 	return err
 }

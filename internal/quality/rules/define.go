@@ -85,7 +85,7 @@ func (s *Service) authorize(ctx context.Context, action string, datasets ...cata
 func (s *Service) save(ctx context.Context, changes []Change) error {
 	changes = lo.Reject(changes, func(c Change, _ int) bool { return c.Kind == Unchanged })
 	ctx, note := audit.Noting(ctx)
-	note.Datasets, note.Whole = lo.UniqMap(changes, func(c Change, _ int) catalog.DatasetID { return c.Rule.Dataset }), true
+	note.Datasets, note.Whole = lo.Uniq(lo.Map(changes, func(c Change, _ int) catalog.DatasetID { return c.Rule.Dataset })), true
 	names := lo.GroupByMap(changes, func(c Change) (string, string) { return strings.ToLower(string(c.Kind)), c.Rule.Name })
 	note.Details = lo.MapValues(lo.OmitByKeys(names, []string{"triggers_changed"}), func(names []string, _ string) string {
 		return lo.Ellipsis(strings.Join(names, ", "), maxSummaryRunes)
