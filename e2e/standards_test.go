@@ -118,6 +118,11 @@ func (s *server) checkBeforeItExists(path string) {
 	require.NoError(t, json.Unmarshal([]byte(check("--format", "sarif").stdout), &log))
 	assert.Contains(t, log.Runs[0].Results, result{"standard-violation", "error", struct{ Text string }{read}})
 
+	swap := s.cli("check", "--source", "dw", "--dialect", "mysql", writeFile(t, "swap.sql",
+		"CREATE TABLE ads.build COMMENT 'Buyers' AS SELECT customer_id FROM ods.orders;\nRENAME TABLE ads.build TO ads.ads_board"))
+	assert.Contains(t, swap.stdout, "swap.sql:1: error: "+read, "a table that is built under another name and swapped in")
+	assert.NotContains(t, swap.stdout, "has no description")
+
 	s.query(fmt.Sprintf(`mutation { setOwnershipRule(input: {name: "boards", pattern: "ads_b*", owner: %q, role: BUSINESS}) { __typename } }`,
 		s.text(`{ owner(name: "platform") { id } }`, "owner.id")), nil, nil)
 	assert.NotContains(t, check().stdout, "has no owner", "the rule would give it one")

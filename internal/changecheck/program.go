@@ -59,6 +59,9 @@ func (p *program) survey() {
 			if strings.TrimSpace(lo.FromPtr(change.Comment)) != "" {
 				p.commented[change.Table] = true
 			}
+			if change.NewName != "" && p.commented[change.Table] {
+				p.commented[change.NewName] = true
+			}
 			switch change.Kind {
 			case sqllineage.ChangeCreate:
 				p.made[change.Table] = true

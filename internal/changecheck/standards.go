@@ -20,9 +20,15 @@ type feeding struct {
 	at   Place
 }
 
-// noteFeedings gives the tables that a statement of the files writes what it reads for them. A new name moves no rows.
+// noteFeedings gives the tables that a statement of the files writes what it reads for them. A new name moves no rows,
+// but takes over what was read for the old one.
 func (s step) noteFeedings() {
-	if slices.ContainsFunc(s.Changes, func(c sqllineage.Change) bool { return c.NewName != "" }) {
+	renames := lo.Filter(s.Changes, func(c sqllineage.Change, _ int) bool { return c.NewName != "" })
+	for _, rename := range renames {
+		from, to := s.table(rename.Table), s.table(rename.NewName)
+		to.fed, from.fed = from.fed, nil
+	}
+	if len(renames) > 0 {
 		return
 	}
 	for _, output := range s.Outputs {
@@ -57,7 +63,7 @@ func (c *check) violations(ctx context.Context) (all []Violation, err error) {
 	if i.Judge, err = standards.ReadJudge(ctx, c.Standards, c.tenant); err != nil || i.IsEmpty() {
 		return nil, err
 	}
-	stored := lo.Compact(lo.UniqMap(tables, func(t *table, _ int) catalog.DatasetID { return t.origin.Dataset }))
+	stored := lo.Compact(lo.UniqMap(tables, func(t *table, _ int) catalog.DatasetID { return t.predecessor().Dataset }))
 	if i.links, err = c.Standards.FieldLinks(ctx, c.tenant, stored); err != nil {
 		return nil, err
 	}
@@ -81,10 +87,14 @@ func (c *check) violations(ctx context.Context) (all []Violation, err error) {
 // isShaped reports whether a file defines or alters the table, and leaves it there.
 func (t *table) isShaped() bool { return t.after.exists && t.placeOf(wholeTable).File != "" }
 
+// predecessor returns the catalog's table that it carries on. One that the files build and then swap in takes the place
+// of the one that had its name.
+func (t *table) predecessor() *table { return lo.Ternary(t.origin.before.exists, t.origin, t) }
+
 // added judges a table as the catalog has it and as the files leave it, and returns the difference.
 func (i inspection) added(t *table) (all []Violation) {
 	known := lo.Keyify(lo.Map(i.Judge.Judge(i.before(t)).Findings, func(f standards.Finding, _ int) standards.Breach { return f.Breach }))
-	if t.origin != t {
+	if t.predecessor() != t {
 		delete(known, standards.Breach{Kind: standards.TableName}) // A new name is to be a good one.
 	}
 	fedAt := map[catalog.DatasetID]Place{}
@@ -128,7 +138,7 @@ func beyondSQL(t *table, kind standards.Kind) string {
 
 // before returns the catalog's table under its old name, or a subject without findings for a new one.
 func (i inspection) before(t *table) *standards.Subject {
-	origin := t.origin
+	origin := t.predecessor()
 	if !origin.before.exists {
 		return &standards.Subject{}
 	}
@@ -143,15 +153,16 @@ func (i inspection) before(t *table) *standards.Subject {
 
 // after takes what the catalog has for owned, described and classified, as the files take none of that away.
 func (i inspection) after(t *table) *standards.Subject {
-	s, exists := i.Subject(t.source, t.Name), t.origin.before.exists
+	origin := t.predecessor()
+	s, exists := i.Subject(t.source, t.Name), origin.before.exists
 	candidate := ownership.NewCandidate(s.Source.Name, t.platform, t.Name)
 	s.Owned = exists || slices.ContainsFunc(i.rules, func(r ownership.Rule) bool { return r.Fits(candidate) })
 	s.Described, s.Classified = exists || i.commented[t] || i.commented[t.origin], exists
 	s.Columns = lo.Map(t.after.columns, func(c sqllineage.Column, _ int) standards.Column {
-		kept := t.origin.has(t.origin.before, t.formerKey(t.key(c.Name)))
+		kept := origin.has(origin.before, t.formerKey(t.key(c.Name)))
 		return standards.Column{Name: c.Name, Type: c.Type, Described: kept || strings.TrimSpace(c.Comment) != ""}
 	})
-	s.Link(lo.Map(i.links[t.origin.Dataset], func(l standards.FieldLink, _ int) standards.FieldLink {
+	s.Link(lo.Map(i.links[origin.Dataset], func(l standards.FieldLink, _ int) standards.FieldLink {
 		return standards.FieldLink{Column: t.successor(t.key(l.Column)), Field: l.Field}
 	}))
 	s.Reads = lo.Map(t.fed, func(f feeding, _ int) standards.Read {

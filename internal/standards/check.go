@@ -10,9 +10,14 @@ import (
 	"github.com/headwater-catalog/headwater/internal/chore"
 )
 
-// MaxAnnounced is how many violations one check may find and lose together, for the change feed to tell of them. More
-// come from a new standard or a bulk load, and would bury every other event.
-const MaxAnnounced = 1000
+// MaxAnnounced is how many violations one check may find and lose together, for the change feed to tell of them all.
+// More come from a new standard or a bulk load, and would bury every other event. The feed then has a sample of the new
+// ones, so that no owner goes without word: SampledViolations of each of SampledDatasets of each owner.
+const (
+	MaxAnnounced      = 1000
+	SampledDatasets   = 3
+	SampledViolations = 10
+)
 
 // ErrBusy says that another check of the tenant is under way.
 var ErrBusy = errors.New("another check of the standards is under way")

@@ -1,7 +1,7 @@
--- The hourly check sees what no write tells of, such as an owner's leaving date, and gives each day its counts.
+-- The hourly check sees whatever no event tells of, and gives each day its counts.
 -- name: StandardChecksDue :many
 SELECT tenant FROM standard_check_states
-WHERE standards_changed OR checked_at < now() - interval '1 hour' OR rest_until <= now() AND catalog_changed
+WHERE standards_changed OR NOT idle AND checked_at < now() - interval '1 hour' OR rest_until <= now() AND catalog_changed
 ORDER BY checked_at NULLS FIRST;
 
 -- name: StandardCheckShow :many
@@ -15,10 +15,11 @@ SELECT pg_try_advisory_xact_lock(hashtextextended('headwater standards check ' |
 SELECT set_config('enable_seqscan', @scans::text, true), set_config('plan_cache_mode', 'force_custom_plan', true);
 
 -- name: StandardCheckSave :exec
-INSERT INTO standard_checks (tenant, checked_at, rest_until, revision, sequence, tally)
-VALUES (@tenant::tenant, @checked_at, @rest_until, @revision, coalesce((SELECT f.head FROM change_feeds f WHERE f.tenant = @tenant::tenant), 0), @tally)
+INSERT INTO standard_checks (tenant, checked_at, rest_until, revision, sequence, departures, idle, tally)
+VALUES (@tenant::tenant, @checked_at, @rest_until, @revision, coalesce((SELECT f.head FROM change_feeds f WHERE f.tenant = @tenant::tenant), 0),
+    departures(@tenant::tenant), @idle, @tally)
 ON CONFLICT (tenant) DO UPDATE SET checked_at = excluded.checked_at, rest_until = excluded.rest_until, revision = excluded.revision,
-    sequence = excluded.sequence, tally = excluded.tally;
+    sequence = excluded.sequence, departures = excluded.departures, idle = excluded.idle, tally = excluded.tally;
 
 -- StandardSubjectsPage ends early once the schemas, as they are stored, have filled the budget.
 -- name: StandardSubjectsPage :many
@@ -51,6 +52,17 @@ WHERE d.tenant = @tenant::tenant AND d.dataset_id = ANY (@ids::dataset_id[]) AND
 SELECT e.to_id, e.from_id, e.task_id, e.origin, input.source_id, input.name
 FROM edges e, LATERAL (SELECT d.source_id, d.name FROM datasets d WHERE d.tenant = e.tenant AND d.id = e.from_id LIMIT 1) input
 WHERE e.tenant = @tenant::tenant AND e.to_id = ANY (@ids::dataset_id[]) AND e.valid_to IS NULL;
+
+-- StandardSubjectsFormers returns the removed datasets that were renamed to these.
+-- name: StandardSubjectsFormers :many
+SELECT DISTINCT heir.dataset_id AS heir_id, former.id
+FROM names heir
+JOIN renames r ON r.tenant = heir.tenant AND r.new_id = heir.id
+CROSS JOIN LATERAL (
+    SELECT d.id FROM names n JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+    WHERE n.tenant = r.tenant AND n.id = r.old_id AND d.presence = 'REMOVED' LIMIT 1
+) former
+WHERE heir.tenant = @tenant::tenant AND heir.dataset_id = ANY (@ids::dataset_id[]) AND EXISTS (SELECT FROM renames WHERE tenant = @tenant::tenant);
 
 -- name: StandingsShowRange :many
 SELECT dataset_id, digest FROM dataset_standings WHERE tenant = @tenant AND dataset_id > @after::dataset_id AND dataset_id <= @last::dataset_id;

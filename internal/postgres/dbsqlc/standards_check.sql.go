@@ -31,10 +31,11 @@ func (q *Queries) StandardCheckPlans(ctx context.Context, scans string) error {
 }
 
 const standardCheckSave = `-- name: StandardCheckSave :exec
-INSERT INTO standard_checks (tenant, checked_at, rest_until, revision, sequence, tally)
-VALUES ($1::tenant, $2, $3, $4, coalesce((SELECT f.head FROM change_feeds f WHERE f.tenant = $1::tenant), 0), $5)
+INSERT INTO standard_checks (tenant, checked_at, rest_until, revision, sequence, departures, idle, tally)
+VALUES ($1::tenant, $2, $3, $4, coalesce((SELECT f.head FROM change_feeds f WHERE f.tenant = $1::tenant), 0),
+    departures($1::tenant), $5, $6)
 ON CONFLICT (tenant) DO UPDATE SET checked_at = excluded.checked_at, rest_until = excluded.rest_until, revision = excluded.revision,
-    sequence = excluded.sequence, tally = excluded.tally
+    sequence = excluded.sequence, departures = excluded.departures, idle = excluded.idle, tally = excluded.tally
 `
 
 type StandardCheckSaveParams struct {
@@ -42,6 +43,7 @@ type StandardCheckSaveParams struct {
 	CheckedAt time.Time
 	RestUntil time.Time
 	Revision  int64
+	Idle      bool
 	Tally     []byte
 }
 
@@ -51,6 +53,7 @@ func (q *Queries) StandardCheckSave(ctx context.Context, arg StandardCheckSavePa
 		arg.CheckedAt,
 		arg.RestUntil,
 		arg.Revision,
+		arg.Idle,
 		arg.Tally,
 	)
 	return err
@@ -99,11 +102,11 @@ func (q *Queries) StandardCheckTryLock(ctx context.Context, tenant catalog.Tenan
 
 const standardChecksDue = `-- name: StandardChecksDue :many
 SELECT tenant FROM standard_check_states
-WHERE standards_changed OR checked_at < now() - interval '1 hour' OR rest_until <= now() AND catalog_changed
+WHERE standards_changed OR NOT idle AND checked_at < now() - interval '1 hour' OR rest_until <= now() AND catalog_changed
 ORDER BY checked_at NULLS FIRST
 `
 
-// The hourly check sees what no write tells of, such as an owner's leaving date, and gives each day its counts.
+// The hourly check sees whatever no event tells of, and gives each day its counts.
 func (q *Queries) StandardChecksDue(ctx context.Context) ([]catalog.Tenant, error) {
 	rows, err := q.db.Query(ctx, standardChecksDue)
 	if err != nil {
@@ -169,6 +172,43 @@ func (q *Queries) StandardSubjectsDescribed(ctx context.Context, tenant catalog.
 	for rows.Next() {
 		var i StandardSubjectsDescribedRow
 		if err := rows.Scan(&i.DatasetID, &i.ColumnKey); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const standardSubjectsFormers = `-- name: StandardSubjectsFormers :many
+SELECT DISTINCT heir.dataset_id AS heir_id, former.id
+FROM names heir
+JOIN renames r ON r.tenant = heir.tenant AND r.new_id = heir.id
+CROSS JOIN LATERAL (
+    SELECT d.id FROM names n JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+    WHERE n.tenant = r.tenant AND n.id = r.old_id AND d.presence = 'REMOVED' LIMIT 1
+) former
+WHERE heir.tenant = $1::tenant AND heir.dataset_id = ANY ($2::dataset_id[]) AND EXISTS (SELECT FROM renames WHERE tenant = $1::tenant)
+`
+
+type StandardSubjectsFormersRow struct {
+	HeirID catalog.DatasetID
+	ID     catalog.DatasetID
+}
+
+// StandardSubjectsFormers returns the removed datasets that were renamed to these.
+func (q *Queries) StandardSubjectsFormers(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]StandardSubjectsFormersRow, error) {
+	rows, err := q.db.Query(ctx, standardSubjectsFormers, tenant, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StandardSubjectsFormersRow
+	for rows.Next() {
+		var i StandardSubjectsFormersRow
+		if err := rows.Scan(&i.HeirID, &i.ID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -64,20 +64,27 @@ CREATE TABLE standard_checks (
     rest_until timestamptz NOT NULL, -- A change of the catalog waits until then for the next.
     revision   bigint      NOT NULL, -- Of the standards.
     sequence   bigint      NOT NULL, -- The head of the change feed.
+    departures bigint      NOT NULL,
+    idle       boolean     NOT NULL, -- There were no standards left, so only new ones can change its result.
     tally      jsonb       NOT NULL  -- standards.Tally
 );
 
+-- A hash of the owners who have left by now. No event tells of that, as it may take only the passing of time.
+CREATE INDEX owners_by_leaving ON owners (tenant, left_at) WHERE left_at IS NOT NULL;
+CREATE FUNCTION departures(whose tenant) RETURNS bigint LANGUAGE sql STABLE
+RETURN (SELECT coalesce(bit_xor(uuid_hash_extended(o.id, 0)), 0) FROM owners o WHERE o.tenant = whose AND o.left_at <= now());
+
 -- Whether anything that a check goes by has changed since the last. The change feed tells that of the catalog.
 CREATE VIEW standard_check_states AS
-SELECT s.tenant, c.checked_at, c.rest_until, c.tally,
+SELECT s.tenant, c.checked_at, c.rest_until, c.idle, c.tally,
     (c.revision IS DISTINCT FROM s.revision)::boolean AS standards_changed,
-    (EXISTS (
+    (c.idle IS FALSE AND (c.departures <> departures(s.tenant) OR EXISTS (
         SELECT FROM change_events e WHERE e.tenant = s.tenant AND e.sequence > c.sequence
             AND (e.kind LIKE 'DATASET%' OR e.kind IN ('SCHEMA_CHANGED', 'DESCRIPTION_CHANGED', 'OWNERS_CHANGED', 'LABELS_CHANGED', 'LINEAGE_CHANGED'))
     ) OR EXISTS (
         SELECT FROM change_inbox i WHERE i.tenant = s.tenant
             AND i.topic IN ('datasets', 'renames', 'descriptions', 'ownerships', 'labels', 'held_labels', 'edges')
-    ))::boolean AS catalog_changed
+    )))::boolean AS catalog_changed
 FROM standards s
 LEFT JOIN standard_checks c ON c.tenant = s.tenant;
 
@@ -182,4 +189,6 @@ SELECT tenant, dataset_id, column_key, term_id FROM field_columns WHERE term_id 
 -- +goose Down
 DROP VIEW term_columns, dataset_present_owners, dataset_violations, dataset_waivers, standard_check_states, dataset_field_links, dataset_terms;
 DROP TABLE violation_days, waivers, violations, field_columns, dataset_standings, standard_checks, field_links, standards, term_links, terms;
+DROP FUNCTION departures;
+DROP INDEX owners_by_leaving;
 DROP DOMAIN violation_id, term_id;

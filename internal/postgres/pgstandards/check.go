@@ -41,6 +41,7 @@ func (s *Store) Check(ctx context.Context, tenant catalog.Tenant) error {
 	began := time.Now() // Before the snapshot, so that the check has seen all that committed by then.
 	err := pgx.BeginTxFunc(ctx, s.db.Pool(), pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(t pgx.Tx) error {
 		c := &check{reader: readerOf(dbsqlc.New(t)), tenant: tenant, began: began, tally: standards.Tally{ByLayer: map[string]int{}}}
+		c.news.sampled = map[catalog.OwnerID]int{}
 		if free, err := c.queries.StandardCheckTryLock(ctx, tenant); err != nil || !free {
 			return cmp.Or(err, standards.ErrBusy)
 		}
@@ -83,7 +84,8 @@ func (c *check) open(ctx context.Context) error {
 
 func (c *check) save(ctx context.Context) error {
 	return c.queries.StandardCheckSave(ctx, dbsqlc.StandardCheckSaveParams{
-		Tenant: c.tenant, CheckedAt: c.began, RestUntil: time.Now().Add(standards.Rest(time.Since(c.began))), Revision: c.revision, Tally: encode(c.tally),
+		Tenant: c.tenant, CheckedAt: c.began, RestUntil: time.Now().Add(standards.Rest(time.Since(c.began))), Revision: c.revision,
+		Idle: c.judge.IsEmpty(), Tally: encode(c.tally),
 	})
 }
 

@@ -68,6 +68,21 @@ func (w world) number(sql string) (n int) {
 	return n
 }
 
+func (w world) execute(sql string, args ...any) {
+	w.Helper()
+	_, err := w.db.Pool().Exec(w.Context(), sql, args...)
+	require.NoError(w, err)
+}
+
+// own gives a new owner the datasets whose names are like a pattern.
+func (w world) own(like, owner string) {
+	w.Helper()
+	id := catalog.NewOwnerID(tenant, owner)
+	w.execute(`INSERT INTO owners (tenant, id, name, kind) VALUES ($1, $2, $3, 'PERSON')`, tenant, id, owner)
+	w.execute(`INSERT INTO ownerships (tenant, subject_id, owner_id, role, origin, since)
+		SELECT tenant, id::uuid, $1, 'TECHNICAL', 'MANUAL', now() FROM datasets WHERE name LIKE $2`, id, like)
+}
+
 // announced counts the events and the notes that tell of violations.
 func (w world) announced() int {
 	return w.number(`SELECT (SELECT count(*) FROM change_events WHERE kind = 'VIOLATIONS_CHANGED')
@@ -84,7 +99,7 @@ func TestACheckOfSeveralBatchesRewritesOnlyWhatDiffers(t *testing.T) {
 	require.Len(t, first, tables/2)
 	assert.True(t, lo.EveryBy(first, func(v standards.Violation) bool { return strings.HasPrefix(v.DatasetName, "d.x_") }))
 	assert.Equal(t, tables, w.number(`SELECT count(*) FROM field_columns`))
-	assert.Zero(t, w.announced(), "so many would flood the feed")
+	assert.Equal(t, standards.SampledDatasets, w.announced(), "all would flood the feed")
 
 	w.run("DROP TABLE d.x_1; ALTER TABLE d.x_3 MODIFY id text")
 	second := w.violations()
@@ -93,8 +108,49 @@ func TestACheckOfSeveralBatchesRewritesOnlyWhatDiffers(t *testing.T) {
 	assert.Equal(t, []int{1, 1}, []int{len(gone), len(came)}, "the others keep their ids and their ages")
 	assert.Contains(t, gone[0], "d.x_1 TABLE_NAME")
 	assert.Contains(t, came[0], "d.x_3 FIELD_TYPE")
-	assert.Equal(t, 2, w.announced())
+	assert.Equal(t, standards.SampledDatasets+2, w.announced())
 	assert.Equal(t, 1, w.number(`SELECT count(*) FROM dataset_standings WHERE xmin = (SELECT xmin FROM standard_checks)`))
+}
+
+func TestAFloodOfViolationsLeavesNoOwnerUntold(t *testing.T) {
+	w := newWorld(t)
+	columns := strings.Join(lo.Times(standards.MaxAnnounced+1, func(i int) string { return fmt.Sprintf("c%d int", i) }), ",")
+	w.run("CREATE TABLE d.wide (" + columns + "); CREATE TABLE d.small (id int);" +
+		strings.Join(lo.Times(20, func(i int) string { return fmt.Sprintf("CREATE TABLE d.bulk_%d (id int);", i) }), ""))
+	w.own("d.wide", "ana")
+	w.own("d.small", "bo")
+	w.own("d.bulk_%", "cy")
+	w.apply("layers: {name: all, datasets: {database: d}, requires: column_descriptions}")
+	w.violations()
+
+	require.NoError(t, changefeed.New(pgchangefeed.New(w.db), 30).Publish(t.Context(), tenant))
+	told := func(owner string) int {
+		return w.number(`SELECT count(*) FROM change_events e, owners o
+			WHERE e.kind = 'VIOLATIONS_CHANGED' AND o.id = ANY (e.watchers) AND o.name = '` + owner + `'`)
+	}
+	assert.Equal(t, []int{1, 1, standards.SampledDatasets}, []int{told("ana"), told("bo"), told("cy")})
+}
+
+func TestAnOwnerWhoLeavesOrComesBackMakesACheckStale(t *testing.T) {
+	w := newWorld(t)
+	w.run("CREATE TABLE d.a (id int)")
+	w.own("d.a", "ana")
+	w.apply("layers: {name: all, datasets: {database: d}, requires: owner}")
+	assert.Empty(t, w.violations())
+	w.execute(`UPDATE owners SET left_at = '2020-01-01'`)
+	assert.Len(t, w.violations(), 1)
+	w.execute(`UPDATE owners SET left_at = now() + interval '1 year'`)
+	assert.Empty(t, w.violations())
+}
+
+func TestARenamedTableReadsWhatItsFormerNameDid(t *testing.T) {
+	w := newWorld(t)
+	w.run("CREATE TABLE ods.orders (id int); CREATE TABLE ods.moved (id int)")
+	w.run("CREATE TABLE ads.build AS SELECT id FROM ods.orders; RENAME TABLE ads.build TO ads.board")
+	w.run("RENAME TABLE ods.moved TO ads.moved")
+	w.apply("layers: [{name: ods, datasets: {database: ods}}, {name: ads, datasets: {database: ads}, reads: ads}]")
+	assert.Equal(t, []string{"ads.board reads ods.orders of the layer ods, but the layer ads may read only ads"},
+		lo.Map(w.violations(), func(v standards.Violation, _ int) string { return v.DatasetName + " " + v.Message }))
 }
 
 func describe(v standards.Violation, _ int) string {
@@ -117,8 +173,7 @@ func TestChecksAtOnceFindEachViolationOnce(t *testing.T) {
 func TestACheckIsDueOnlyAfterAChangeOrAnHour(t *testing.T) {
 	w := newWorld(t)
 	isDue := func(after string) bool {
-		_, err := w.db.Pool().Exec(t.Context(), `UPDATE standard_checks SET `+after)
-		require.NoError(t, err)
+		w.execute(`UPDATE standard_checks SET ` + after)
 		return len(lo.Must(w.store.DueChecks(t.Context()))) > 0
 	}
 	const resting, rested = `rest_until = now() + interval '1 day'`, `rest_until = now()`
@@ -132,6 +187,11 @@ func TestACheckIsDueOnlyAfterAChangeOrAnHour(t *testing.T) {
 	w.run("CREATE TABLE d.b (id text)")
 	assert.False(t, isDue(`checked_at = now(), `+resting))
 	assert.True(t, isDue(rested))
+
+	w.apply("fields: []")
+	assert.Empty(t, w.violations())
+	w.run("CREATE TABLE d.c (id text)")
+	assert.False(t, isDue(`checked_at = now() - interval '61 minutes', `+rested), "there are no standards any more")
 }
 
 func TestAWaiverEndsByItself(t *testing.T) {
@@ -145,8 +205,7 @@ func TestAWaiverEndsByItself(t *testing.T) {
 
 	require.NoError(t, w.service.Waive(t.Context(), tenant, ids, waiver))
 	assert.NotNil(t, w.violations()[0].Waiver)
-	_, err := w.db.Pool().Exec(t.Context(), `UPDATE waivers SET until = now()`)
-	require.NoError(t, err)
+	w.execute(`UPDATE waivers SET until = now()`)
 	assert.Nil(t, w.violations()[0].Waiver)
 }
 

@@ -46,7 +46,11 @@ func (c *check) replace(ctx context.Context, b batch, after, last catalog.Datase
 			return err
 		}
 	}
-	c.carryOver(former, r.violations)
+	gone, came := carryOver(former, r.violations)
+	c.news.add(gone, came)
+	if err := c.sample(ctx, came); err != nil {
+		return err
+	}
 	return c.insert(ctx, r)
 }
 
@@ -81,20 +85,21 @@ func (c *check) add(r *replacement, s *subject, standing standards.Standing, dig
 	}
 }
 
-// carryOver lets the violations that were there keep their age, and takes the others for news.
-func (c *check) carryOver(former []dbsqlc.StandingsDeleteRow, found []dbsqlc.ViolationsInsertParams) {
-	gone := lo.KeyBy(former, func(row dbsqlc.StandingsDeleteRow) catalog.ViolationID { return row.ID })
+// carryOver lets the violations that were there keep their age, and returns the others.
+func carryOver(former []dbsqlc.StandingsDeleteRow, found []dbsqlc.ViolationsInsertParams) (gone, came []note) {
+	left := lo.KeyBy(former, func(row dbsqlc.StandingsDeleteRow) catalog.ViolationID { return row.ID })
 	for i, v := range found {
-		if was, stays := gone[v.ID]; stays {
+		if was, stays := left[v.ID]; stays {
 			found[i].Since = was.Since
-			delete(gone, v.ID)
+			delete(left, v.ID)
 		} else {
-			c.news.add(&c.news.came, note{uuid.UUID(v.DatasetID), v.Kind, v.ColumnKey, v.Message})
+			came = append(came, note{uuid.UUID(v.DatasetID), v.Kind, v.ColumnKey, v.Message})
 		}
 	}
-	for _, v := range gone {
-		c.news.add(&c.news.gone, note{uuid.UUID(v.DatasetID), v.Kind, v.ColumnKey, v.Message})
+	for _, v := range left {
+		gone = append(gone, note{uuid.UUID(v.DatasetID), v.Kind, v.ColumnKey, v.Message})
 	}
+	return gone, came
 }
 
 func (c *check) insert(ctx context.Context, r replacement) error {
@@ -105,31 +110,4 @@ func (c *check) insert(ctx context.Context, r replacement) error {
 	_, fieldsErr := c.queries.FieldColumnsInsert(ctx, r.fields)
 	_, violationsErr := c.queries.ViolationsInsert(ctx, r.violations)
 	return cmp.Or(standingsErr, fieldsErr, violationsErr)
-}
-
-// news is the violations that came and went, as long as they are few enough for the change feed.
-type news struct {
-	came, gone []note
-	count      int
-}
-
-// note is a violation as pgchangefeed reads it.
-type note struct {
-	Subject uuid.UUID `json:"subject"`
-	Origin  string    `json:"origin"`
-	Column  string    `json:"column"`
-	Text    string    `json:"text"`
-}
-
-func (n *news) add(list *[]note, one note) {
-	if n.count++; n.count <= standards.MaxAnnounced {
-		*list = append(*list, one)
-	}
-}
-
-func (c *check) announce(ctx context.Context) error {
-	if c.news.count == 0 || c.news.count > standards.MaxAnnounced {
-		return nil
-	}
-	return c.queries.ViolationsNote(ctx, c.tenant, int32(c.news.count), encode(c.news.gone), encode(c.news.came))
 }

@@ -89,13 +89,28 @@ func (r reader) FieldLinks(ctx context.Context, tenant catalog.Tenant, ids []cat
 	}), postgres.Error(err)
 }
 
-// Reads returns the current edges into datasets.
+// Reads returns the current edges into datasets. A rename is no read, and a table reads what its former names do: else one
+// that is built under another name and then swapped in could read anything.
 func (r reader) Reads(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) (map[catalog.DatasetID][]standards.Read, error) {
-	rows, err := r.queries.StandardSubjectsReads(ctx, tenant, ids)
-	return lo.GroupByMap(rows, func(row dbsqlc.StandardSubjectsReadsRow) (catalog.DatasetID, standards.Read) {
+	renames, err := r.queries.StandardSubjectsFormers(ctx, tenant, ids)
+	if err != nil {
+		return nil, postgres.Error(err)
+	}
+	formers := lo.GroupByMap(renames, func(row dbsqlc.StandardSubjectsFormersRow) (catalog.DatasetID, catalog.DatasetID) {
+		return row.HeirID, row.ID
+	})
+	rows, err := r.queries.StandardSubjectsReads(ctx, tenant, lo.Union(append(lo.Values(formers), ids)...))
+	direct := lo.GroupByMap(rows, func(row dbsqlc.StandardSubjectsReadsRow) (catalog.DatasetID, standards.Read) {
 		task := lo.Ternary(row.Origin == catalog.Manual, catalog.TaskID{}, row.TaskID)
 		return row.ToID, standards.Read{Input: row.FromID, Source: row.SourceID, Name: row.Name, Task: task}
-	}), postgres.Error(err)
+	})
+	reads := lo.PickByKeys(direct, ids)
+	for heir, names := range formers {
+		isFormer := lo.Keyify(names)
+		all := lo.FlatMap(append(names, heir), func(id catalog.DatasetID, _ int) []standards.Read { return direct[id] })
+		reads[heir] = lo.Reject(all, func(read standards.Read, _ int) bool { return lo.HasKey(isFormer, read.Input) })
+	}
+	return reads, postgres.Error(err)
 }
 
 // FieldColumnPages returns, by the key of each field, up to limit of the columns that the last check found.
