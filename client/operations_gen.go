@@ -1979,7 +1979,7 @@ type IncidentCause struct {
 type IncidentFailure struct {
 	// When it first failed.
 	Since time.Time `json:"since"`
-	// Whether it ended with a pass, and not because the rule was removed, switched off or made a warning.
+	// Whether it ended with a pass, and not because the rule or its dataset was removed, or the rule switched off or made a warning.
 	Passed bool `json:"passed"`
 	// Null while it fails.
 	EndedAt *time.Time `json:"endedAt"`
@@ -3482,7 +3482,7 @@ type QualityResult struct {
 	Message string `json:"message"`
 }
 
-// One run of one test. The latest describes its rule.
+// One run of one test. The latest pass or failure describes its rule, or until there is one the latest error.
 type QualityResultInput struct {
 	// The name of a dataset that the catalog has.
 	Dataset string `json:"dataset"`
@@ -3732,6 +3732,16 @@ var AllQualitySeverity = []QualitySeverity{
 	QualitySeverityWarning,
 }
 
+// All the tests that a tool has for one dataset.
+type QualitySuiteInput struct {
+	// Its name. One that the catalog lacks has no rules to lose, and is passed over.
+	Dataset string `json:"dataset"`
+	// The names of the tests, which may be none.
+	Rules []string `json:"rules"`
+	// When that was so. A rule with a later result stays.
+	At time.Time `json:"at"`
+}
+
 // How a check ended.
 type QualityVerdict string
 
@@ -3961,6 +3971,8 @@ type ReportQualityResultsInput struct {
 	Origin QualityRuleOrigin `json:"origin,omitempty"`
 	// At most 1,000.
 	Results []QualityResultInput `json:"results"`
+	// At most 1,000. Once the results are stored, these datasets lose the rules of this origin that are not listed.
+	Suites []QualitySuiteInput `json:"suites,omitempty"`
 }
 
 // What a person does with a piece of advice.
@@ -7352,6 +7364,8 @@ type reopenViolationsResponse struct {
 type reportQualityResultsReportQualityResultsReportQualityResultsPayload struct {
 	// The others.
 	Rejected []QualityResultRejection `json:"rejected"`
+	// How many rules were removed, as `suites` left them out.
+	RemovedRules int `json:"removedRules"`
 }
 
 // reportQualityResultsResponse is returned by reportQualityResults on success.
@@ -13151,6 +13165,7 @@ mutation reportQualityResults ($input: ReportQualityResultsInput!) {
 			index
 			reason
 		}
+		removedRules
 	}
 }
 `

@@ -1,24 +1,41 @@
 package client
 
-import "context"
+import (
+	"context"
 
-// resultBatch is the most that the server takes at once.
+	"github.com/samber/lo"
+)
+
+// resultBatch is the most results, and the most suites, that the server takes at once.
 const resultBatch = 1000
 
-// ReportQualityResults stores any number of another tool's results, and returns those that were refused. After an
+// ReportedResults is what became of another tool's results.
+type ReportedResults struct {
+	Rejected     []QualityResultRejection
+	RemovedRules int
+}
+
+// ReportQualityResults stores any number of another tool's results, and then applies any number of suites. After an
 // error some may be stored, and sending them all again does no harm.
-func (c *Client) ReportQualityResults(ctx context.Context, input ReportQualityResultsInput) (rejected []QualityResultRejection, err error) {
-	all := input.Results
-	for first := 0; first < len(all); first += resultBatch {
-		input.Results = all[first:min(first+resultBatch, len(all))]
-		response, err := reportQualityResults(ctx, c.transport, input)
+func (c *Client) ReportQualityResults(ctx context.Context, input ReportQualityResultsInput) (done ReportedResults, err error) {
+	var calls []ReportQualityResultsInput
+	for _, results := range lo.Chunk(input.Results, resultBatch) {
+		calls = append(calls, ReportQualityResultsInput{Results: results})
+	}
+	for _, suites := range lo.Chunk(input.Suites, resultBatch) {
+		calls = append(calls, ReportQualityResultsInput{Results: []QualityResultInput{}, Suites: suites})
+	}
+	for i, call := range calls {
+		call.Source, call.Origin = input.Source, input.Origin
+		response, err := reportQualityResults(ctx, c.transport, call)
 		if err != nil {
-			return nil, err
+			return ReportedResults{}, err
 		}
+		done.RemovedRules += response.ReportQualityResults.RemovedRules
 		for _, rejection := range response.ReportQualityResults.Rejected {
-			rejection.Index += first
-			rejected = append(rejected, rejection)
+			rejection.Index += i * resultBatch
+			done.Rejected = append(done.Rejected, rejection)
 		}
 	}
-	return rejected, nil
+	return done, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -105,6 +106,31 @@ func TestDbtResultsAreImported(t *testing.T) {
 	}
 	assert.Contains(t, load(t.TempDir()).stderr, "run `dbt build`")
 	assert.Equal(t, dbtResults, s.qualityResults())
+
+	assert.Equal(t, dbtImported, s.cli("quality", "import", "dbt", "--source", "dw", "--prune", recordedDbt))
+	assert.Equal(t, dbtResults, s.qualityResults(), "the project has all these tests")
+	const deleted = "not_null_stg_orders_amount"
+	later := dbtWithout(t, deleted)
+	load(later)
+	assert.Contains(t, s.cli("quality", "incidents").stdout, deleted)
+	assert.Contains(t, s.mustCLI("quality", "import", "dbt", "--source", "dw", "--prune", later), "; 1 rule removed\n")
+	assert.NotContains(t, s.cli("quality", "incidents").stdout, deleted)
+	assert.Equal(t, regexp.MustCompile(".*"+deleted+".*\n").ReplaceAllString(dbtResults, ""), s.qualityResults())
+}
+
+// dbtWithout returns a folder with the recorded files, as of a day after a test was deleted from the project.
+func dbtWithout(t *testing.T, test string) string {
+	folder, line := t.TempDir(), regexp.MustCompile(`.*"test\.bakery\.`+test+`\..*\n`)
+	for _, name := range []string{"manifest.json", "run_results.json"} {
+		text, err := os.ReadFile(filepath.Join(recordedDbt, name))
+		require.NoError(t, err)
+		changed := line.ReplaceAllString(string(text), "")
+		if name == "manifest.json" {
+			changed = strings.Replace(changed, `"generated_at": "2026-01-01`, `"generated_at": "2026-01-02`, 1)
+		}
+		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(changed), 0o600))
+	}
+	return folder
 }
 
 func takesAssertions(t *testing.T, stores *testenv.Stores) {

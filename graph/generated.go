@@ -442,6 +442,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("QualityRuleInput", ec.unmarshalInputQualityRuleInput),
 			graphql.NewInputUnmarshaler("QualityRuleSettingsInput", ec.unmarshalInputQualityRuleSettingsInput),
 			graphql.NewInputUnmarshaler("QualityScope", ec.unmarshalInputQualityScope),
+			graphql.NewInputUnmarshaler("QualitySuiteInput", ec.unmarshalInputQualitySuiteInput),
 			graphql.NewInputUnmarshaler("QueryBindingInput", ec.unmarshalInputQueryBindingInput),
 			graphql.NewInputUnmarshaler("RecordUsageInput", ec.unmarshalInputRecordUsageInput),
 			graphql.NewInputUnmarshaler("RegisterReportInput", ec.unmarshalInputRegisterReportInput),
@@ -5803,6 +5804,8 @@ func (ec *executionContext) childFields_ReportQualityResultsPayload(ctx context.
 		return ec.fieldContext_ReportQualityResultsPayload_stored(ctx, field)
 	case "rejected":
 		return ec.fieldContext_ReportQualityResultsPayload_rejected(ctx, field)
+	case "removedRules":
+		return ec.fieldContext_ReportQualityResultsPayload_removedRules(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReportQualityResultsPayload", field.Name)
 }
@@ -54934,6 +54937,29 @@ func (ec *executionContext) fieldContext_ReportQualityResultsPayload_rejected(_ 
 	return fc, nil
 }
 
+func (ec *executionContext) _ReportQualityResultsPayload_removedRules(ctx context.Context, field graphql.CollectedField, obj *model.ReportQualityResultsPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportQualityResultsPayload_removedRules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RemovedRules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportQualityResultsPayload_removedRules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportQualityResultsPayload", field, false, false, "Int")
+}
+
 func (ec *executionContext) _RetentionAdvice_verdict(ctx context.Context, field graphql.CollectedField, obj *loaders.RetentionAdvice) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -73866,6 +73892,62 @@ func UnmarshalQualityScope(ctx context.Context, raw any) (model.QualityScope, er
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputQualitySuiteInput(ctx context.Context, obj any) (model.QualitySuiteInput, error) {
+	var it model.QualitySuiteInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dataset", "rules", "at"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dataset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dataset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Dataset = data
+		case "rules":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rules"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rules = data
+		case "at":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("at"))
+			data, err := ec.unmarshalNTime2timeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.At = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalQualitySuiteInput unmarshals raw into the QualitySuiteInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalQualitySuiteInput(ctx context.Context, raw any) (model.QualitySuiteInput, error) {
+	var out model.QualitySuiteInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "QualitySuiteInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputQueryBindingInput(ctx context.Context, obj any) (collectors.Binding, error) {
 	var it collectors.Binding
 	if obj == nil {
@@ -75001,7 +75083,7 @@ func (ec *executionContext) unmarshalInputReportQualityResultsInput(ctx context.
 		asMap["origin"] = "REPORTED"
 	}
 
-	fieldsInOrder := [...]string{"source", "origin", "results"}
+	fieldsInOrder := [...]string{"source", "origin", "results", "suites"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -75029,6 +75111,13 @@ func (ec *executionContext) unmarshalInputReportQualityResultsInput(ctx context.
 				return it, err
 			}
 			it.Results = data
+		case "suites":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("suites"))
+			data, err := ec.unmarshalOQualitySuiteInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualitySuiteInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Suites = data
 		}
 	}
 	return it, nil
@@ -93771,6 +93860,11 @@ func (ec *executionContext) _ReportQualityResultsPayload(ctx context.Context, se
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "removedRules":
+			out.Values[i] = ec._ReportQualityResultsPayload_removedRules(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -105431,6 +105525,11 @@ func (ec *executionContext) marshalNQualitySeverity2githubᚗcomᚋheadwaterᚑc
 	return res
 }
 
+func (ec *executionContext) unmarshalNQualitySuiteInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualitySuiteInput(ctx context.Context, v any) (*model.QualitySuiteInput, error) {
+	res, err := ec.unmarshalInputQualitySuiteInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNQualityVerdict2githubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋinternalᚋqualityᚐVerdict(ctx context.Context, v any) (quality.Verdict, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := quality.Verdict(tmp)
@@ -109680,6 +109779,23 @@ func (ec *executionContext) marshalOQualitySeverity2ᚖgithubᚗcomᚋheadwater�
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
 	return res
+}
+
+func (ec *executionContext) unmarshalOQualitySuiteInput2ᚕᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualitySuiteInputᚄ(ctx context.Context, v any) ([]*model.QualitySuiteInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.QualitySuiteInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNQualitySuiteInput2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋgraphᚋmodelᚐQualitySuiteInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalOQualityTriggers2ᚖgithubᚗcomᚋheadwaterᚑcatalogᚋheadwaterᚋloadersᚐQualityTriggers(ctx context.Context, sel ast.SelectionSet, v *loaders.QualityTriggers) graphql.Marshaler {

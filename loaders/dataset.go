@@ -33,18 +33,30 @@ func (l *Loader) Datasets(ctx context.Context, ids []catalog.DatasetID) ([]*Data
 
 // DatasetNamed returns the dataset with this name or alias, or nil. Without a source, the name may be Ambiguous.
 func (l *Loader) DatasetNamed(ctx context.Context, source *string, name string) (*Dataset, error) {
-	if err := checkLookup("a dataset's name", name, "a source's name", source); err != nil {
-		return nil, err
-	}
-	bySource, err := l.stores.Catalog.DatasetsNamed(ctx, l.tenant, lo.FromPtr(source), name)
+	named, err := l.DatasetsNamed(ctx, source, []string{name})
 	if err != nil {
 		return nil, err
 	}
-	found := lo.Uniq(l.newDatasets(lo.Values(bySource)))
-	if len(found) > 1 {
-		return nil, ambiguous(name, "source", slices.Sorted(maps.Keys(bySource)))
+	return named(name)
+}
+
+// DatasetsNamed looks names up in one query, and returns what answers for each of them as DatasetNamed does.
+func (l *Loader) DatasetsNamed(ctx context.Context, source *string, names []string) (func(name string) (*Dataset, error), error) {
+	check := func(name string) error { return checkLookup("a dataset's name", name, "a source's name", source) }
+	var byName map[string]map[string]catalog.Dataset
+	if sound := lo.Filter(lo.Uniq(names), func(name string, _ int) bool { return check(name) == nil }); len(sound) > 0 {
+		var err error
+		if byName, err = l.stores.Catalog.DatasetsByName(ctx, l.tenant, lo.FromPtr(source), sound); err != nil {
+			return nil, err
+		}
 	}
-	return lo.FirstOrEmpty(found), nil
+	return func(name string) (*Dataset, error) {
+		found := lo.Uniq(l.newDatasets(lo.Values(byName[name])))
+		if len(found) > 1 {
+			return nil, ambiguous(name, "source", slices.Sorted(maps.Keys(byName[name])))
+		}
+		return lo.FirstOrEmpty(found), check(name)
+	}, nil
 }
 
 func checkLookup(what, name, whatScope string, scope *string) error {

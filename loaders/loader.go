@@ -69,7 +69,7 @@ type DatasetStore interface {
 	Sources(context.Context, catalog.Tenant, []catalog.SourceID) (map[catalog.SourceID]catalog.Source, error)
 	Databases(ctx context.Context, tenant catalog.Tenant, sources []string) (map[string][]browse.Database, error)
 	Datasets(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]catalog.Dataset, error)
-	DatasetsNamed(ctx context.Context, tenant catalog.Tenant, source, name string) (map[string]catalog.Dataset, error)
+	DatasetsByName(ctx context.Context, tenant catalog.Tenant, source string, names []string) (map[string]map[string]catalog.Dataset, error)
 	Aliases(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]catalog.DatasetRef, error)
 	Schemas(context.Context, catalog.Tenant, []catalog.Digest) (map[catalog.Digest][]catalog.Column, error)
 	SchemaVersions(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID][]catalog.SchemaVersion, error)

@@ -31,13 +31,20 @@ The exit status is 1 if a result could not be stored, and does not depend on wha
 	}
 	source := cmd.Flags().String("source", "", "the warehouse's `name` in the catalog")
 	_ = cmd.MarkFlagRequired("source") // It fails only for a flag that does not exist.
+	prune := cmd.Flags().Bool("prune", false, "also remove the dbt rules of the project's tables that its manifest no longer has")
 	output := addFormatFlag(cmd, "text", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, args []string) error {
 		found, err := dbt.ReadResults(lo.FirstOr(args, "."))
 		if err != nil {
 			return err
 		}
-		summary, err := importDbt(ctx, r.Client, *source, found)
+		var suites []dbt.Suite
+		if *prune {
+			if suites, err = dbt.ReadSuites(lo.FirstOr(args, ".")); err != nil {
+				return err
+			}
+		}
+		summary, err := importDbt(ctx, r.Client, *source, found, suites)
 		if err != nil {
 			return err
 		}
@@ -47,7 +54,7 @@ The exit status is 1 if a result could not be stored, and does not depend on wha
 		for _, warning := range summary.Warnings {
 			r.warn("warning: %s", warning)
 		}
-		if len(found.Results)+len(found.Failures) == 0 {
+		if len(found.Results)+len(found.Failures)+summary.Removed == 0 {
 			return errors.New("dbt's files hold no result of a test")
 		}
 		return problemsIf(len(summary.NotStored) > 0, r.result(output, summary, summary.text))
@@ -60,15 +67,17 @@ type importSummary struct {
 	Passed    int                  `json:"passed"`
 	Failed    int                  `json:"failed"`
 	Errors    int                  `json:"errors"`
+	Removed   int                  `json:"removed"` // Rules.
 	NotStored []collectors.Failure `json:"notStored"`
 	Warnings  []string             `json:"warnings"`
 }
 
 func (s importSummary) text() string {
-	return fmt.Sprintf("%s stored: %d passed, %d failed, %d did not run\n", render.Count(s.Passed+s.Failed+s.Errors, "result"), s.Passed, s.Failed, s.Errors)
+	return fmt.Sprintf("%s stored: %d passed, %d failed, %d did not run%s\n", render.Count(s.Passed+s.Failed+s.Errors, "result"),
+		s.Passed, s.Failed, s.Errors, lo.Ternary(s.Removed == 0, "", "; "+render.Count(s.Removed, "rule")+" removed"))
 }
 
-func importDbt(ctx context.Context, server *client.Client, source string, found dbt.Results) (importSummary, error) {
+func importDbt(ctx context.Context, server *client.Client, source string, found dbt.Results, suites []dbt.Suite) (importSummary, error) {
 	inputs := lo.Map(found.Results, func(r dbt.Result, _ int) client.QualityResultInput {
 		return client.QualityResultInput{
 			Dataset: r.Dataset, Rule: r.Test, At: r.At, Verdict: client.QualityVerdict(r.Verdict), Kind: client.QualityRuleKind(r.Kind),
@@ -76,10 +85,17 @@ func importDbt(ctx context.Context, server *client.Client, source string, found 
 			Summary: r.Summary, FailingRows: r.FailingRows, Message: r.Message,
 		}
 	})
-	rejected, err := server.ReportQualityResults(ctx, client.ReportQualityResultsInput{Source: source, Origin: client.QualityRuleOriginDbt, Results: inputs})
-	summary := importSummary{NotStored: append([]collectors.Failure{}, found.Failures...), Warnings: append([]string{}, found.Warnings...)}
+	done, err := server.ReportQualityResults(ctx, client.ReportQualityResultsInput{
+		Source: source, Origin: client.QualityRuleOriginDbt, Results: inputs,
+		Suites: lo.Map(suites, func(s dbt.Suite, _ int) client.QualitySuiteInput {
+			return client.QualitySuiteInput{Dataset: s.Dataset, Rules: append([]string{}, s.Tests...), At: s.At}
+		}),
+	})
+	summary := importSummary{
+		Removed: done.RemovedRules, NotStored: append([]collectors.Failure{}, found.Failures...), Warnings: append([]string{}, found.Warnings...),
+	}
 	counts := lo.CountValuesBy(inputs, func(r client.QualityResultInput) client.QualityVerdict { return r.Verdict })
-	for _, rejection := range rejected {
+	for _, rejection := range done.Rejected {
 		counts[inputs[rejection.Index].Verdict]--
 		summary.NotStored = append(summary.NotStored, collectors.Failure{Name: inputs[rejection.Index].Rule, Reason: rejection.Reason})
 	}

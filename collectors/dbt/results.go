@@ -72,11 +72,7 @@ func ReadResults(url string) (found Results, err error) {
 	if len(read) == 0 {
 		return found, fmt.Errorf("there is neither a %s nor a %s: run `dbt build`, `dbt test` or `dbt source freshness` first", files[0].path, files[1].path)
 	}
-	var m manifest
-	if err := readArtifact(manifestPath, "manifest", &m, &m.Metadata); err != nil {
-		return found, err
-	}
-	p, err := newProject(m, warehouse{})
+	p, m, err := readManifest(manifestPath)
 	if err != nil {
 		return found, err
 	}
@@ -84,6 +80,13 @@ func ReadResults(url string) (found Results, err error) {
 		found.add(p, m, o)
 	}
 	return found, nil
+}
+
+func readManifest(path string) (p *project, m manifest, err error) {
+	if err = readArtifact(path, "manifest", &m, &m.Metadata); err == nil {
+		p, err = newProject(m, warehouse{})
+	}
+	return p, m, err
 }
 
 type resultFile struct{ path, kind string }
@@ -150,13 +153,15 @@ func (p *project) freshness(o outcome) ([]Result, error) {
 		return nil, cmp.Or(p.faults[o.ID], errUnknownNode)
 	}
 	r := Result{
-		Dataset: p.nameOf(source), Test: "freshness_" + source.SourceName + "_" + source.Name, Summary: source.Freshness.summary(),
+		Dataset: p.nameOf(source), Test: source.freshnessTest(), Summary: source.Freshness.summary(),
 		Kind: string(quality.Freshness), Severity: string(lo.Ternary(source.Freshness.Error.isSet(), quality.Critical, quality.Warning)),
 	}
 	// Here an error is a table that is too old, and not a query that failed.
 	r.judge(cmp.Or(map[string]string{"error": "fail", "runtime error": "error"}[o.Status], o.Status))
 	return []Result{r}, nil
 }
+
+func (n *node) freshnessTest() string { return "freshness_" + n.SourceName + "_" + n.Name }
 
 // judge makes a pass of nothing but a pass. A test with two thresholds is as severe as the one that it crossed.
 func (r *Result) judge(status string) {

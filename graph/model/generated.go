@@ -242,7 +242,7 @@ type ApplyForAssessmentInput struct {
 
 // What `applyQualityRules` takes.
 type ApplyQualityRulesInput struct {
-	// The file's text, of at most 2 MB.
+	// The file's text, of at most 1 MB.
 	Yaml string `json:"yaml"`
 	// Also removes the rules and triggers that the file does not have, from the datasets that it names.
 	Prune bool `json:"prune"`
@@ -816,7 +816,7 @@ type LinkStandardFieldInput struct {
 
 // What `loadMaturityFramework` takes.
 type LoadMaturityFrameworkInput struct {
-	// The YAML, of at most 512 KiB.
+	// The YAML, of at most 1 MiB.
 	File string `json:"file"`
 	// Says what would change, and stores nothing.
 	DryRun bool `json:"dryRun"`
@@ -1244,7 +1244,7 @@ type QualityReferenceInput struct {
 	Columns []string `json:"columns"`
 }
 
-// One run of one test. The latest describes its rule.
+// One run of one test. The latest pass or failure describes its rule, or until there is one the latest error.
 type QualityResultInput struct {
 	// The name of a dataset that the catalog has.
 	Dataset string `json:"dataset"`
@@ -1358,6 +1358,16 @@ type QualityScope struct {
 	Sources []string `json:"sources,omitempty"`
 	// Owners, in any role, each with all below it.
 	Owners []string `json:"owners,omitempty"`
+}
+
+// All the tests that a tool has for one dataset.
+type QualitySuiteInput struct {
+	// Its name. One that the catalog lacks has no rules to lose, and is passed over.
+	Dataset string `json:"dataset"`
+	// The names of the tests, which may be none.
+	Rules []string `json:"rules"`
+	// When that was so. A rule with a later result stays.
+	At time.Time `json:"at"`
 }
 
 // A stretch of one feed. It needs `id` or `moves`. Each list has up to 10,000 items.
@@ -1598,6 +1608,8 @@ type ReportQualityResultsInput struct {
 	Origin quality.Origin `json:"origin"`
 	// At most 1,000.
 	Results []*QualityResultInput `json:"results"`
+	// At most 1,000. Once the results are stored, these datasets lose the rules of this origin that are not listed.
+	Suites []*QualitySuiteInput `json:"suites,omitempty"`
 }
 
 // What became of reported results.
@@ -1606,6 +1618,8 @@ type ReportQualityResultsPayload struct {
 	Stored int `json:"stored"`
 	// The others.
 	Rejected []*QualityResultRejection `json:"rejected"`
+	// How many rules were removed, as `suites` left them out.
+	RemovedRules int `json:"removedRules"`
 }
 
 // One query of a report.

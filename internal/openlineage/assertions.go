@@ -45,7 +45,7 @@ type wireAssertion struct {
 	Expected    text  `json:"expected"`
 }
 
-// assert passes over the start of a run, which has tested nothing yet. dbt sends its results both there and at the end.
+// assert passes over the start of a run of dbt, which sends its results both there and at the end.
 func (d *decoder) assert(dataset catalog.DatasetRef, wire *wireDataset) error {
 	places := [...]assertionFacets{wire.InputFacets.assertionFacets, wire.OutputFacets.assertionFacets, wire.Facets.assertionFacets}
 	var standard, expectations *assertionsFacet
@@ -53,7 +53,7 @@ func (d *decoder) assert(dataset catalog.DatasetRef, wire *wireDataset) error {
 		standard, expectations = cmp.Or(standard, place.Assertions), cmp.Or(expectations, place.Expectations)
 	}
 	facet := cmp.Or(standard, expectations)
-	if facet == nil || facet.Deleted || d.Kind == RunEvent && d.stamp.Phase == phaseStart {
+	if facet == nil || facet.Deleted || d.fromDbt && d.Kind == RunEvent && d.stamp.Phase == phaseStart {
 		return nil
 	}
 	if len(d.assertions)+len(facet.Assertions) > maxAssertions {

@@ -1,3 +1,11 @@
+-- name: QualityRulesOrphan :exec
+UPDATE quality_rules r SET orphaned = NOT r.orphaned
+WHERE r.tenant = @tenant::tenant AND r.id = ANY (@ids::quality_rule_id[]) AND r.failing AND r.orphaned <> is_orphaned(r);
+
+-- QualityRulesUnsettled gives the failing rules whose datasets have gone, or come back, since they were last settled.
+-- name: QualityRulesUnsettled :many
+SELECT r.tenant, r.id FROM quality_rules r WHERE r.failing AND r.removed_at IS NULL AND r.orphaned <> is_orphaned(r);
+
 -- IncidentsOpen opens one for each dataset that has none open, and on which one of these rules newly alarms.
 -- name: IncidentsOpen :exec
 INSERT INTO incidents (tenant, name_id, opened_by, opened_at)

@@ -338,3 +338,43 @@ func (q *Queries) IncidentsOpenOn(ctx context.Context, tenant catalog.Tenant, id
 	}
 	return items, nil
 }
+
+const qualityRulesOrphan = `-- name: QualityRulesOrphan :exec
+UPDATE quality_rules r SET orphaned = NOT r.orphaned
+WHERE r.tenant = $1::tenant AND r.id = ANY ($2::quality_rule_id[]) AND r.failing AND r.orphaned <> is_orphaned(r)
+`
+
+func (q *Queries) QualityRulesOrphan(ctx context.Context, tenant catalog.Tenant, ids []catalog.QualityRuleID) error {
+	_, err := q.db.Exec(ctx, qualityRulesOrphan, tenant, ids)
+	return err
+}
+
+const qualityRulesUnsettled = `-- name: QualityRulesUnsettled :many
+SELECT r.tenant, r.id FROM quality_rules r WHERE r.failing AND r.removed_at IS NULL AND r.orphaned <> is_orphaned(r)
+`
+
+type QualityRulesUnsettledRow struct {
+	Tenant catalog.Tenant
+	ID     catalog.QualityRuleID
+}
+
+// QualityRulesUnsettled gives the failing rules whose datasets have gone, or come back, since they were last settled.
+func (q *Queries) QualityRulesUnsettled(ctx context.Context) ([]QualityRulesUnsettledRow, error) {
+	rows, err := q.db.Query(ctx, qualityRulesUnsettled)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QualityRulesUnsettledRow
+	for rows.Next() {
+		var i QualityRulesUnsettledRow
+		if err := rows.Scan(&i.Tenant, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

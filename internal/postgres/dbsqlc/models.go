@@ -353,6 +353,7 @@ type QualityRule struct {
 	CheckedAt *time.Time
 	Failing   bool
 	JudgedAt  *time.Time
+	Orphaned  bool
 	Alarming  bool
 }
 

@@ -198,7 +198,7 @@ func (q *Queries) QualityRulePage(ctx context.Context, arg QualityRulePageParams
 }
 
 const qualityRulesGet = `-- name: QualityRulesGet :many
-SELECT r.tenant, r.id, r.name_id, r.origin, r.name, r.kind, r.dimension, r.severity, r.columns, r.summary, r.enabled, r.spec, r.set_by, r.set_at, r.removed_at, r.verdict, r.checked_at, r.failing, r.judged_at, r.alarming, n.dataset_id
+SELECT r.tenant, r.id, r.name_id, r.origin, r.name, r.kind, r.dimension, r.severity, r.columns, r.summary, r.enabled, r.spec, r.set_by, r.set_at, r.removed_at, r.verdict, r.checked_at, r.failing, r.judged_at, r.orphaned, r.alarming, n.dataset_id
 FROM quality_rules r
 JOIN names n ON n.tenant = r.tenant AND n.id = r.name_id
 WHERE r.tenant = $1::tenant AND r.id = ANY ($2::quality_rule_id[])
@@ -238,6 +238,7 @@ func (q *Queries) QualityRulesGet(ctx context.Context, tenant catalog.Tenant, id
 			&i.QualityRule.CheckedAt,
 			&i.QualityRule.Failing,
 			&i.QualityRule.JudgedAt,
+			&i.QualityRule.Orphaned,
 			&i.QualityRule.Alarming,
 			&i.DatasetID,
 		); err != nil {
@@ -252,7 +253,7 @@ func (q *Queries) QualityRulesGet(ctx context.Context, tenant catalog.Tenant, id
 }
 
 const qualityRulesOfDatasets = `-- name: QualityRulesOfDatasets :many
-SELECT r.tenant, r.id, r.name_id, r.origin, r.name, r.kind, r.dimension, r.severity, r.columns, r.summary, r.enabled, r.spec, r.set_by, r.set_at, r.removed_at, r.verdict, r.checked_at, r.failing, r.judged_at, r.alarming, n.dataset_id
+SELECT r.tenant, r.id, r.name_id, r.origin, r.name, r.kind, r.dimension, r.severity, r.columns, r.summary, r.enabled, r.spec, r.set_by, r.set_at, r.removed_at, r.verdict, r.checked_at, r.failing, r.judged_at, r.orphaned, r.alarming, n.dataset_id
 FROM names n
 JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
 WHERE n.tenant = $1::tenant AND n.dataset_id = ANY ($2::dataset_id[]) AND r.removed_at IS NULL
@@ -293,6 +294,7 @@ func (q *Queries) QualityRulesOfDatasets(ctx context.Context, tenant catalog.Ten
 			&i.QualityRule.CheckedAt,
 			&i.QualityRule.Failing,
 			&i.QualityRule.JudgedAt,
+			&i.QualityRule.Orphaned,
 			&i.QualityRule.Alarming,
 			&i.DatasetID,
 		); err != nil {

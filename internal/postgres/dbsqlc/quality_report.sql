@@ -1,7 +1,8 @@
 -- QualityHistoryPage gives a scope's rules with their counts in each step of a period, from the days if it goes by days.
 -- A person stands for their team, if they have one. OFFSET 0 makes each page start from the rules, and read no others.
 -- name: QualityHistoryPage :many
-SELECT r.id, r.dimension, r.verdict, (r.enabled AND r.removed_at IS NULL)::boolean AS active, d.id AS dataset_id, d.source_id,
+SELECT r.id, r.dimension, r.verdict, (r.enabled AND r.removed_at IS NULL AND d.presence <> 'REMOVED')::boolean AS active,
+    d.id AS dataset_id, d.source_id,
     ARRAY(
         SELECT DISTINCT CASE w.kind WHEN 'PERSON' THEN coalesce(w.parent_id, w.id) ELSE w.id END
         FROM dataset_ownerships o JOIN owners w ON w.tenant = o.tenant AND w.id = o.owner_id
@@ -10,7 +11,7 @@ SELECT r.id, r.dimension, r.verdict, (r.enabled AND r.removed_at IS NULL)::boole
     history.steps::integer[] AS steps, history.passed::integer[] AS passed, history.failed::integer[] AS failed, history.errors::integer[] AS errors
 FROM quality_rules r
 CROSS JOIN LATERAL (
-    SELECT main.tenant, main.id, main.source_id FROM names n JOIN datasets main ON main.tenant = n.tenant AND main.id = n.dataset_id
+    SELECT main.tenant, main.id, main.source_id, main.presence FROM names n JOIN datasets main ON main.tenant = n.tenant AND main.id = n.dataset_id
     WHERE n.tenant = r.tenant AND n.id = r.name_id OFFSET 0
 ) d
 CROSS JOIN LATERAL (

@@ -38,30 +38,40 @@ LEFT JOIN LATERAL (
 ) judged ON true
 WHERE r.tenant = @tenant::tenant AND r.id = given.id;
 
--- QualityReportedRulesFind gives each name's dataset at least once, with each rule that it has from elsewhere.
+-- QualityReportedRulesFind gives each name's dataset at least once, with each rule that it has from elsewhere, the removed last.
 -- name: QualityReportedRulesFind :many
 SELECT given.id AS name_id, given.dataset_id, r.id AS rule_id, r.origin, r.name
 FROM names given
 JOIN names n ON n.tenant = given.tenant AND n.dataset_id = given.dataset_id
 LEFT JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id AND r.origin <> 'DEFINED'
 WHERE given.tenant = @tenant::tenant AND given.id = ANY (@ids::name_id[])
-ORDER BY r.id;
+ORDER BY r.removed_at IS NOT NULL, r.id;
 
--- QualityReportedRulesUpsert brings a removed rule back only for a result that came after its removal.
+-- QualityReportedRulesRemove spares a rule that has a result from after the time given for it.
+-- name: QualityReportedRulesRemove :many
+UPDATE quality_rules r SET removed_at = now()
+FROM (SELECT unnest(@ids::quality_rule_id[]) AS id, unnest(@ats::timestamptz[]) AS at) given
+WHERE r.tenant = @tenant::tenant AND r.id = given.id AND r.removed_at IS NULL AND r.checked_at <= given.at
+RETURNING r.id;
+
+-- QualityReportedRulesUpsert ranks results as results.Reported.Outranks does. It brings a removed rule back only for one
+-- that came after its removal.
 -- name: QualityReportedRulesUpsert :exec
-INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, set_at)
+INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, set_at, verdict)
 SELECT @tenant::tenant, given.id, given.name_id, given.origin, given.name, given.kind, given.dimension, given.severity,
-    ARRAY(SELECT jsonb_array_elements_text(given.columns)), given.summary, given.set_at
+    ARRAY(SELECT jsonb_array_elements_text(given.columns)), given.summary, given.set_at, given.verdict
 FROM (
     SELECT unnest(@ids::quality_rule_id[]) AS id, unnest(@name_ids::name_id[]) AS name_id, unnest(@origins::text[]) AS origin,
         unnest(@names::text[]) AS name, unnest(@kinds::text[]) AS kind, unnest(@dimensions::text[]) AS dimension,
         unnest(@severities::text[]) AS severity, unnest(@columns::jsonb[]) AS columns, unnest(@summaries::text[]) AS summary,
-        unnest(@set_ats::timestamptz[]) AS set_at
+        unnest(@set_ats::timestamptz[]) AS set_at, unnest(@verdicts::text[]) AS verdict
 ) given
 ON CONFLICT (tenant, id) DO UPDATE
 SET name = excluded.name, kind = excluded.kind, dimension = excluded.dimension, severity = excluded.severity, columns = excluded.columns,
     summary = excluded.summary, set_at = excluded.set_at, removed_at = NULL
-WHERE excluded.set_at > greatest(r.set_at, r.removed_at);
+WHERE excluded.set_at > coalesce(r.removed_at, '-infinity')
+    AND (excluded.verdict <> 'ERROR', excluded.set_at, excluded.verdict = 'FAIL', excluded.severity = 'CRITICAL')
+        > (r.judged_at IS NOT NULL, coalesce(r.judged_at, r.set_at), r.failing, r.severity = 'CRITICAL');
 
 -- name: QualityResultsPrune :exec
 DELETE FROM quality_results x USING quality_rules r

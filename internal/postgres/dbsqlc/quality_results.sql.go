@@ -45,7 +45,7 @@ FROM names given
 JOIN names n ON n.tenant = given.tenant AND n.dataset_id = given.dataset_id
 LEFT JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id AND r.origin <> 'DEFINED'
 WHERE given.tenant = $1::tenant AND given.id = ANY ($2::name_id[])
-ORDER BY r.id
+ORDER BY r.removed_at IS NOT NULL, r.id
 `
 
 type QualityReportedRulesFindRow struct {
@@ -56,7 +56,7 @@ type QualityReportedRulesFindRow struct {
 	Name      *string
 }
 
-// QualityReportedRulesFind gives each name's dataset at least once, with each rule that it has from elsewhere.
+// QualityReportedRulesFind gives each name's dataset at least once, with each rule that it has from elsewhere, the removed last.
 func (q *Queries) QualityReportedRulesFind(ctx context.Context, tenant catalog.Tenant, ids []catalog.NameID) ([]QualityReportedRulesFindRow, error) {
 	rows, err := q.db.Query(ctx, qualityReportedRulesFind, tenant, ids)
 	if err != nil {
@@ -83,20 +83,50 @@ func (q *Queries) QualityReportedRulesFind(ctx context.Context, tenant catalog.T
 	return items, nil
 }
 
+const qualityReportedRulesRemove = `-- name: QualityReportedRulesRemove :many
+UPDATE quality_rules r SET removed_at = now()
+FROM (SELECT unnest($2::quality_rule_id[]) AS id, unnest($3::timestamptz[]) AS at) given
+WHERE r.tenant = $1::tenant AND r.id = given.id AND r.removed_at IS NULL AND r.checked_at <= given.at
+RETURNING r.id
+`
+
+// QualityReportedRulesRemove spares a rule that has a result from after the time given for it.
+func (q *Queries) QualityReportedRulesRemove(ctx context.Context, tenant catalog.Tenant, ids []catalog.QualityRuleID, ats []time.Time) ([]catalog.QualityRuleID, error) {
+	rows, err := q.db.Query(ctx, qualityReportedRulesRemove, tenant, ids, ats)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []catalog.QualityRuleID
+	for rows.Next() {
+		var id catalog.QualityRuleID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const qualityReportedRulesUpsert = `-- name: QualityReportedRulesUpsert :exec
-INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, set_at)
+INSERT INTO quality_rules AS r (tenant, id, name_id, origin, name, kind, dimension, severity, columns, summary, set_at, verdict)
 SELECT $1::tenant, given.id, given.name_id, given.origin, given.name, given.kind, given.dimension, given.severity,
-    ARRAY(SELECT jsonb_array_elements_text(given.columns)), given.summary, given.set_at
+    ARRAY(SELECT jsonb_array_elements_text(given.columns)), given.summary, given.set_at, given.verdict
 FROM (
     SELECT unnest($2::quality_rule_id[]) AS id, unnest($3::name_id[]) AS name_id, unnest($4::text[]) AS origin,
         unnest($5::text[]) AS name, unnest($6::text[]) AS kind, unnest($7::text[]) AS dimension,
         unnest($8::text[]) AS severity, unnest($9::jsonb[]) AS columns, unnest($10::text[]) AS summary,
-        unnest($11::timestamptz[]) AS set_at
+        unnest($11::timestamptz[]) AS set_at, unnest($12::text[]) AS verdict
 ) given
 ON CONFLICT (tenant, id) DO UPDATE
 SET name = excluded.name, kind = excluded.kind, dimension = excluded.dimension, severity = excluded.severity, columns = excluded.columns,
     summary = excluded.summary, set_at = excluded.set_at, removed_at = NULL
-WHERE excluded.set_at > greatest(r.set_at, r.removed_at)
+WHERE excluded.set_at > coalesce(r.removed_at, '-infinity')
+    AND (excluded.verdict <> 'ERROR', excluded.set_at, excluded.verdict = 'FAIL', excluded.severity = 'CRITICAL')
+        > (r.judged_at IS NOT NULL, coalesce(r.judged_at, r.set_at), r.failing, r.severity = 'CRITICAL')
 `
 
 type QualityReportedRulesUpsertParams struct {
@@ -111,9 +141,11 @@ type QualityReportedRulesUpsertParams struct {
 	Columns    [][]byte
 	Summaries  []string
 	SetAts     []time.Time
+	Verdicts   []string
 }
 
-// QualityReportedRulesUpsert brings a removed rule back only for a result that came after its removal.
+// QualityReportedRulesUpsert ranks results as results.Reported.Outranks does. It brings a removed rule back only for one
+// that came after its removal.
 func (q *Queries) QualityReportedRulesUpsert(ctx context.Context, arg QualityReportedRulesUpsertParams) error {
 	_, err := q.db.Exec(ctx, qualityReportedRulesUpsert,
 		arg.Tenant,
@@ -127,6 +159,7 @@ func (q *Queries) QualityReportedRulesUpsert(ctx context.Context, arg QualityRep
 		arg.Columns,
 		arg.Summaries,
 		arg.SetAts,
+		arg.Verdicts,
 	)
 	return err
 }

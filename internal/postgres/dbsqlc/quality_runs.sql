@@ -37,6 +37,7 @@ SELECT DISTINCT n.tenant, n.dataset_id FROM taken JOIN names n ON n.tenant = tak
 -- name: QualityDatasetsWithRules :many
 SELECT DISTINCT n.dataset_id
 FROM names n
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence <> 'REMOVED'
 JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
 WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND r.origin = 'DEFINED' AND r.enabled AND r.removed_at IS NULL;
 

@@ -16,6 +16,7 @@ import (
 const qualityDatasetsWithRules = `-- name: QualityDatasetsWithRules :many
 SELECT DISTINCT n.dataset_id
 FROM names n
+JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence <> 'REMOVED'
 JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
 WHERE n.tenant = $1 AND n.dataset_id = ANY ($2::dataset_id[]) AND r.origin = 'DEFINED' AND r.enabled AND r.removed_at IS NULL
 `

@@ -6,16 +6,16 @@ JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 JOIN sources s ON s.tenant = d.tenant AND s.id = d.source_id
 WHERE n.tenant = @tenant AND n.id = ANY (@ids::name_id[]) AND NOT d.merged;
 
--- DatasetsShowByLookupKey lists the names that may be the one sought, each with its main source and its dataset.
+-- DatasetsShowByLookupKey lists the names that may be those sought, each with its main source and its dataset.
 -- name: DatasetsShowByLookupKey :many
-SELECT n.name AS spelling, main.name AS spelling_source, main.platform AS spelling_platform,
+SELECT n.lookup_key, n.name AS spelling, main.name AS spelling_source, main.platform AS spelling_platform,
     d.id, d.source_id, s.platform, d.name, d.kind, d.presence, d.description, d.tags, d.schema_id
 FROM names n
 JOIN sources reported ON reported.tenant = n.tenant AND reported.id = n.source_id
 JOIN sources main ON main.tenant = reported.tenant AND main.id = reported.main_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 JOIN sources s ON s.tenant = d.tenant AND s.id = d.source_id
-WHERE n.tenant = @tenant AND n.lookup_key = @lookup_key AND NOT d.merged
+WHERE n.tenant = @tenant AND n.lookup_key = ANY (@lookup_keys::text[]) AND NOT d.merged
     AND (@any_source::boolean OR main.id = (
         SELECT given.main_id FROM sources given WHERE given.tenant = @tenant AND given.id = @source_id::source_id));
 

@@ -174,19 +174,20 @@ func (q *Queries) DatasetsShow(ctx context.Context, tenant catalog.Tenant, ids [
 }
 
 const datasetsShowByLookupKey = `-- name: DatasetsShowByLookupKey :many
-SELECT n.name AS spelling, main.name AS spelling_source, main.platform AS spelling_platform,
+SELECT n.lookup_key, n.name AS spelling, main.name AS spelling_source, main.platform AS spelling_platform,
     d.id, d.source_id, s.platform, d.name, d.kind, d.presence, d.description, d.tags, d.schema_id
 FROM names n
 JOIN sources reported ON reported.tenant = n.tenant AND reported.id = n.source_id
 JOIN sources main ON main.tenant = reported.tenant AND main.id = reported.main_id
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
 JOIN sources s ON s.tenant = d.tenant AND s.id = d.source_id
-WHERE n.tenant = $1 AND n.lookup_key = $2 AND NOT d.merged
+WHERE n.tenant = $1 AND n.lookup_key = ANY ($2::text[]) AND NOT d.merged
     AND ($3::boolean OR main.id = (
         SELECT given.main_id FROM sources given WHERE given.tenant = $1 AND given.id = $4::source_id))
 `
 
 type DatasetsShowByLookupKeyRow struct {
+	LookupKey        string
 	Spelling         string
 	SpellingSource   string
 	SpellingPlatform catalog.Platform
@@ -201,11 +202,11 @@ type DatasetsShowByLookupKeyRow struct {
 	SchemaID         catalog.Digest
 }
 
-// DatasetsShowByLookupKey lists the names that may be the one sought, each with its main source and its dataset.
-func (q *Queries) DatasetsShowByLookupKey(ctx context.Context, tenant catalog.Tenant, lookupKey string, anySource bool, sourceID catalog.SourceID) ([]DatasetsShowByLookupKeyRow, error) {
+// DatasetsShowByLookupKey lists the names that may be those sought, each with its main source and its dataset.
+func (q *Queries) DatasetsShowByLookupKey(ctx context.Context, tenant catalog.Tenant, lookupKeys []string, anySource bool, sourceID catalog.SourceID) ([]DatasetsShowByLookupKeyRow, error) {
 	rows, err := q.db.Query(ctx, datasetsShowByLookupKey,
 		tenant,
-		lookupKey,
+		lookupKeys,
 		anySource,
 		sourceID,
 	)
@@ -217,6 +218,7 @@ func (q *Queries) DatasetsShowByLookupKey(ctx context.Context, tenant catalog.Te
 	for rows.Next() {
 		var i DatasetsShowByLookupKeyRow
 		if err := rows.Scan(
+			&i.LookupKey,
 			&i.Spelling,
 			&i.SpellingSource,
 			&i.SpellingPlatform,

@@ -25,10 +25,29 @@ CREATE TABLE quality_rules (
     checked_at timestamptz,
     failing    boolean         NOT NULL DEFAULT false,
     judged_at  timestamptz,
-    alarming   boolean         NOT NULL GENERATED ALWAYS AS (failing AND enabled AND severity = 'CRITICAL' AND removed_at IS NULL) STORED,
+    orphaned   boolean         NOT NULL DEFAULT false, -- What is_orphaned last said, while it failed.
+    alarming   boolean         NOT NULL GENERATED ALWAYS AS (failing AND enabled AND severity = 'CRITICAL' AND removed_at IS NULL AND NOT orphaned) STORED,
     PRIMARY KEY (tenant, id)
 );
 CREATE INDEX quality_rules_by_name ON quality_rules (tenant, name_id);
+
+-- Whether the rows that a rule judged are gone with their dataset. Those of one that was renamed live on, until a rule of
+-- the same name has judged them under the new name.
+CREATE FUNCTION is_orphaned(r quality_rules) RETURNS boolean LANGUAGE sql STABLE
+RETURN EXISTS (
+    SELECT FROM names n JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id
+    WHERE n.tenant = r.tenant AND n.id = r.name_id AND d.presence = 'REMOVED' AND NOT EXISTS (
+        SELECT FROM names former
+        JOIN renames x ON x.tenant = former.tenant AND x.old_id = former.id
+        JOIN names later ON later.tenant = x.tenant AND later.id = x.new_id
+        JOIN datasets heir ON heir.tenant = later.tenant AND heir.id = later.dataset_id
+        WHERE former.tenant = d.tenant AND former.dataset_id = d.id AND heir.presence <> 'REMOVED' AND NOT EXISTS (
+            SELECT FROM names spelling JOIN quality_rules again ON again.tenant = spelling.tenant AND again.name_id = spelling.id
+            WHERE spelling.tenant = heir.tenant AND spelling.dataset_id = heir.id AND lower(again.name) = lower(r.name) AND again.judged_at > r.judged_at
+            OFFSET 0
+        ) OFFSET 0
+    )
+);
 
 -- Of results with one time, the first verdict in the alphabet counts as the latest, so a pass never hides another.
 CREATE TABLE quality_results (
@@ -82,7 +101,7 @@ CREATE TABLE incident_failures (
     rule_id     quality_rule_id NOT NULL,
     since       timestamptz     NOT NULL,
     ended_at    timestamptz,
-    passed      boolean         NOT NULL DEFAULT false, -- Or else it ended as its rule was removed, switched off or made a warning.
+    passed      boolean         NOT NULL DEFAULT false, -- Or else it ended as its rule ceased to count.
     PRIMARY KEY (tenant, incident_id, rule_id),
     FOREIGN KEY (tenant, incident_id) REFERENCES incidents ON DELETE CASCADE
 );
@@ -100,6 +119,6 @@ END;
 -- +goose StatementEnd
 
 -- +goose Down
-DROP FUNCTION datasets_owned_within, change_note(incidents);
+DROP FUNCTION is_orphaned, datasets_owned_within, change_note(incidents);
 DROP TABLE incident_failures, incidents, quality_days, quality_results, quality_rules;
 DROP DOMAIN quality_rule_id, incident_id;

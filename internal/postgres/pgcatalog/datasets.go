@@ -24,16 +24,20 @@ func (r *Reader) Datasets(ctx context.Context, tenant catalog.Tenant, ids []cata
 	}), postgres.Error(err)
 }
 
-// DatasetsNamed returns the datasets that have a name or an alias, by the main source in which they have it.
+// DatasetsByName returns for each name the datasets that have it, if only as an alias, by the main source in which they have it.
 // Unless source is empty, only that source is searched; it may be an alias, or a URL in any spelling.
-func (r *Reader) DatasetsNamed(ctx context.Context, tenant catalog.Tenant, source, name string) (map[string]catalog.Dataset, error) {
+func (r *Reader) DatasetsByName(ctx context.Context, tenant catalog.Tenant, source string, names []string) (map[string]map[string]catalog.Dataset, error) {
 	sourceID := catalog.NewSourceID(tenant, catalog.NormalizeSource(source))
-	rows, err := r.queries.DatasetsShowByLookupKey(ctx, tenant, catalog.LookupKey(name), source == "", sourceID)
-	return lo.FilterSliceToMap(rows, func(row dbsqlc.DatasetsShowByLookupKeyRow) (string, catalog.Dataset, bool) {
-		return row.SpellingSource, catalog.Dataset{
-			ID: row.ID, SourceID: row.SourceID, Platform: row.Platform, Name: row.Name, Kind: row.Kind,
-			Presence: row.Presence, Description: row.Description, Tags: row.Tags, Schema: row.SchemaID,
-		}, row.SpellingPlatform.Key(row.Spelling) == row.SpellingPlatform.Key(name)
+	keys := lo.UniqMap(names, func(name string, _ int) string { return catalog.LookupKey(name) })
+	rows, err := r.queries.DatasetsShowByLookupKey(ctx, tenant, keys, source == "", sourceID)
+	spellings := lo.GroupBy(rows, func(row dbsqlc.DatasetsShowByLookupKeyRow) string { return row.LookupKey })
+	return lo.Associate(names, func(name string) (string, map[string]catalog.Dataset) {
+		return name, lo.FilterSliceToMap(spellings[catalog.LookupKey(name)], func(row dbsqlc.DatasetsShowByLookupKeyRow) (string, catalog.Dataset, bool) {
+			return row.SpellingSource, catalog.Dataset{
+				ID: row.ID, SourceID: row.SourceID, Platform: row.Platform, Name: row.Name, Kind: row.Kind,
+				Presence: row.Presence, Description: row.Description, Tags: row.Tags, Schema: row.SchemaID,
+			}, row.SpellingPlatform.Key(row.Spelling) == row.SpellingPlatform.Key(name)
+		})
 	}), postgres.Error(err)
 }
 

@@ -2,6 +2,7 @@ package pgquality
 
 import (
 	"context"
+	"errors"
 
 	"github.com/samber/lo"
 
@@ -67,6 +68,19 @@ func (s *Store) IncidentCount(ctx context.Context, tenant catalog.Tenant, f inci
 		count = lo.Ternary(*f.Open, totals.Open, totals.Closed)
 	}
 	return int(count), postgres.Error(err)
+}
+
+// FollowDatasets implements results.Store.
+func (s *Store) FollowDatasets(ctx context.Context) error {
+	rows, err := s.db.Queries().QualityRulesUnsettled(ctx)
+	if err != nil {
+		return postgres.Error(err)
+	}
+	byTenant := lo.GroupByMap(rows, func(row dbsqlc.QualityRulesUnsettledRow) (catalog.Tenant, catalog.QualityRuleID) { return row.Tenant, row.ID })
+	for tenant, rules := range byTenant {
+		err = errors.Join(err, s.write(ctx, tenant, func(q *dbsqlc.Queries) error { return Settle(ctx, q, tenant, rules) }))
+	}
+	return err
 }
 
 // Acknowledge implements incident.Store.

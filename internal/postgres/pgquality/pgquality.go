@@ -32,6 +32,9 @@ func (s *Store) write(ctx context.Context, tenant catalog.Tenant, fn func(*dbsql
 //
 // Failures begin before others end, so an incident stays open if one rule passes as another fails.
 func Settle(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, rules []catalog.QualityRuleID) error {
+	if err := q.QualityRulesOrphan(ctx, tenant, rules); err != nil {
+		return err
+	}
 	if err := q.IncidentsOpen(ctx, tenant, rules); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ type History struct {
 	Source    catalog.SourceID
 	Teams     []catalog.OwnerID
 	Dimension quality.Dimension
-	Active    bool            // It is neither removed nor switched off. Its past results count all the same.
+	Active    bool            // It is switched on, and neither it nor its dataset is removed. Its past results count all the same.
 	Verdict   quality.Verdict // Empty until it has run.
 	Counts    []Count         // Of the steps in which it ran.
 }

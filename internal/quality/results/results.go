@@ -38,12 +38,36 @@ type Reported struct {
 	Result quality.Result
 }
 
+// Outranks reports whether it describes its rule rather than another does. An error is the last resort: dbt is as severe as
+// the threshold that a test crossed, and one that did not run crossed none.
+func (r Reported) Outranks(other Reported) bool {
+	prefer := func(a, b bool) int { return lo.Ternary(a, 1, 0) - lo.Ternary(b, 1, 0) }
+	return cmp.Or(
+		prefer(r.Result.Verdict != quality.Error, other.Result.Verdict != quality.Error),
+		r.Result.At.Compare(other.Result.At),
+		prefer(r.Result.Verdict == quality.Fail, other.Result.Verdict == quality.Fail),
+		prefer(r.Rule.Severity == quality.Critical, other.Rule.Severity == quality.Critical),
+	) > 0
+}
+
+// Suite is the names of all the rules that another tool had for a dataset at some time.
+type Suite struct {
+	Dataset catalog.DatasetID // A current id.
+	Origin  quality.Origin
+	Rules   []string
+	At      time.Time
+}
+
 // Store keeps results. Each write also opens and closes the incidents that follow from it.
 type Store interface {
 	// Record passes over a result whose rule is gone.
 	Record(context.Context, catalog.Tenant, []quality.Result) error
-	// Report adds the rules that are new, and describes each as its latest result does.
+	// Report adds the rules that are new, and describes each as its highest-ranking result does.
 	Report(context.Context, catalog.Tenant, []Reported) error
+	// Trim returns how many rules it removed.
+	Trim(context.Context, catalog.Tenant, []Suite) (int, error)
+	// FollowDatasets settles, in every tenant, the failing rules whose datasets have been removed or have come back.
+	FollowDatasets(context.Context) error
 	// Prune spares the results that a rule's state rests on.
 	Prune(ctx context.Context, resultsBefore, countsBefore time.Time) error
 }
@@ -73,6 +97,14 @@ func (s *Service) Report(ctx context.Context, tenant catalog.Tenant, reports []R
 		return err
 	}
 	return s.store.Report(ctx, tenant, tidied)
+}
+
+// Trim removes the rules that suites leave out, but for those with later results, and returns how many.
+func (s *Service) Trim(ctx context.Context, tenant catalog.Tenant, suites []Suite) (int, error) {
+	if len(suites) == 0 {
+		return 0, nil
+	}
+	return s.store.Trim(ctx, tenant, suites)
 }
 
 // Tidy fills in the defaults, or says why Report would refuse it.
@@ -112,10 +144,13 @@ func tidy(r quality.Result) (quality.Result, error) {
 	return r, err
 }
 
-// Chores returns the work that keeps storage bounded.
+// Chores returns the work that keeps storage bounded, and incidents in line with the catalog.
 func (s *Service) Chores() []chore.Chore {
-	return []chore.Chore{{Name: "drop old quality results", Every: 6 * time.Hour, Do: func(ctx context.Context) error {
-		now := time.Now()
-		return s.store.Prune(ctx, now.AddDate(0, 0, -ResultDays), now.AddDate(0, 0, -CountDays))
-	}}}
+	return []chore.Chore{
+		{Name: "close the incidents of removed datasets", Every: time.Minute, Do: s.store.FollowDatasets},
+		{Name: "drop old quality results", Every: 6 * time.Hour, Do: func(ctx context.Context) error {
+			now := time.Now()
+			return s.store.Prune(ctx, now.AddDate(0, 0, -ResultDays), now.AddDate(0, 0, -CountDays))
+		}},
+	}
 }

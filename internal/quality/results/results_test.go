@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -101,12 +102,62 @@ func TestADatasetHasOneIncidentUntilAllItsRulesPass(t *testing.T) {
 func TestAWarningOpensNoIncident(t *testing.T) {
 	r := newRecord(t)
 	orders := r.table("dw.orders")
-	warning := result(orders, "a", 1, quality.Fail)
-	warning.Rule.Severity = quality.Warning
-	r.report(warning)
+	r.report(warning(result(orders, "a", 1, quality.Fail)))
 	assert.Empty(t, r.incidents(orders))
 	r.report(result(orders, "a", 2, quality.Fail))
 	assert.Equal(t, []string{"2- a"}, r.incidents(orders))
+}
+
+func warning(r results.Reported) results.Reported {
+	r.Rule.Severity = quality.Warning
+	return r
+}
+
+// dbt reports a test that crossed its lower threshold as a warning, and one that it skipped as severe as it can be.
+func TestAnErrorChangesNoSeverity(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	r.report(warning(result(orders, "a", 1, quality.Fail)))
+	r.report(result(orders, "a", 2, quality.Error))
+	r.report(result(orders, "b", 2, quality.Error))
+	r.report(warning(result(orders, "b", 1, quality.Fail)))
+	assert.Empty(t, r.incidents(orders))
+
+	r.report(result(orders, "a", 3, quality.Fail))
+	r.report(warning(result(orders, "a", 4, quality.Error)))
+	assert.Equal(t, []string{"3- a"}, r.incidents(orders))
+}
+
+func TestAWarningHidesNoCriticalFailureOfItsNameAndTime(t *testing.T) {
+	r := newRecord(t)
+	orders := r.table("dw.orders")
+	r.report(warning(result(orders, "a", 1, quality.Pass)), result(orders, "a", 1, quality.Fail))
+	assert.Equal(t, []string{"1- a"}, r.incidents(orders))
+}
+
+func TestASuiteRemovesWhatItLeavesOut(t *testing.T) {
+	r := newRecord(t)
+	orders, users := r.table("dw.orders"), r.table("dw.users")
+	ofDbt := result(orders, "of dbt", 1, quality.Pass)
+	ofDbt.Rule.Origin = quality.Dbt
+	r.report(result(orders, "Kept", 1, quality.Pass), result(orders, "deleted", 1, quality.Fail), result(orders, "newer", 3, quality.Pass),
+		ofDbt, result(users, "elsewhere", 1, quality.Pass))
+	suite := results.Suite{Dataset: orders, Origin: quality.Reported, Rules: []string{"KEPT"}, At: start.Add(2 * time.Minute)}
+	assert.Equal(t, 1, lo.Must(r.service.Trim(t.Context(), tenant, []results.Suite{suite})))
+
+	const current = `SELECT name FROM quality_rules WHERE removed_at IS NULL ORDER BY lower(name)`
+	const open = `SELECT opened_by FROM incidents WHERE closed_at IS NULL`
+	soon := func(verdict quality.Verdict) results.Reported {
+		later := result(orders, "deleted", 0, verdict)
+		later.Result.At = time.Now().Add(30 * time.Minute)
+		return later
+	}
+	r.report(result(orders, "deleted", 1, quality.Fail))
+	r.report(soon(quality.Error))
+	assert.Equal(t, []string{"elsewhere", "Kept", "newer", "of dbt"}, r.lines(current), "neither old news nor an error brings it back")
+	assert.Empty(t, r.lines(open))
+	r.report(soon(quality.Fail))
+	assert.Equal(t, []string{"deleted"}, r.lines(open))
 }
 
 func TestOrderRepeatsAndRacesChangeNothing(t *testing.T) {
@@ -114,7 +165,7 @@ func TestOrderRepeatsAndRacesChangeNothing(t *testing.T) {
 	verdicts := []quality.Verdict{quality.Pass, quality.Fail, quality.Error}
 	state := func(dataset catalog.DatasetID) []string {
 		return r.lines(`
-			SELECT concat_ws(' ', r.name, r.verdict, r.failing, (SELECT concat_ws('/', sum(passed), sum(failed), sum(errors)) FROM quality_days WHERE rule_id = r.id),
+			SELECT concat_ws(' ', r.name, r.verdict, r.severity, r.failing, (SELECT concat_ws('/', sum(passed), sum(failed), sum(errors)) FROM quality_days WHERE rule_id = r.id),
 				(SELECT count(*) FROM incident_failures WHERE rule_id = r.id AND ended_at IS NULL),
 				(SELECT count(*) FROM incidents WHERE name_id = r.name_id AND closed_at IS NULL))
 			FROM quality_rules r WHERE r.name_id = $1 ORDER BY r.name`, catalog.NameID(dataset))
@@ -124,7 +175,8 @@ func TestOrderRepeatsAndRacesChangeNothing(t *testing.T) {
 		tidy, untidy := r.table(fmt.Sprint("dw.tidy", seed)), r.table(fmt.Sprint("dw.untidy", seed))
 		var all []results.Reported
 		for range 12 {
-			all = append(all, result(tidy, fmt.Sprint("rule", random.IntN(3)), random.IntN(5), verdicts[random.IntN(3)]))
+			one := result(tidy, fmt.Sprint("rule", random.IntN(3)), random.IntN(5), verdicts[random.IntN(3)])
+			all = append(all, lo.Ternary(random.IntN(3) == 0, warning(one), one))
 		}
 		r.report(all...)
 

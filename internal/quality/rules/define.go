@@ -65,7 +65,7 @@ func (s *Service) Define(ctx context.Context, dataset catalog.DatasetID, definit
 	return lo.Map(changes, func(c Change, _ int) catalog.QualityRuleID { return c.Rule.ID }), s.save(ctx, changes)
 }
 
-// Remove removes a rule of any origin. One that another tool runs comes back with its next result.
+// Remove removes a rule of any origin. One that another tool runs comes back when it next passes or fails.
 func (s *Service) Remove(ctx context.Context, id catalog.QualityRuleID) error {
 	rule, err := find(ctx, tenantOf(ctx), id, s.with.Store.Rules)
 	if err == nil {

@@ -47,7 +47,8 @@ func (s *Service) named(ctx context.Context, source, name string) (catalog.Datas
 	if err := cmp.Or(catalog.CheckName("a dataset's name", name), catalog.CheckText("a source's name", source)); err != nil {
 		return catalog.Dataset{}, err
 	}
-	bySource, err := s.with.Catalog.DatasetsNamed(ctx, tenantOf(ctx), source, name)
+	byName, err := s.with.Catalog.DatasetsByName(ctx, tenantOf(ctx), source, []string{name})
+	bySource := byName[name]
 	switch found := lo.UniqBy(lo.Values(bySource), func(d catalog.Dataset) catalog.DatasetID { return d.ID }); {
 	case err != nil:
 		return catalog.Dataset{}, err

@@ -50,7 +50,7 @@ type Store interface {
 type Catalog interface {
 	masking.Catalog
 
-	DatasetsNamed(ctx context.Context, tenant catalog.Tenant, source, name string) (map[string]catalog.Dataset, error)
+	DatasetsByName(ctx context.Context, tenant catalog.Tenant, source string, names []string) (map[string]map[string]catalog.Dataset, error)
 	Details(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]browse.Details, error)
 }
 
