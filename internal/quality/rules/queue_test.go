@@ -26,6 +26,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/rules"
+	"github.com/headwater-catalog/headwater/internal/schedule"
 )
 
 const tenant catalog.Tenant = "acme"
@@ -91,6 +92,18 @@ func TestReplicasTogetherKeepToASourcesLimit(t *testing.T) {
 
 	lo.Must(w.store.End(w.ctx, *busy[0], rules.Report{}, nil))
 	assert.NotNil(t, w.claim(time.Hour))
+	assert.Nil(t, w.claim(time.Hour))
+}
+
+func TestARemovedDatasetsRulesDoNotRunUnasked(t *testing.T) {
+	w := newWorld(t)
+	gone, kept := w.table("shop", "shop.gone"), w.table("shop", "shop.kept")
+	for _, id := range []catalog.DatasetID{gone, kept} {
+		lo.Must0(w.SetTriggers(w.ctx, id, rules.Triggers{Calendar: schedule.Calendar{Cron: "0 0 1 1 *"}}))
+	}
+	lo.Must(ingest.New(pgingest.New(w.db), ingest.Options{}).RemoveDatasets(w.ctx, tenant, []catalog.DatasetID{gone}))
+	lo.Must(w.db.Pool().Exec(w.ctx, "UPDATE quality_triggers SET next_at = now()"))
+	assert.Equal(t, kept, w.claim(time.Hour).Dataset)
 	assert.Nil(t, w.claim(time.Hour))
 }
 
