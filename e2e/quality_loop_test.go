@@ -168,7 +168,9 @@ func (l loop) report(since time.Time) (report client.QualityReport) {
 }
 
 // scores returns a trend without its gaps and repeats.
-func scores(g client.QualityGroup) []float64 { return slices.Compact(lo.FromSlicePtr(lo.Compact(g.Trend))) }
+func scores(g client.QualityGroup) []float64 {
+	return slices.Compact(lo.FromSlicePtr(lo.Compact(g.Trend)))
+}
 
 func (l loop) measuredMaturity() float64 {
 	var data struct {

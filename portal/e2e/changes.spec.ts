@@ -69,6 +69,20 @@ test("a viewer sees what changed upstream of their own", async ({ page, startSer
   await expect(page.getByText("No change matches")).toBeVisible();
 });
 
+test("two filters that are set before the page is drawn again both hold", async ({ page }) => {
+  await page.goto("/changes");
+  await expect(page.getByLabel("Kind")).toBeVisible();
+  await page.getByLabel("Kind").evaluate(async (kind: HTMLSelectElement) => {
+    kind.value = "TASK_ADDED";
+    kind.dispatchEvent(new Event("change", { bubbles: true }));
+    for (let turn = 0; turn < 100; turn++) await Promise.resolve(); // The router is done, and no frame has passed.
+    document.querySelector<HTMLInputElement>("main input")?.focus();
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else types without letting a frame pass.
+    document.execCommand("insertText", false, "etl");
+  });
+  await expect(page).toHaveURL(/kind=TASK_ADDED&q=etl/);
+});
+
 test("an admin adds a webhook, and sees it fail and recover", async ({ page, startServer }) => {
   let status = 200;
   const accepted: string[] = [];

@@ -6,6 +6,7 @@ import { TaskOwnerChoicesDocument } from "@/api/generated";
 import { useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
 import { FilterBox } from "@/ui/FilterBox";
+import { currentQuery } from "@/ui/useAddress";
 
 import { type Filter, readFilter, writeFilter } from "./filter";
 
@@ -40,7 +41,7 @@ export function Filters({ namespaces }: { namespaces: string[] }): ReactNode {
   const [parameters, setParameters] = useSearchParams();
   const filter = readFilter(parameters);
   const set = (part: Partial<Filter>, replace = false): void =>
-    setParameters(writeFilter({ ...filter, ...part }), { replace });
+    setParameters(writeFilter({ ...readFilter(currentQuery()), ...part }), { replace });
   const owners = useData(TaskOwnerChoicesDocument, {}).data?.owners.nodes.map(({ name }) => name);
 
   const choices = { flex: "1 1 180px", miw: 0, limit: 50, splitChars: [] };
