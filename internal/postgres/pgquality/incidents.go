@@ -38,7 +38,8 @@ func (s *Store) Incidents(ctx context.Context, tenant catalog.Tenant, ids []cata
 		if row.AcknowledgedAt != nil {
 			i.Acknowledgement = &incident.Acknowledgement{Author: row.AcknowledgedBy, Note: row.Note, SetAt: *row.AcknowledgedAt}
 		}
-		i.Failures = append(found[row.ID].Failures, incident.Failure{
+		i.Failures = found[row.ID].Failures
+		i.Failures = append(i.Failures, incident.Failure{
 			Rule: row.RuleID, Kind: quality.Kind(row.Kind), Columns: row.Columns, Since: row.Since, EndedAt: row.EndedAt, Passed: row.Passed,
 		})
 		found[row.ID] = i
@@ -76,7 +77,9 @@ func (s *Store) FollowDatasets(ctx context.Context) error {
 	if err != nil {
 		return postgres.Error(err)
 	}
-	byTenant := lo.GroupByMap(rows, func(row dbsqlc.QualityRulesUnsettledRow) (catalog.Tenant, catalog.QualityRuleID) { return row.Tenant, row.ID })
+	byTenant := lo.GroupByMap(rows, func(row dbsqlc.QualityRulesUnsettledRow) (catalog.Tenant, catalog.QualityRuleID) {
+		return row.Tenant, row.ID
+	})
 	for tenant, rules := range byTenant {
 		err = errors.Join(err, s.write(ctx, tenant, func(q *dbsqlc.Queries) error { return Settle(ctx, q, tenant, rules) }))
 	}
