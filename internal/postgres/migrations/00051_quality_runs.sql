@@ -14,6 +14,7 @@ CREATE TABLE quality_triggers (
     PRIMARY KEY (tenant, name_id)
 );
 CREATE INDEX quality_triggers_due ON quality_triggers (next_at);
+CREATE INDEX quality_triggers_after_writes ON quality_triggers (tenant) WHERE after_writes; -- Each completed run asks.
 
 -- Datasets that a task has written since their rules were last queued. It has no key, so that no writer waits for another.
 CREATE TABLE quality_writes (
@@ -50,8 +51,9 @@ CREATE TABLE quality_profiles (
 -- +goose StatementBegin
 CREATE FUNCTION note_quality_writes() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    -- With EXISTS, the plan would expect an early hit and scan the whole table for a tenant that has none.
     IF (OLD.state, OLD.outputs) IS DISTINCT FROM (NEW.state, NEW.outputs)
-        AND EXISTS (SELECT FROM quality_triggers WHERE tenant = NEW.tenant AND after_writes) THEN
+        AND NEW.tenant = (SELECT tenant FROM quality_triggers WHERE tenant >= NEW.tenant AND after_writes ORDER BY tenant LIMIT 1) THEN
         INSERT INTO quality_writes (tenant, name_id)
         SELECT t.tenant, t.name_id
         FROM names written
