@@ -27,11 +27,15 @@ const (
 	farewellTime    = 5 * time.Second
 )
 
-// sparkSettings undo the server's defaults that would change how a statement is read or a value is written.
+// sparkSettings undo the server's defaults that would change how a statement is read or a value is written, or leave rows out.
 var sparkSettings = []string{
 	"spark.sql.session.timeZone=UTC", "spark.sql.parser.escapedStringLiterals=false", "spark.sql.parser.quotedRegexColumnNames=false",
 	"spark.sql.ansi.doubleQuotedIdentifiers=false", "spark.sql.runSQLOnFiles=false",
+	"spark.sql.files.ignoreCorruptFiles=false", "spark.sql.files.ignoreMissingFiles=false",
 }
+
+// hiveSetting has Hive count rows. Its statistics miss the files that any other program has written.
+const hiveSetting = "hive.compute.query.using.stats=false"
 
 // Client runs one statement at a time. After one that was interrupted, it opens a new session for the next.
 type Client struct {
@@ -104,7 +108,10 @@ func (c *Client) prepare(ctx context.Context, protocol int32) error {
 		return err
 	}
 	if c.spark = strings.Contains(info.Value.Text, "Spark"); !c.spark {
-		return nil
+		// A server may keep its settings from being changed, and previews need none.
+		err := c.Exec(ctx, "SET "+hiveSetting)
+		_, refused := errors.AsType[*RefusalError](err)
+		return lo.Ternary(refused, nil, err)
 	}
 	for _, setting := range sparkSettings {
 		if err := c.Exec(ctx, "SET "+setting); err != nil {

@@ -128,6 +128,7 @@ func TestRefusalsKeepOnlyACode(t *testing.T) {
 	assert.Equal(t, &RefusalError{Code: "22018"}, newRefusal("22018", 0, spark+"The value '[SECRET]' is wrong"))
 	assert.Equal(t, &RefusalError{Code: "ERROR"}, newRefusal("secret", 0, "secret"))
 	assert.Equal(t, &RefusalError{"10001", Missing}, newRefusal("42S02", 10001, "Error while compiling statement: FAILED: SemanticException"))
+	assert.Equal(t, &RefusalError{"40000", Malformed}, newRefusal("42000", 40000, "Error while compiling statement: FAILED: ParseException line 1:0"))
 	assert.Equal(t, &RefusalError{"40000", Denied}, newRefusal("42000", 40000, "FAILED: HiveAccessControlException Permission denied: user [ann]"))
 }
 

@@ -62,7 +62,11 @@ func newRefusal(state string, number int32, message string) *RefusalError {
 		r.Code = strconv.Itoa(int(number))
 	}
 	family, _, _ := strings.Cut(r.Code, ".")
-	if r.Reason = reasons[family]; r.Reason == Unknown && denial.MatchString(message) {
+	switch r.Reason = reasons[family]; {
+	case r.Reason != Unknown:
+	case strings.Contains(message, "FAILED: ParseException"): // Hive has only its generic number for this, and for a denial.
+		r.Reason = Malformed
+	case denial.MatchString(message):
 		r.Reason = Denied
 	}
 	return r
