@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -175,8 +176,8 @@ func TestRulesAsTheirUsersMeetThem(t *testing.T) {
 
 	// Rules run after a task has written their dataset, and by the clock.
 	require.Zero(t, apply(s, "  afterWrites: true").status)
-	event := fmt.Appendf(nil, `{"eventType": "COMPLETE", "eventTime": "2026-03-01T00:00:00Z", "run": {"runId": "0195aaaa-0000-7000-8000-000000000001"},
-		"job": {"namespace": "etl", "name": "load"}, "outputs": [{"namespace": "shop", "name": %q}]}`, orders)
+	event := fmt.Appendf(nil, `{"eventType": "COMPLETE", "eventTime": %q, "run": {"runId": "0195aaaa-0000-7000-8000-000000000001"},
+		"job": {"namespace": "etl", "name": "load"}, "outputs": [{"namespace": "shop", "name": %q}]}`, time.Now().Format(time.RFC3339), orders)
 	require.Less(t, s.send(http.MethodPost, "/api/v1/lineage", nil, event).status, http.StatusMultipleChoices)
 	s.until("the write has set a run off", func() bool { return latestRun("cause") == "WRITE" && latestRun("state") == "ENDED" })
 	require.Zero(t, apply(s, "  schedule: '@every 1s'").status)

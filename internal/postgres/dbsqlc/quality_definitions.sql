@@ -51,3 +51,14 @@ ORDER BY n.dataset_id, p.at DESC;
 -- name: QualityProfileSet :exec
 INSERT INTO quality_profiles (tenant, name_id, at, profile) VALUES (@tenant, @name_id, @at, @profile)
 ON CONFLICT (tenant, name_id) DO UPDATE SET at = excluded.at, profile = excluded.profile;
+
+-- name: QualityProfilePage :many
+SELECT p.tenant, p.name_id, n.dataset_id, p.at, p.profile
+FROM quality_profiles p
+JOIN names n ON n.tenant = p.tenant AND n.id = p.name_id
+WHERE (p.tenant, p.name_id) > (@after_tenant::text, @after_name::name_id)
+ORDER BY p.tenant, p.name_id LIMIT 100;
+
+-- QualityProfileRevise leaves a profile alone that has been made anew since it was read.
+-- name: QualityProfileRevise :exec
+UPDATE quality_profiles SET profile = @profile WHERE tenant = @tenant AND name_id = @name_id AND at = @at;

@@ -13,6 +13,63 @@ import (
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
 )
 
+const qualityProfilePage = `-- name: QualityProfilePage :many
+SELECT p.tenant, p.name_id, n.dataset_id, p.at, p.profile
+FROM quality_profiles p
+JOIN names n ON n.tenant = p.tenant AND n.id = p.name_id
+WHERE (p.tenant, p.name_id) > ($1::text, $2::name_id)
+ORDER BY p.tenant, p.name_id LIMIT 100
+`
+
+type QualityProfilePageRow struct {
+	Tenant    catalog.Tenant
+	NameID    catalog.NameID
+	DatasetID catalog.DatasetID
+	At        time.Time
+	Profile   scan.Profile
+}
+
+func (q *Queries) QualityProfilePage(ctx context.Context, afterTenant string, afterName catalog.NameID) ([]QualityProfilePageRow, error) {
+	rows, err := q.db.Query(ctx, qualityProfilePage, afterTenant, afterName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QualityProfilePageRow
+	for rows.Next() {
+		var i QualityProfilePageRow
+		if err := rows.Scan(
+			&i.Tenant,
+			&i.NameID,
+			&i.DatasetID,
+			&i.At,
+			&i.Profile,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const qualityProfileRevise = `-- name: QualityProfileRevise :exec
+UPDATE quality_profiles SET profile = $1 WHERE tenant = $2 AND name_id = $3 AND at = $4
+`
+
+// QualityProfileRevise leaves a profile alone that has been made anew since it was read.
+func (q *Queries) QualityProfileRevise(ctx context.Context, profile scan.Profile, tenant catalog.Tenant, nameID catalog.NameID, at time.Time) error {
+	_, err := q.db.Exec(ctx, qualityProfileRevise,
+		profile,
+		tenant,
+		nameID,
+		at,
+	)
+	return err
+}
+
 const qualityProfileSet = `-- name: QualityProfileSet :exec
 INSERT INTO quality_profiles (tenant, name_id, at, profile) VALUES ($1, $2, $3, $4)
 ON CONFLICT (tenant, name_id) DO UPDATE SET at = excluded.at, profile = excluded.profile

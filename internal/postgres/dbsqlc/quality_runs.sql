@@ -34,12 +34,14 @@ UPDATE quality_triggers SET next_at = @next_at WHERE tenant = @tenant AND name_i
 WITH taken AS (DELETE FROM quality_writes RETURNING tenant, name_id)
 SELECT DISTINCT n.tenant, n.dataset_id FROM taken JOIN names n ON n.tenant = taken.tenant AND n.id = taken.name_id;
 
+-- QualityDatasetsWithRules leaves out what a clean-up has taken: it is gone on purpose, and its errors would never end.
 -- name: QualityDatasetsWithRules :many
 SELECT DISTINCT n.dataset_id
 FROM names n
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence <> 'REMOVED'
 JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
-WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND r.origin = 'DEFINED' AND r.enabled AND r.removed_at IS NULL;
+WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[]) AND r.origin = 'DEFINED' AND r.enabled AND r.removed_at IS NULL
+    AND coalesce((SELECT y.stage FROM dataset_lifecycles y WHERE y.tenant = n.tenant AND y.dataset_id = n.dataset_id), '') NOT IN ('QUARANTINED', 'PURGED');
 
 -- QualityRunClaim takes the oldest run whose dataset is idle and whose source has room. What someone waits for goes first.
 -- name: QualityRunClaim :one

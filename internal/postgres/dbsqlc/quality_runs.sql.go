@@ -19,8 +19,10 @@ FROM names n
 JOIN datasets d ON d.tenant = n.tenant AND d.id = n.dataset_id AND d.presence <> 'REMOVED'
 JOIN quality_rules r ON r.tenant = n.tenant AND r.name_id = n.id
 WHERE n.tenant = $1 AND n.dataset_id = ANY ($2::dataset_id[]) AND r.origin = 'DEFINED' AND r.enabled AND r.removed_at IS NULL
+    AND coalesce((SELECT y.stage FROM dataset_lifecycles y WHERE y.tenant = n.tenant AND y.dataset_id = n.dataset_id), '') NOT IN ('QUARANTINED', 'PURGED')
 `
 
+// QualityDatasetsWithRules leaves out what a clean-up has taken: it is gone on purpose, and its errors would never end.
 func (q *Queries) QualityDatasetsWithRules(ctx context.Context, tenant catalog.Tenant, ids []catalog.DatasetID) ([]catalog.DatasetID, error) {
 	rows, err := q.db.Query(ctx, qualityDatasetsWithRules, tenant, ids)
 	if err != nil {

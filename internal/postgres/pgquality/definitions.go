@@ -9,6 +9,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 	"github.com/headwater-catalog/headwater/internal/quality/rules"
+	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/schedule"
 )
 
@@ -66,4 +67,24 @@ func (s *Store) Profiles(ctx context.Context, tenant catalog.Tenant, ids []catal
 	return lo.Associate(rows, func(r dbsqlc.QualityProfilesGetRow) (catalog.DatasetID, rules.Profile) {
 		return r.DatasetID, rules.Profile{Profile: r.Profile, At: r.At}
 	}), postgres.Error(err)
+}
+
+// ReviseProfiles implements rules.RunStore.
+func (s *Store) ReviseProfiles(ctx context.Context, revise func(catalog.Tenant, catalog.DatasetID, *scan.Profile) (bool, error)) error {
+	q := s.db.Queries()
+	for last := (dbsqlc.QualityProfilePageRow{}); ; {
+		page, err := q.QualityProfilePage(ctx, string(last.Tenant), last.NameID)
+		if err != nil || len(page) == 0 {
+			return postgres.Error(err)
+		}
+		for _, last = range page {
+			changed, err := revise(last.Tenant, last.DatasetID, &last.Profile)
+			if changed && err == nil {
+				err = postgres.Error(q.QualityProfileRevise(ctx, last.Profile, last.Tenant, last.NameID, last.At))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
-	"github.com/headwater-catalog/headwater/internal/security/masking"
 )
 
 // perform returns an error only if the record fails. Whatever else goes wrong is in the report.
@@ -93,38 +93,5 @@ func (s *Service) checkOf(ctx context.Context, tenant catalog.Tenant, dataset ca
 		return c, err
 	}
 	c.Referenced, _ = connection.TableOf(referenced)
-	return c, checkBeside(dataset, referenced)
-}
-
-// FailingRows reads some of the rows that break a rule now, as a preview of the caller's. Nothing keeps them.
-func (s *Service) FailingRows(ctx context.Context, id catalog.QualityRuleID, limit int) (*masking.Preview, error) {
-	tenant := tenantOf(ctx)
-	rule, err := find(ctx, tenant, id, s.with.Store.Rules)
-	if err != nil {
-		return nil, err
-	}
-	if !HasFailingRows(rule) {
-		return nil, catalog.Invalid("the rule %q has no rows to show: it is removed, another tool's, custom SQL, or about its table as a whole", rule.Name)
-	}
-	d, err := DefinitionOf(rule)
-	if err != nil {
-		return nil, err
-	}
-	from := func(ctx context.Context, dataset catalog.Dataset) (string, error) {
-		c, err := s.checkOf(ctx, tenant, dataset, rule)
-		if err != nil {
-			return "", err
-		}
-		scanner, err := s.scanner(ctx, tenant, dataset)
-		if err != nil {
-			return "", err
-		}
-		return scanner.FailingRows(ctx, c)
-	}
-	return s.with.Masking.Preview(ctx, masking.Request{Dataset: rule.Dataset, Limit: int64(limit), Pick: &masking.Pick{Rule: rule.Name, By: d.pickedBy(), From: from}})
-}
-
-// HasFailingRows reports whether [Service.FailingRows] takes a rule.
-func HasFailingRows(r quality.Rule) bool {
-	return r.Origin == quality.Defined && r.RemovedAt == nil && scan.HasFailingRows(r.Kind)
+	return c, cmp.Or(checkBeside(dataset, referenced), s.with.Masking.CheckInPlace(ctx, tenant, referenced.ID))
 }

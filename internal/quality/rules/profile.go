@@ -49,3 +49,19 @@ func (s *Service) Profile(ctx context.Context, id catalog.DatasetID) (*Profile, 
 	})
 	return &profile, nil
 }
+
+// ForgetMaskedValues takes from the stored profiles the values of columns that have been masked since.
+func (s *Service) ForgetMaskedValues(ctx context.Context) error {
+	return s.with.Store.ReviseProfiles(ctx, func(tenant catalog.Tenant, id catalog.DatasetID, p *scan.Profile) (changed bool, _ error) {
+		plan, err := find(ctx, tenant, id, s.with.Masking.Plans)
+		if err != nil {
+			return false, err
+		}
+		for i, c := range p.Columns {
+			if !c.Sensitive && plan.IsMasked(c.Name) {
+				p.Columns[i], changed = c.Counted(), true
+			}
+		}
+		return changed, nil
+	})
+}

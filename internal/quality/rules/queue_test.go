@@ -21,12 +21,16 @@ import (
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgconnection"
+	"github.com/headwater-catalog/headwater/internal/postgres/pggovernance"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgingest"
+	"github.com/headwater-catalog/headwater/internal/postgres/pgmasking"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgquality"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgtest"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/quality/rules"
 	"github.com/headwater-catalog/headwater/internal/schedule"
+	"github.com/headwater-catalog/headwater/internal/schedule/address"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
 )
 
 const tenant catalog.Tenant = "acme"
@@ -38,27 +42,31 @@ const lapsed = -time.Second
 type world struct {
 	*rules.Service
 
-	t     *testing.T
-	ctx   context.Context
-	db    *postgres.DB
-	store *pgquality.Store
+	t      *testing.T
+	ctx    context.Context
+	db     *postgres.DB
+	store  *pgquality.Store
+	config rules.Config
 }
 
 func newWorld(t *testing.T) world {
 	t.Parallel()
 	db, quiet := pgtest.Open(t), slog.New(slog.DiscardHandler)
 	w := world{t: t, ctx: auth.WithPrincipal(t.Context(), auth.BuiltInAdmin(tenant)), db: db, store: pgquality.New(db)}
-	w.Service = rules.New(rules.Config{
+	w.config = rules.Config{
 		Limits: rules.DefaultLimits(), Store: w.store, Catalog: pgcatalog.New(db), Auth: auth.New(pgauth.New(db), nil, quiet),
-		Connections: connection.New(pgconnection.New(db), pgcatalog.New(db), nil), Logger: quiet,
-	})
+		Connections: connection.New(pgconnection.New(db), pgcatalog.New(db), address.Policies{tenant: {Hosts: []string{"127.0.0.1:1"}}}), Logger: quiet,
+		Masking: masking.New(masking.Config{Store: pgmasking.New(db), Catalog: pgcatalog.New(db), Labels: pggovernance.New(db)}),
+	}
+	w.Service = rules.New(w.config)
 	return w
 }
 
 var idIsSet = []rules.Definition{{Kind: quality.NotNull, Columns: []string{"id"}}}
 
 func (w world) table(source, name string) catalog.DatasetID {
-	lo.Must(ingest.New(pgingest.New(w.db), ingest.Options{}).UpsertDatasets(w.ctx, tenant, []ingest.DatasetInput{{Source: source, Platform: "mysql", Name: name}}))
+	input := ingest.DatasetInput{Source: source, Platform: "mysql", Name: name, Columns: &[]ingest.ColumnInput{{Name: "id"}, {Name: "faith"}}}
+	lo.Must(ingest.New(pgingest.New(w.db), ingest.Options{}).UpsertDatasets(w.ctx, tenant, []ingest.DatasetInput{input}))
 	id := catalog.NewDatasetID(tenant, source, name)
 	lo.Must(w.Define(w.ctx, id, idIsSet, false))
 	return id
@@ -72,6 +80,17 @@ func (w world) claim(term time.Duration) *rules.Lease { return lo.Must(w.store.C
 
 func (w world) run(id catalog.QualityRunID) rules.Run {
 	return lo.Must(w.store.Runs(w.ctx, tenant, []catalog.QualityRunID{id}))[id]
+}
+
+// await does a replica's work until a run has ended.
+func (w world) await(id catalog.QualityRunID) rules.Run {
+	ctx, stop := context.WithCancel(w.t.Context())
+	var working sync.WaitGroup
+	defer working.Wait()
+	defer stop()
+	working.Go(func() { chore.Run(ctx, slog.Default(), w.Chores()...) })
+	require.Eventually(w.t, func() bool { return w.run(id).State() == rules.Ended }, time.Minute, 10*time.Millisecond)
+	return w.run(id)
 }
 
 func TestReplicasTogetherKeepToASourcesLimit(t *testing.T) {
@@ -129,11 +148,7 @@ func TestADeadReplicasRunIsTakenOverAndAtLastAnError(t *testing.T) {
 	assert.False(t, lo.Must(w.store.End(w.ctx, *dead, rules.Report{Passed: true}, nil)))
 	assert.Equal(t, 3, w.claim(lapsed).Attempt)
 
-	var working sync.WaitGroup
-	t.Cleanup(working.Wait)
-	working.Go(func() { chore.Run(t.Context(), slog.Default(), w.Chores()...) })
-	require.Eventually(t, func() bool { return w.run(id).State() == rules.Ended }, time.Minute, 10*time.Millisecond)
-	run := w.run(id)
+	run := w.await(id)
 	assert.False(t, run.Passed)
 	require.Len(t, run.Results, 1)
 	assert.Equal(t, quality.Error, run.Results[0].Verdict)

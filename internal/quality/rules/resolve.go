@@ -95,7 +95,7 @@ func (s *Service) resolve(ctx context.Context, on subject, d Definition) (_ Defi
 	case d.Kind == quality.Reference:
 		return s.resolveReference(ctx, on, d)
 	case d.Kind == quality.CustomSQL:
-		return d, s.checkSQL(ctx, on, d.SQL)
+		return d, s.checkSQL(ctx, on, d.Spec)
 	default:
 		return d, nil
 	}
@@ -136,14 +136,14 @@ func checkBeside(dataset, referenced catalog.Dataset) error {
 }
 
 // checkSQL keeps custom SQL to what was collected, which leaves out the source's own tables of accounts and sessions.
-func (s *Service) checkSQL(ctx context.Context, on subject, sql string) error {
+func (s *Service) checkSQL(ctx context.Context, on subject, spec scan.Spec) error {
 	grammar, err := sqllineage.ParseDialect(string(on.Platform))
 	if err != nil {
 		return err
 	}
-	query, err := scan.ReadSQL(sql, grammar, on.table)
+	query, err := spec.ReadSQL(grammar, on.table)
 	if err != nil && grammar == sqllineage.Hive { // Spark may be what serves the metastore's tables.
-		query, err = scan.ReadSQL(sql, sqllineage.Spark, on.table)
+		query, err = spec.ReadSQL(sqllineage.Spark, on.table)
 	}
 	if err != nil {
 		return err

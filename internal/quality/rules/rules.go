@@ -60,11 +60,15 @@ type Service struct {
 	woken   chan struct{}
 	slots   chan struct{} // Holds one for each run of this replica.
 	running sync.WaitGroup
+
+	searches searches
 }
 
 // New returns a service.
 func New(config Config) *Service {
-	return &Service{with: config, woken: make(chan struct{}, 1), slots: make(chan struct{}, replicaRuns)}
+	return &Service{
+		with: config, woken: make(chan struct{}, 1), slots: make(chan struct{}, replicaRuns), searches: searches{bySource: map[catalog.SourceID]int{}},
+	}
 }
 
 func tenantOf(ctx context.Context) catalog.Tenant { return auth.PrincipalOf(ctx).Tenant }
@@ -85,6 +89,9 @@ func find[K catalog.IDKind, V any](
 func (s *Service) scanner(ctx context.Context, tenant catalog.Tenant, dataset catalog.Dataset) (scan.Scanner, error) {
 	table, err := connection.TableOf(dataset)
 	if err != nil {
+		return scan.Scanner{}, err
+	}
+	if err := s.with.Masking.CheckInPlace(ctx, tenant, dataset.ID); err != nil {
 		return scan.Scanner{}, err
 	}
 	link, err := s.with.Connections.Open(ctx, tenant, dataset.SourceID, connection.Read)

@@ -9,6 +9,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/scan"
 )
 
 // Work is what a run does.
@@ -89,6 +90,8 @@ type RunStore interface {
 	// RowCounts returns up to limit that each rule has measured since it was last changed, the latest first.
 	RowCounts(ctx context.Context, tenant catalog.Tenant, rules []catalog.QualityRuleID, limit int) (map[catalog.QualityRuleID][]int64, error)
 	Profiles(context.Context, catalog.Tenant, []catalog.DatasetID) (map[catalog.DatasetID]Profile, error)
+	// ReviseProfiles calls revise for each profile of each tenant, and stores those that it reports to have changed.
+	ReviseProfiles(ctx context.Context, revise func(catalog.Tenant, catalog.DatasetID, *scan.Profile) (bool, error)) error
 }
 
 // Run queues the rules of datasets, and returns a run for each. A dataset without any is a Conflict, or else a pipeline

@@ -17,13 +17,14 @@ const (
 	runDays     = 7
 )
 
-// Chores returns the work that runs rules, and drops old runs.
+// Chores returns the work that runs rules, and drops what is not to be kept.
 func (s *Service) Chores() []chore.Chore {
 	return []chore.Chore{
 		{Name: "run quality rules", Every: pollEvery, Do: s.dispatch, InSources: true},
 		{Name: "drop old runs of quality rules", Every: 6 * time.Hour, Do: func(ctx context.Context) error {
 			return s.with.Store.PruneRuns(ctx, time.Now().AddDate(0, 0, -runDays))
 		}},
+		{Name: "drop masked values from profiles", Every: 6 * time.Hour, Do: s.ForgetMaskedValues},
 	}
 }
 

@@ -30,6 +30,9 @@ var calledAsField = regexp.MustCompile(`^(pg_.*|dblink.*|lo_(import|unlink|creat
 // opening tells a SELECT from the other statements that only return rows, such as COPY.
 var opening = regexp.MustCompile(`^[( ]*(?i:select|with|from)\b`)
 
+// endedByReturn matches a comment that some engines end at a carriage return. Taking it out would take what follows too.
+var endedByReturn = regexp.MustCompile(`--[^\n]*\r[^\r\n]`)
+
 // Query is custom SQL that only reads.
 type Query struct {
 	SQL    string            // Without comments, so that the source runs just the words that were checked.
@@ -45,6 +48,8 @@ func ReadSQL(sql string, grammar sqllineage.Dialect, home connection.Table) (Que
 		return Query{}, catalog.Invalid("the SQL has a NUL, or is not UTF-8")
 	case strings.Contains(sql, "/*!") || strings.Contains(sql, "/*M!"):
 		return Query{}, notReading("a comment that MySQL would run")
+	case endedByReturn.MatchString(sql):
+		return Query{}, catalog.Invalid("a comment in the SQL ends with a carriage return alone: end its line with a line feed")
 	case strings.Contains(sql, "${"):
 		return Query{}, notReading("${, which Hive and Spark would replace with a setting of theirs")
 	}

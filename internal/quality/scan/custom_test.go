@@ -25,6 +25,7 @@ func TestCustomSQLOnlyReads(t *testing.T) {
 		{pg, "SELECT 1) x, (SELECT 2", "closes a bracket"},
 		{pg, "SELECT (1", "cannot be read"},
 		{pg, "SELECT 'open", "cannot be read"},
+		{pg, "SELECT id FROM orders WHERE false -- Or:\rOR total < 0", "carriage return"},
 		{pg, "TRUNCATE orders", "one SELECT"},
 		{pg, "SET ROLE admin", "one SELECT"},
 		{pg, "COPY orders TO STDOUT", "one SELECT"},
@@ -71,4 +72,26 @@ func TestCustomSQLLosesItsCommentsAndNamesItsTables(t *testing.T) {
 			"SELECT o.id FROM orders o JOIN sums USING (id) WHERE o.total <> sums.total AND o.note NOT IN ('; delete -- (')",
 		Tables: []sqllineage.Name{"other.items", "shop.orders"},
 	}, query)
+}
+
+func TestCustomSQLMustLeaveTheVerdictToTheData(t *testing.T) {
+	for sql, want := range map[string]string{
+		"SELECT COUNT(*) FROM orders WHERE total < 0":                                          "always returns one row",
+		"WITH big AS (SELECT id FROM orders GROUP BY id) SELECT max(id) AS worst FROM big;":    "always returns one row",
+		"SELECT id FROM orders WHERE total < 0 LIMIT 10 -- To try it out.":                     "could never fail",
+		"SELECT id FROM orders WHERE total < 0 LIMIT 11":                                       "",
+		"SELECT count(*) FROM orders HAVING count(*) < 5":                                      "",
+		"SELECT sum(total) FROM orders GROUP BY buyer":                                         "",
+		"SELECT count(*) OVER () FROM orders WHERE total < 0":                                  "",
+		"SELECT count(*) FROM orders EXCEPT SELECT count(*) FROM items":                        "",
+		"SELECT count FROM orders WHERE total > (SELECT max(total) FROM items LIMIT 1)":        "",
+		"(SELECT id FROM orders LIMIT 10) UNION ALL (SELECT id FROM items ORDER BY 1 LIMIT 1)": "",
+	} {
+		_, err := scan.Spec{SQL: sql, ToleratedRows: 10}.ReadSQL(sqllineage.Postgres, home)
+		if want == "" {
+			assert.NoError(t, err, sql)
+		} else {
+			assert.ErrorContains(t, err, want, sql)
+		}
+	}
 }

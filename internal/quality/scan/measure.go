@@ -43,7 +43,7 @@ func (m *measure) plan(ctx context.Context) (err error) {
 		return err
 	}
 	if m.Kind == quality.CustomSQL {
-		query, err := ReadSQL(m.SQL, t.Grammar(), t.name)
+		query, err := m.ReadSQL(t.Grammar(), t.name)
 		m.aggregates, m.from = []string{"COUNT(*)"}, Partition{From: "(" + query.SQL + ")"}.from("")
 		return err
 	}

@@ -37,6 +37,7 @@ type Scanner struct {
 // Run returns an outcome for each check, in order. Checks that read only this table share one scan, or two if only some
 // ask for the newest partition. What keeps one from running is its own error, and spoils no other.
 func (s Scanner) Run(ctx context.Context, checks []Check) []Outcome {
+	s.Open = untilItFails(s.Open)
 	outcomes := make([]Outcome, len(checks))
 	scans := lo.PartitionBy(lo.Range(len(checks)), func(i int) int {
 		switch c := checks[i]; {
@@ -55,6 +56,20 @@ func (s Scanner) Run(ctx context.Context, checks []Check) []Outcome {
 		}
 	}
 	return outcomes
+}
+
+// untilItFails tries no more after an error. Or each scan would wait for a source that is gone, and a wrong password
+// would be tried often enough to lock its account.
+func untilItFails(open func(context.Context) (Session, error)) func(context.Context) (Session, error) {
+	var failure error
+	return func(ctx context.Context) (Session, error) {
+		if failure != nil {
+			return nil, failure
+		}
+		session, err := open(ctx)
+		failure = causeOf(ctx, err)
+		return session, failure
+	}
 }
 
 func (s Scanner) scan(ctx context.Context, checks []Check) []Outcome {
@@ -131,6 +146,9 @@ func (t *table) take(ctx context.Context, measures []*measure) {
 
 // causeOf says which limit ran out, where a driver would say only that it was interrupted.
 func causeOf(ctx context.Context, err error) error {
+	if deadline, limited := ctx.Deadline(); err != nil && limited && !time.Now().Before(deadline) {
+		<-ctx.Done() // A socket or the source may notice before ctx's own timer has fired.
+	}
 	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
 		return context.Cause(ctx)
 	}

@@ -93,7 +93,7 @@ func (s Spec) settings() []string {
 	return set
 }
 
-// Validate finds what is wrong with a check on any table. Custom SQL needs [ReadSQL] as well.
+// Validate finds what is wrong with a check on any table. Custom SQL needs [Spec.ReadSQL] as well.
 func (c Check) Validate() error {
 	f, known := forms[c.Kind]
 	set := c.settings()

@@ -65,8 +65,8 @@ func (s *Service) dataset(ctx context.Context, tenant catalog.Tenant, id catalog
 	return find(ctx, tenant, id, s.with.Catalog.Datasets)
 }
 
-// checkInPlace refuses a dataset that is in quarantine. Whatever has its name meanwhile is another table.
-func (s *Service) checkInPlace(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) error {
+// CheckInPlace refuses a dataset that is in quarantine. Whatever has its name meanwhile is another table.
+func (s *Service) CheckInPlace(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) error {
 	dataset, err := s.dataset(ctx, tenant, id)
 	if err != nil {
 		return err

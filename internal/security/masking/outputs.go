@@ -176,7 +176,7 @@ func (s *Service) checkReplaceable(ctx context.Context, tenant catalog.Tenant, i
 	if o == nil || o.Made == nil || o.Made.Dataset.IsZero() {
 		return err
 	}
-	return s.checkInPlace(ctx, tenant, o.Made.Dataset)
+	return s.CheckInPlace(ctx, tenant, o.Made.Dataset)
 }
 
 func (s *Service) request(ctx context.Context, o Output) error {

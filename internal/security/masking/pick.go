@@ -31,5 +31,8 @@ func (s *Service) pick(ctx context.Context, plan *Plan, r reader, pick *Pick) (f
 // does not know is.
 func (s *Service) Masked(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (func(column string) bool, error) {
 	plan, err := s.settledPlan(ctx, tenant, id)
-	return func(column string) bool { return !plan.column(Field{Name: column}).isClear() }, err
+	return plan.IsMasked, err
 }
+
+// IsMasked is what [Service.Masked] returns, with the labels that the plan has.
+func (p *Plan) IsMasked(column string) bool { return !p.column(Field{Name: column}).isClear() }

@@ -117,7 +117,7 @@ func newPlan(dataset catalog.Dataset, schema []catalog.Column, labels []governan
 
 // settledPlan waits briefly for pending labels, and is Unavailable rather than do without them.
 func (s *Service) settledPlan(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (*Plan, error) {
-	if err := s.checkInPlace(ctx, tenant, id); err != nil {
+	if err := s.CheckInPlace(ctx, tenant, id); err != nil {
 		return nil, err
 	}
 	for deadline, pause := time.Now().Add(labelPatience), 10*time.Millisecond; ; pause *= 2 {

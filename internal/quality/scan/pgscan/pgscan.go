@@ -9,8 +9,10 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/quality/scan"
+	"github.com/headwater-catalog/headwater/internal/security/masking"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/internal/security/masking/pgrows"
 	"github.com/headwater-catalog/headwater/sqllineage"
@@ -24,6 +26,30 @@ type session struct{ pgrows.Queries }
 func Dial(ctx context.Context, url string, table connection.Table) (scan.Session, error) {
 	queries, err := pgrows.DialQueries(ctx, url, table)
 	return session{queries}, err
+}
+
+// Describe refuses a table that only looks empty, as it does to an account that no policy names. Most rules would pass.
+func (s session) Describe(ctx context.Context, table connection.Table) ([]masking.Field, error) {
+	fields, err := s.Queries.Describe(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	hidden, err := s.holds(ctx, "pg_catalog.row_security_active("+quoteText(s.Table(table))+")")
+	if hidden && err == nil {
+		hidden, err = s.holds(ctx, "NOT EXISTS (SELECT FROM "+s.Table(table)+" AS "+catalog.ScanAlias+")")
+	}
+	if hidden && err == nil {
+		err = catalog.Conflict("the table %q has row-level security, and shows the connection's account no row", table.Name)
+	}
+	return fields, err
+}
+
+func (s session) holds(ctx context.Context, condition string) (holds bool, err error) {
+	err = s.Query(ctx, "SELECT 1 WHERE "+condition, func([][]byte) error {
+		holds = true
+		return nil
+	})
+	return holds, err
 }
 
 func (session) Grammar() sqllineage.Dialect { return sqllineage.Postgres }

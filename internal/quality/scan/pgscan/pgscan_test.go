@@ -2,6 +2,7 @@ package pgscan_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/quality"
+	"github.com/headwater-catalog/headwater/internal/quality/scan"
 	"github.com/headwater-catalog/headwater/internal/quality/scan/pgscan"
 	"github.com/headwater-catalog/headwater/internal/quality/scan/scantest"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
@@ -46,6 +49,20 @@ func TestPostgres(t *testing.T) {
 		},
 		Newest: "tenth",
 		Slow:   "SELECT 1 FROM generate_series(1, 1000000) a, generate_series(1, 1000000) b",
+	})
+
+	t.Run("rows that a policy hides are not taken for none", func(t *testing.T) {
+		scanner := scan.Scanner{Table: connection.Table{Database: home.Database, Schema: home.Schema, Name: "guarded"}, TimeLimit: time.Hour}
+		scanner.Open = func(ctx context.Context) (scan.Session, error) {
+			return pgscan.Dial(ctx, url+lo.Ternary(strings.Contains(url, "?"), "&", "?")+"options=-crole%3Dpg_read_all_data", home)
+		}
+		run := func() string {
+			return scanner.Run(t.Context(), []scan.Check{{Kind: quality.NotNull, Columns: []string{"id"}}})[0].Message
+		}
+		exec(t, "CREATE TABLE guarded AS SELECT NULL::int AS id; ALTER TABLE guarded ENABLE ROW LEVEL SECURITY")
+		assert.Contains(t, run(), "row-level security")
+		exec(t, "CREATE POLICY all_rows ON guarded USING (true)")
+		assert.Equal(t, "1 of 1 row has a null", run())
 	})
 
 	t.Run("the source itself refuses a write, and knows the time limit", func(t *testing.T) {

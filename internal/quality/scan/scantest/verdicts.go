@@ -136,6 +136,7 @@ func (e Engine) testVerdicts(t *testing.T) {
 		{"SQL that finds nothing", custom("SELECT id FROM people WHERE id > 6; -- Nobody."), "PASS the query returned 0 rows"},
 		{"SQL that finds rows", custom("WITH big AS (SELECT team FROM people GROUP BY team HAVING count(*) > 1)\nSELECT * FROM big"), "FAIL the query returned 2 rows"},
 		{"SQL on a missing column", custom("SELECT nothing_here FROM people"), "ERROR the source refused"},
+		{"SQL that counts in place of finding", check(quality.CustomSQL, "", scan.Spec{SQL: "SELECT count(*) FROM people", ToleratedRows: 1}), "ERROR the SQL always"},
 		{"SQL that writes", custom("DELETE FROM people"), "ERROR the SQL must be one SELECT"},
 
 		{"a dropped column", check(quality.NotNull, "gone", none), `ERROR the table "people" has no column "gone"`},
