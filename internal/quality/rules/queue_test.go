@@ -171,3 +171,19 @@ func TestARuleThatComesBackStartsAnew(t *testing.T) {
 	lo.Must0(w.store.Record(w.ctx, tenant, []quality.Result{{Rule: rule, At: time.Now(), Verdict: quality.Error}}))
 	assert.Zero(t, open())
 }
+
+func TestOnlyAWriteThatATriggerAsksForQueuesARun(t *testing.T) {
+	w := newWorld(t)
+	orders, buyers := w.table("shop", "shop.orders"), w.table("shop", "shop.buyers")
+	write := func() {
+		w.exec(`INSERT INTO runs (tenant, id, task_id, parent_id, external_id, state, first_at, error, inputs, outputs, activity)
+			VALUES ($1, gen_random_uuid(), gen_random_uuid(), gen_random_uuid(), '', 'COMPLETED', now(), '', '[]', $2, '{}')`,
+			tenant, fmt.Sprintf(`[{"name": %q}, {"name": %q}]`, orders, buyers))
+	}
+	write()
+	assert.Nil(t, w.claim(time.Hour))
+	lo.Must0(w.SetTriggers(w.ctx, orders, rules.Triggers{AfterWrites: true}))
+	write()
+	assert.Equal(t, orders, w.claim(time.Hour).Dataset)
+	assert.Nil(t, w.claim(time.Hour))
+}
