@@ -6,8 +6,8 @@ import (
 	"github.com/headwater-catalog/headwater/client"
 )
 
-// attest has two teams give evidence and apply, the first time. It all stays open: the demo has one user, and nobody
-// reviews or assesses their own word.
+// attest has two teams give evidence and apply, the first time. Nobody reviews or assesses their own word, so the
+// server's demo has its steward do that.
 func attest(ctx context.Context, api *client.Client) error {
 	c := &curator{client: api}
 	var done struct{ Assessments struct{ TotalCount int } }

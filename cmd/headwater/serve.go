@@ -141,6 +141,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 			if err := loadDemoAccess(running, config.Services, settings.hasDemoSource()); err != nil {
 				return unlessStopped(ctx, err)
 			}
+			if err := loadDemoReviews(running, config.Services); err != nil {
+				return unlessStopped(ctx, err)
+			}
 			loadingDemo.Store(false)
 		}
 		fmt.Fprintf(stdout, "Open the portal at %s\nTry queries at %[1]s/playground\n", cmp.Or(strings.TrimSuffix(settings.security.publicURL, "/"), address))

@@ -7,10 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/headwater-catalog/headwater/client"
 	"github.com/headwater-catalog/headwater/examples"
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
+	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/resolvers"
 )
 
 // demoPatience bounds the wait for the copies, as a change that keeps failing stays pending.
@@ -43,4 +48,12 @@ func loadDemo(ctx context.Context, settings *serveSettings, address string, self
 
 func catchingUp(consumer projector.ConsumerStatus) bool {
 	return consumer.Pending > 0 && consumer.State != projector.Down
+}
+
+// asDemoUser returns a context in which a user calls the services, as the demo's API knows only its admin.
+func asDemoUser(ctx context.Context, services resolvers.Services, name string) (context.Context, error) {
+	found, err := services.Reads.Identity.User(ctx, auth.DemoTenant, catalog.NewUserID(auth.DemoTenant, name))
+	user := lo.FromPtrOr(found, auth.BuiltInAdmin(auth.DemoTenant).User)
+	ctx = audit.WithActor(ctx, audit.Actor{Channel: audit.API, Name: user.Name})
+	return auth.WithPrincipal(ctx, auth.Principal{Tenant: user.Tenant, Name: user.Name, Permissions: user.Permissions(), User: user}), err
 }

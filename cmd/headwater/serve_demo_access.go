@@ -6,10 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"github.com/headwater-catalog/headwater/examples"
-	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/security/access"
@@ -75,11 +72,11 @@ func loadDemoAccess(ctx context.Context, services resolvers.Services, hasLiveSou
 }
 
 func (d accessDemo) file(ctx context.Context, r demoRequest) error {
-	requester, err := d.as(ctx, r.requester)
+	requester, err := asDemoUser(ctx, d.Services, r.requester)
 	if err != nil {
 		return err
 	}
-	steward, err := d.as(ctx, "data-steward")
+	steward, err := asDemoUser(ctx, d.Services, "data-steward")
 	if err != nil {
 		return err
 	}
@@ -100,11 +97,4 @@ func (d accessDemo) file(ctx context.Context, r demoRequest) error {
 		}
 	}
 	return err
-}
-
-func (d accessDemo) as(ctx context.Context, name string) (context.Context, error) {
-	found, err := d.Reads.Identity.User(ctx, auth.DemoTenant, catalog.NewUserID(auth.DemoTenant, name))
-	user := lo.FromPtrOr(found, auth.BuiltInAdmin(auth.DemoTenant).User)
-	ctx = audit.WithActor(ctx, audit.Actor{Channel: audit.API, Name: user.Name})
-	return auth.WithPrincipal(ctx, auth.Principal{Tenant: user.Tenant, Name: user.Name, Permissions: user.Permissions(), User: user}), err
 }

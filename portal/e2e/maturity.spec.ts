@@ -40,7 +40,8 @@ async function become(page: Page, token: string): Promise<void> {
 test("a team sees what stands between it and the next level", async ({ page }) => {
   await page.goto("/maturity");
   await expect(page.getByText("It is no standard")).toBeVisible();
-  await expect(panel(page, "Teams").getByRole("row", { name: "Data Platform" })).toContainText("Applied for level 2");
+  await expect(panel(page, "Teams").getByRole("row", { name: "Data Platform" })).toContainText(/Level \d ·/);
+  await expect(panel(page, "Teams").getByRole("row", { name: "Finance" })).toContainText("Applied for level 2");
   await audit(page, "maturity");
   const saved = page.waitForEvent("download");
   await press(page, "Export as YAML");
