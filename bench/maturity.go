@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/maturity"
@@ -58,13 +60,16 @@ func measureRound(ctx context.Context, server string, size int) (time.Duration, 
 	service := maturity.New(pgmaturity.New(db), nil, time.Now)
 	var scans, rounds latencies
 	for range 5 {
-		scans = append(scans, b.time(func() error { return bareScan(ctx, db, "datasets", "edges", "ownerships", "usage_days", "dataset_values", "labels") }))
+		scans = append(scans, b.time(func() error {
+			return bareScan(ctx, db, "datasets", "edges", "ownerships", "usage_days", "dataset_values", "labels")
+		}))
 		rounds = append(rounds, b.time(func() error { return service.Record(ctx, tenant) }))
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	b.time(func() error { return service.Record(ctx, tenant) })
 	runtime.ReadMemStats(&after)
+	held := mostHeld(func() { b.time(func() error { return service.Record(ctx, tenant) }) })
 	if b.err != nil {
 		return 0, b.err
 	}
@@ -76,6 +81,27 @@ func measureRound(ctx context.Context, server string, size int) (time.Duration, 
 	fmt.Printf("\nMaturity of %d teams with %d datasets\n", teams, size)
 	printRow("Bare scan", "%.2f s", scan.Seconds())
 	printRow("Both frameworks", "%.2f s (%.1fx)", round.Seconds(), round.Seconds()/scan.Seconds())
-	printRow("Allocated", "%d MiB in all", (after.TotalAlloc-before.TotalAlloc)>>20)
+	printRow("Allocated", "%d MiB in all, and at most %.1f MiB at once", (after.TotalAlloc-before.TotalAlloc)>>20, float64(held)/(1<<20))
 	return round, nil
+}
+
+// mostHeld returns by how many bytes work raised the live heap, as collections in a row saw it.
+func mostHeld(work func()) uint64 {
+	live := func() uint64 {
+		runtime.GC()
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	base := live()
+	var done atomic.Bool
+	go func() {
+		defer done.Store(true)
+		work()
+	}()
+	most := base
+	for !done.Load() {
+		most = max(most, live())
+	}
+	return most - base
 }

@@ -120,6 +120,9 @@ func (s *Service) Assess(ctx context.Context, id catalog.AssessmentID, findings 
 	if err != nil {
 		return a, err
 	}
+	if err := a.Ended(); err != nil {
+		return a, err
+	}
 	// The survey holds no lock, so it reads every fact: the framework may change before the lock is taken.
 	tallies, err := s.tallies(ctx, tenant, ^measure.Facts(0))
 	if err != nil {
@@ -137,12 +140,31 @@ func (s *Service) Assess(ctx context.Context, id catalog.AssessmentID, findings 
 			return nil, err
 		}
 		attestations, err := tx.OpenAttestations(ctx, tenant, f.Name, []catalog.OwnerID{a.Team})
+		if err != nil {
+			return nil, err
+		}
+		evidence := Evidence{tallies[a.Team], attestations}
+		if err := checkAttested(Judge(f.Framework, evidence, s.now(), rights.caller.Permissions)); err != nil {
+			return nil, err
+		}
 		// Everybody can read the result, so it has no restricted reading.
-		result := Judge(f.Framework, Evidence{tallies[a.Team], attestations}, s.now(), nil)
+		result := Judge(f.Framework, evidence, s.now(), nil)
 		a.State = lo.Ternary(result.Level >= a.TargetLevel, Passed, Failed)
 		a.Grade, a.Closing = &result.Grade, new(rights.sign(result.At, findings))
-		return result, err
+		return result, nil
 	})
+}
+
+// checkAttested refuses to confirm a level that rests on an attestation which the assessor can see to be untrue by now.
+func checkAttested(seen *Result) error {
+	for d, domain := range seen.Framework.Domains {
+		for c, control := range domain.Controls {
+			if r := seen.Domains[d].Controls[c].Reading; control.Level <= seen.Level && r != nil && r.short() {
+				return catalog.Conflict("%s is attested, but %s; have that mended, or reject the attestation", control.Key, r.shortfall())
+			}
+		}
+	}
+	return nil
 }
 
 // WithdrawApplication takes back one that is open.

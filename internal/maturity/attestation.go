@@ -167,7 +167,7 @@ func (s *Service) checkAcceptable(ctx context.Context, a Attestation) error {
 	}
 	reading, err := s.read(ctx, a.Team, control)
 	if err == nil && reading.short() {
-		return catalog.Conflict("%s falls short of its measure: %d of %d datasets pass, and %d must", a.Control, reading.Passing, reading.Total, reading.Required)
+		return catalog.Conflict("%s %s", a.Control, reading.shortfall())
 	}
 	return err
 }

@@ -15,8 +15,12 @@ import (
 // KeptDays is how long a day's figures are kept.
 const KeptDays = 731
 
-// roundInterval is how often a tenant's teams are measured. A day keeps what its last round found.
-const roundInterval = time.Hour
+const (
+	// roundInterval is how often a tenant's teams are measured. A day keeps what its last round found.
+	roundInterval = 6 * time.Hour
+	// warmUp is how long a new replica makes no round. It has work to catch up on, and a reader gets today's figures afresh.
+	warmUp = 15 * time.Minute
+)
 
 // Day is where a team stood on one day.
 type Day struct {
@@ -44,8 +48,11 @@ func (s *Service) Chores() []chore.Chore {
 	return []chore.Chore{{Name: "record the teams' maturity", Every: time.Minute, Do: s.recordDue}}
 }
 
-// recordDue leaves a round that fails to the next one, of which a day has many.
+// recordDue leaves a round that fails to the next one, of which a day has several.
 func (s *Service) recordDue(ctx context.Context) (failure error) {
+	if s.now().Sub(s.started) < warmUp {
+		return nil
+	}
 	for before := time.Now().Add(-roundInterval); ; {
 		tenant, err := s.store.ClaimRound(ctx, before)
 		if err != nil || tenant == "" {
@@ -63,7 +70,7 @@ func (s *Service) Record(ctx context.Context, tenant catalog.Tenant) error {
 		return err
 	}
 	teams, err := s.store.Teams(ctx, tenant)
-	if err != nil {
+	if err != nil || len(teams) == 0 {
 		return err
 	}
 	wanted := lo.Reduce(frameworks, func(facts measure.Facts, f Framework, _ int) measure.Facts { return facts | factsFor(f.Framework, nil) }, 0)

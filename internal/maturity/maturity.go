@@ -73,6 +73,7 @@ type Service struct {
 	store   Store
 	denier  Denier
 	now     func() time.Time
+	started time.Time
 	surveys chan struct{} // Has an item for each survey that is in memory.
 }
 
@@ -82,7 +83,7 @@ const maxSurveys = 2
 // New returns a service on store.
 func New(store Store, denier Denier, now func() time.Time) *Service {
 	return &Service{
-		store: store, denier: denier, surveys: make(chan struct{}, maxSurveys),
+		store: store, denier: denier, started: now(), surveys: make(chan struct{}, maxSurveys),
 		now: func() time.Time { return catalog.Instant(now()) },
 	}
 }

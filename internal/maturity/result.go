@@ -2,6 +2,7 @@ package maturity
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -76,6 +77,10 @@ func read(c *framework.Control, tally measure.Tally) *Reading {
 }
 
 func (r *Reading) short() bool { return r.Passing < r.Required }
+
+func (r *Reading) shortfall() string {
+	return fmt.Sprintf("falls short of its measure: %d of %d datasets pass, and %d must", r.Passing, r.Total, r.Required)
+}
 
 // progress is 0 where there was nothing to measure.
 func (r *Reading) progress() float64 { return min(1, float64(r.Passing)/float64(max(r.Required, 1))) }

@@ -6,9 +6,13 @@ type Facts uint64
 
 // The facts. The measures that use them say what each means.
 const (
-	Present Facts = 1 << iota
-	Stored        // It holds rows or bytes of its own.
-	Derived       // It is nothing but what others feed it.
+	Present     Facts = 1 << iota
+	Stored            // It holds rows or bytes of its own.
+	Derived           // It is nothing but what others feed it.
+	Relation          // It is a table or a view.
+	Collectable       // The server has a collector for its platform.
+	Connectable       // The server can read rows on its platform.
+	Grantable         // The server can list grants on its platform.
 	HasSchema
 	Described
 	ColumnsDescribed
@@ -63,6 +67,7 @@ const (
 	RulesRun
 	RulesPass
 	HasTimelinessRule
+	Guarded // It has rules, or has had an incident lately, which switching them off does not undo.
 	IncidentIgnored
 	IncidentSlow
 	IncidentsRecur

@@ -60,17 +60,21 @@ func (m *Measure) needs(permission auth.Permission) *Measure {
 	return m
 }
 
+const table = Relation | Stored
+
+// A measure tests no dataset that could never pass, as one topic or dashboard would then keep a team from a level.
 var (
 	datasets  = population{"All datasets", 0}
 	important = population{"Important datasets", Important}
 	sensitive = population{"Sensitive datasets", Sensitive}
-	fed       = population{"Datasets with an input", Fed}
 	layered   = population{"Datasets in a layer", InLayer}
 	checked   = population{"Datasets with quality rules", HasRules}
 
-	present          = population{"Datasets that a source or an engine has reported", Present}
+	guarded          = population{"Datasets with quality rules, or an incident in the last 90 days", Guarded}
 	stored           = population{"Tables, streams and files", Stored}
-	importantStored  = population{"Important tables, streams and files", Important | Stored}
+	tables           = population{"Tables", table}
+	importantTables  = population{"Important tables", Important | table}
+	importantKnown   = population{"Important datasets with known columns", Important | HasSchema}
 	sensitiveStored  = population{"Sensitive tables, streams and files", Sensitive | Stored}
 	sensitiveWatched = population{"Sensitive datasets under query history", Sensitive | Watched}
 )
@@ -87,35 +91,35 @@ var all = []*Measure{
 	datasets.with("described", Described, "It has a description"),
 	sensitive.with("sensitive-described", Described, "It has a description"),
 	population{"Datasets with known columns", HasSchema}.with("columns-described", ColumnsDescribed, "Every column has a description"),
-	population{"Important datasets with known columns", Important | HasSchema}.
-		with("important-columns-described", ColumnsDescribed, "Every column has a description"),
+	importantKnown.with("important-columns-described", ColumnsDescribed, "Every column has a description"),
 	datasets.with("tagged", Tagged, "It has a tag"),
 	datasets.with("in-domain", InDomain, "It lies in a business domain"),
 
 	datasets.with("linked", Linked, "It has an input or an output"),
 	population{"Views and dashboards", Derived}.with("derived-traced", Fed, "It has an input"),
-	fed.with("column-lineage", FedByColumns, "The column lineage of every input is complete"),
+	population{"Tables and views with an input", Relation | Fed}.with("column-lineage", FedByColumns, "The column lineage of every input is complete"),
 	population{"Datasets that lineage or its SQL names", InLineage}.
 		without("sql-understood", InUnreadSQL, "No statement in force names it and could not be analysed"),
-	fed.without("no-deprecated-input", FedByDeprecated, "None of its inputs is deprecated or cleaned up"),
+	population{"Datasets with an input", Fed}.
+		without("no-deprecated-input", FedByDeprecated, "None of its inputs is deprecated or cleaned up, or it is itself deprecated or in a clean-up plan"),
 
-	stored.with("history-covered", Watched, "Query history covers its source"),
+	tables.with("history-covered", Watched, "Query history covers its source"),
 	datasets.with("rated", Rated, "It or its domain has an importance"),
-	stored.with("priced", Priced, "Its size and its source's price are known"),
+	tables.with("priced", Priced, "Its size and its source's price are known"),
 	population{"Datasets whose use is known", UseKnown}.without("in-use", Idle, "It is not unused, or it is deprecated or in a clean-up plan"),
 	stored.with("retention-set", HasRetention, "It has a retention"),
 	population{"Datasets with retention advice", Advised}.with("advice-decided", Decided, "A person decided on its advice in the last 365 days"),
 
-	importantStored.with("important-checked", HasRules, "It has a quality rule that is switched on"),
-	importantStored.with("important-timely", HasTimelinessRule, "It has a rule on timeliness"),
+	importantTables.with("important-checked", HasRules, "It has a quality rule that is switched on"),
+	importantTables.with("important-timely", HasTimelinessRule, "It has a rule on timeliness"),
 	checked.with("rules-run", RulesRun, "The latest result of every rule is from the last 7 days, and no error"),
 	checked.with("rules-pass", RulesPass, "The latest result of every rule is from the last 7 days, and a pass"),
-	checked.without("incidents-acknowledged", IncidentIgnored, "No open incident has gone unacknowledged for over a day"),
-	checked.without("incidents-closed", IncidentSlow, "No incident of the last 90 days was open for over 7 days"),
-	checked.without("incidents-rare", IncidentsRecur, "It had at most 2 incidents in the last 90 days"),
+	guarded.without("incidents-acknowledged", IncidentIgnored, "No incident of the last 90 days was open and unacknowledged for over 3 days"),
+	guarded.without("incidents-closed", IncidentSlow, "No incident of the last 90 days was open for over 7 days"),
+	guarded.without("incidents-rare", IncidentsRecur, "It had at most 2 incidents in the last 90 days"),
 
-	important.with("important-termed", HasTerm, "One of its columns has a term of the glossary"),
-	stored.with("in-layer", InLayer, "It lies in a layer of the standards"),
+	importantKnown.with("important-termed", HasTerm, "One of its columns has a term of the glossary"),
+	tables.with("in-layer", InLayer, "It lies in a layer of the standards"),
 	layered.without("conforming", Violating, "It has no open violation that is an error"),
 	layered.without("unwaived", Violating|Waived, "It has no violation that is an error, open or waived"),
 
@@ -127,7 +131,8 @@ var all = []*Measure{
 		without("sensitive-sql-understood", InUnreadSQL, "No statement in force names it and could not be analysed"),
 	sensitive.without("masked", Unmasked, "Each sensitive label has a masking policy, and none is CLEAR"),
 	sensitive.without("rows-closed", OpenRows, "Its masked rows are not open to everyone"),
-	sensitiveStored.with("masked-output", HasMaskedOutput, "It has a masked view or copy that is ready"),
+	population{"Sensitive tables in PostgreSQL, MySQL, Hive or Spark", Sensitive | table | Connectable}.
+		with("masked-output", HasMaskedOutput, "It has a masked view or copy that is ready"),
 	sensitiveStored.with("sensitive-covered", Watched, "Query history covers its source"),
 	population{"Sensitive datasets read in the last 30 days", Sensitive | Read}.
 		without("readers-named", ReadAnonymously, "Every one of those reads names its account"),
@@ -136,11 +141,14 @@ var all = []*Measure{
 	population{"Sensitive datasets whose use is known", Sensitive | UseKnown}.
 		without("sensitive-in-use", Idle, "It is not unused, or it is deprecated or in a clean-up plan"),
 
-	present.with("collected", Collected, "A schedule that runs by the clock collected its source in the last 7 days").needs(auth.Audit),
-	stored.with("sampled", Sampled, "A schedule that runs by the clock sampled its source in the last 35 days").needs(auth.Audit),
+	population{"Reported datasets in PostgreSQL, MySQL, Hive, Spark or Superset", Present | Collectable}.
+		with("collected", Collected, "A schedule that runs by the clock collected its source in the last 7 days").needs(auth.Audit),
+	population{"Tables in PostgreSQL, MySQL, Hive or Spark", table | Connectable}.
+		with("sampled", Sampled, "A schedule that runs by the clock sampled its source in the last 35 days").needs(auth.Audit),
 	sensitive.with("owner-answers", Answerable, "A person with an enabled user has an owner's rights over it").needs(auth.Audit),
 	sensitiveWatched.without("alerts-handled", StaleAlert, "No alert on it has been open for over 7 days").needs(auth.Audit),
-	sensitiveStored.with("grants-listed", GrantsListed, "All grants of its source were listed in the last day").needs(auth.ReviewAccess),
+	population{"Sensitive tables in PostgreSQL or MySQL", Sensitive | table | Grantable}.
+		with("grants-listed", GrantsListed, "All grants of its source were listed in the last day").needs(auth.ReviewAccess),
 	population{"Sensitive datasets whose grants are listed", Sensitive | GrantsListed}.
 		without("grants-approved", GrantedUnapproved, "A request covers every grant on it, but for owners and superusers").needs(auth.ReviewAccess),
 	population{"Datasets to which a request gave access", Requested}.

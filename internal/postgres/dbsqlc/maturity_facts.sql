@@ -4,6 +4,9 @@
 SELECT id, kind, parent_id, coalesce(left_at <= now(), false)::boolean AS gone, (email <> '')::boolean AS has_email
 FROM owners WHERE tenant = @tenant;
 
+-- name: FactDatasetCount :one
+SELECT count(*) FROM datasets WHERE tenant = @tenant AND NOT merged AND presence <> 'REMOVED';
+
 -- FactDatasets reads the batch that follows an id.
 -- name: FactDatasets :many
 SELECT d.id, d.source_id, d.name, d.kind, d.presence, (d.schema_id <> '00000000-0000-0000-0000-000000000000')::boolean AS has_schema,
@@ -183,7 +186,7 @@ WHERE r.tenant = @tenant AND r.enabled AND r.removed_at IS NULL
 GROUP BY n.dataset_id;
 
 -- name: FactIncidents :many
-SELECT n.dataset_id, bool_or(i.closed_at IS NULL AND i.acknowledged_at IS NULL AND i.opened_at < now() - interval '1 day')::boolean AS ignored,
+SELECT n.dataset_id, bool_or(least(i.acknowledged_at, i.closed_at, now()) - i.opened_at > interval '3 days')::boolean AS ignored,
     bool_or(coalesce(i.closed_at, now()) - i.opened_at > interval '7 days')::boolean AS slow, (count(*) > 2)::boolean AS recurring
 FROM incidents i JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 WHERE i.tenant = @tenant AND coalesce(i.closed_at, now()) >= now() - interval '90 days'

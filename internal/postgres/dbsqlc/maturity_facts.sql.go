@@ -78,6 +78,17 @@ func (q *Queries) FactColumnsDescribed(ctx context.Context, tenant catalog.Tenan
 	return items, nil
 }
 
+const factDatasetCount = `-- name: FactDatasetCount :one
+SELECT count(*) FROM datasets WHERE tenant = $1 AND NOT merged AND presence <> 'REMOVED'
+`
+
+func (q *Queries) FactDatasetCount(ctx context.Context, tenant catalog.Tenant) (int64, error) {
+	row := q.db.QueryRow(ctx, factDatasetCount, tenant)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const factDatasets = `-- name: FactDatasets :many
 SELECT d.id, d.source_id, d.name, d.kind, d.presence, (d.schema_id <> '00000000-0000-0000-0000-000000000000')::boolean AS has_schema,
     (btrim(d.description) <> '')::boolean AS described, (cardinality(d.tags) > 0)::boolean AS tagged
@@ -334,7 +345,7 @@ func (q *Queries) FactInUnreadSQL(ctx context.Context, tenant catalog.Tenant) ([
 }
 
 const factIncidents = `-- name: FactIncidents :many
-SELECT n.dataset_id, bool_or(i.closed_at IS NULL AND i.acknowledged_at IS NULL AND i.opened_at < now() - interval '1 day')::boolean AS ignored,
+SELECT n.dataset_id, bool_or(least(i.acknowledged_at, i.closed_at, now()) - i.opened_at > interval '3 days')::boolean AS ignored,
     bool_or(coalesce(i.closed_at, now()) - i.opened_at > interval '7 days')::boolean AS slow, (count(*) > 2)::boolean AS recurring
 FROM incidents i JOIN names n ON n.tenant = i.tenant AND n.id = i.name_id
 WHERE i.tenant = $1 AND coalesce(i.closed_at, now()) >= now() - interval '90 days'

@@ -94,6 +94,14 @@ func TestAttestations(t *testing.T) {
 			assessed := lo.Must(w.Assess(w.user("boss", auth.Admin), w.apply(1), ""))
 			frozen := lo.Must(w.store.Results(w.member, w.tenant, []catalog.AssessmentID{assessed.ID}))[assessed.ID]
 			assert.Nil(w.t, frozen.Domains[0].Controls[1].Reading)
+
+			// The schedule stops. Whoever can see that confirms no level that rests on it.
+			w.must(w.accept(w.steward, w.attest(w.member, "plan")))
+			w.must(errOf(w.db.Pool().Exec(w.t.Context(), `UPDATE schedules SET paused = true WHERE tenant = $1`, w.tenant)))
+			application := w.apply(3)
+			w.refused(errOf(w.Assess(w.user("boss", auth.Admin), application, "")), catalog.CodeConflict, "FEED is attested, but falls short")
+			w.must(errOf(w.Review(auditor, id, false, "The schedule is paused")))
+			assert.Equal(w.t, maturity.Failed, lo.Must(w.Assess(w.user("boss", auth.Admin), application, "")).State)
 		},
 		"new-terms": func(w *world) {
 			w.must(w.accept(w.steward, w.attest(w.member, "plan")))
@@ -202,10 +210,13 @@ func TestHistory(t *testing.T) {
 		round := func() { w.must(w.Chores()[0].Do(w.t.Context())) }
 		w.give("shop.orders")
 		round()
+		assert.Empty(w.t, levels(), "the server has just started")
+		w.now = w.now.Add(time.Hour)
+		round()
 		w.must(w.accept(w.steward, w.attest(w.member, "plan")))
 		round()
 		assert.Equal(w.t, []int{1}, levels(), "no round is due")
-		w.must(errOf(w.db.Pool().Exec(w.t.Context(), `UPDATE maturity_rounds SET started_at = now() - interval '61 minutes'`)))
+		w.must(errOf(w.db.Pool().Exec(w.t.Context(), `UPDATE maturity_rounds SET started_at = now() - interval '7 hours'`)))
 		round()
 		assert.Equal(w.t, []int{2}, levels(), "a day keeps its last round")
 

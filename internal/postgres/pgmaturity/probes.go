@@ -80,13 +80,14 @@ var probes = []probe{
 	}),
 	marks(measure.StaleAlert, queries.FactStaleAlerts),
 
-	tells(measure.HasRules|measure.RulesRun|measure.RulesPass|measure.HasTimelinessRule,
+	tells(measure.HasRules|measure.Guarded|measure.RulesRun|measure.RulesPass|measure.HasTimelinessRule,
 		queries.FactRules, func(r dbsqlc.FactRulesRow) (catalog.DatasetID, measure.Facts) {
-			return r.DatasetID, measure.HasRules | measure.RulesRun.If(r.Run) | measure.RulesPass.If(r.Passing) | measure.HasTimelinessRule.If(r.Timeliness)
+			return r.DatasetID, measure.HasRules | measure.Guarded | measure.RulesRun.If(r.Run) | measure.RulesPass.If(r.Passing) |
+				measure.HasTimelinessRule.If(r.Timeliness)
 		}),
-	tells(measure.IncidentIgnored|measure.IncidentSlow|measure.IncidentsRecur,
+	tells(measure.Guarded|measure.IncidentIgnored|measure.IncidentSlow|measure.IncidentsRecur,
 		queries.FactIncidents, func(r dbsqlc.FactIncidentsRow) (catalog.DatasetID, measure.Facts) {
-			return r.DatasetID, measure.IncidentIgnored.If(r.Ignored) | measure.IncidentSlow.If(r.Slow) | measure.IncidentsRecur.If(r.Recurring)
+			return r.DatasetID, measure.Guarded | measure.IncidentIgnored.If(r.Ignored) | measure.IncidentSlow.If(r.Slow) | measure.IncidentsRecur.If(r.Recurring)
 		}),
 
 	marks(measure.HasTerm, queries.FactTermed),

@@ -3,17 +3,19 @@ package pgmaturity
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/connection"
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/maturity/measure"
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 )
 
 // batchSize is how many datasets' names are in memory at once.
-const batchSize = 20_000
+const batchSize = 5_000
 
 // surveyor reads each table once and joins in memory, so the number of its queries follows neither teams nor controls.
 type surveyor struct {
@@ -21,12 +23,11 @@ type surveyor struct {
 
 	queries *dbsqlc.Queries
 	tenant  catalog.Tenant
-	index   map[catalog.DatasetID]int32 // Of each dataset in Datasets.
 }
 
 // Survey implements maturity.Store.
 func (s *Store) Survey(ctx context.Context, tenant catalog.Tenant, wanted measure.Facts) (*measure.Survey, error) {
-	found := &surveyor{tenant: tenant, index: map[catalog.DatasetID]int32{}}
+	found := &surveyor{tenant: tenant}
 	err := s.db.Snapshot(ctx, func(q *dbsqlc.Queries) error {
 		found.queries = q
 		if err := found.readDatasets(ctx); err != nil {
@@ -48,17 +49,34 @@ func (s *Store) Survey(ctx context.Context, tenant catalog.Tenant, wanted measur
 	return &found.Survey, err
 }
 
-// note adds facts to a dataset, unless it is not surveyed.
+// find returns nil for a dataset that is not surveyed. They are in the order of their ids, which saves the memory of an index.
+func (s *surveyor) find(id catalog.DatasetID) *measure.Dataset {
+	if i, found := sort.Find(len(s.Datasets), func(i int) int { return id.Compare(s.Datasets[i].ID) }); found {
+		return &s.Datasets[i]
+	}
+	return nil
+}
+
 func (s *surveyor) note(id catalog.DatasetID, facts measure.Facts) {
-	if i, ok := s.index[id]; ok {
-		s.Datasets[i].Facts |= facts
+	if d := s.find(id); d != nil {
+		d.Facts |= facts
 	}
 }
 
 var factsOfKinds = map[catalog.DatasetKind]measure.Facts{
-	catalog.KindTable: measure.Stored, catalog.KindStream: measure.Stored, catalog.KindFile: measure.Stored,
-	catalog.KindView: measure.Derived, catalog.KindDashboard: measure.Derived, catalog.KindMaterializedView: measure.Stored | measure.Derived,
-	catalog.KindOther: 0,
+	catalog.KindTable:            measure.Relation | measure.Stored,
+	catalog.KindView:             measure.Relation | measure.Derived,
+	catalog.KindMaterializedView: measure.Relation | measure.Stored | measure.Derived,
+	catalog.KindStream:           measure.Stored,
+	catalog.KindFile:             measure.Stored,
+	catalog.KindDashboard:        measure.Derived,
+	catalog.KindOther:            0,
+}
+
+func factsOfPlatform(platform catalog.Platform) measure.Facts {
+	uses := connection.UsesOf(platform)
+	reads := slices.Contains(uses, connection.Read)
+	return measure.Collectable.If(reads || platform == "superset") | measure.Connectable.If(reads) | measure.Grantable.If(slices.Contains(uses, connection.Grant))
 }
 
 func (s *surveyor) readDatasets(ctx context.Context) error {
@@ -66,7 +84,13 @@ func (s *surveyor) readDatasets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	count, err := s.queries.FactDatasetCount(ctx, s.tenant)
+	if err != nil {
+		return err
+	}
+	s.Datasets = make([]measure.Dataset, 0, count)
 	platforms := lo.Associate(sources, func(row dbsqlc.EstateSourcesRow) (catalog.SourceID, catalog.Platform) { return row.ID, row.Platform })
+	factsOfSources := lo.MapValues(platforms, func(p catalog.Platform, _ catalog.SourceID) measure.Facts { return factsOfPlatform(p) })
 	type database struct {
 		source catalog.SourceID
 		key    string
@@ -80,11 +104,10 @@ func (s *surveyor) readDatasets(ctx context.Context) error {
 			if !lo.HasKey(numbers, in) {
 				numbers[in] = len(numbers)
 			}
-			s.index[row.ID] = int32(len(s.Datasets))
 			s.Datasets = append(s.Datasets, measure.Dataset{
 				ID: row.ID, Database: numbers[in],
-				Facts: factsOfKinds[row.Kind] | measure.Present.If(row.Presence == catalog.Present) | measure.HasSchema.If(row.HasSchema) |
-					measure.Described.If(row.Described) | measure.Tagged.If(row.Tagged),
+				Facts: factsOfKinds[row.Kind] | factsOfSources[row.SourceID] | measure.Present.If(row.Presence == catalog.Present) |
+					measure.HasSchema.If(row.HasSchema) | measure.Described.If(row.Described) | measure.Tagged.If(row.Tagged),
 			})
 		}
 		if err != nil || len(rows) < batchSize {
@@ -104,11 +127,10 @@ func (s *surveyor) readOwners(ctx context.Context) error {
 	})
 	ownerships, err := s.queries.FactOwnerships(ctx, s.tenant)
 	for _, row := range ownerships {
-		i, ok := s.index[row.DatasetID]
-		if !ok {
+		d, owner := s.find(row.DatasetID), owners[row.OwnerID]
+		if d == nil {
 			continue
 		}
-		d, owner := &s.Datasets[i], owners[row.OwnerID]
 		d.Holdings = append(d.Holdings, measure.Holding{Owner: row.OwnerID, Confirmed: row.Confirmed})
 		if row.Confirmed && !owner.Gone {
 			d.Facts |= measure.Owned | measure.Reachable.If(owner.HasEmail) | measure.HasBusinessOwner.If(row.Business) | measure.HasSteward.If(row.Steward)
@@ -117,7 +139,7 @@ func (s *surveyor) readOwners(ctx context.Context) error {
 	return err
 }
 
-// readLifecycles comes last, as it takes away: the idleness of what is on its way out, and what a clean-up has moved aside.
+// readLifecycles comes last, as it takes away: the faults that leave with a dataset on its way out, and what a clean-up has moved aside.
 func (s *surveyor) readLifecycles(ctx context.Context) error {
 	lifecycles, err := s.queries.FactLifecycles(ctx, s.tenant)
 	if err != nil {
@@ -136,8 +158,8 @@ func (s *surveyor) readLifecycles(ctx context.Context) error {
 		}
 	}
 	for _, id := range leaving {
-		if i, ok := s.index[id]; ok {
-			s.Datasets[i].Facts &^= measure.Idle
+		if d := s.find(id); d != nil {
+			d.Facts &^= measure.Idle | measure.FedByDeprecated
 		}
 	}
 	s.Datasets = slices.DeleteFunc(s.Datasets, func(d measure.Dataset) bool { return cleared[d.ID] })

@@ -127,8 +127,8 @@ domains:
           en: The catalog is refreshed by the clock
           zh: 数据目录定时刷新
         guidance: >-
-          Give each source a schedule, and mend those whose runs fail. Name the schedules, and who is told of a
-          failure.
+          Give each source a schedule, and mend those whose runs fail. Name the schedules, who is told of a
+          failure, and how the platforms without a collector are kept current.
         measure: collected
         atLeast: 90%
         validDays: 180
@@ -321,11 +321,11 @@ domains:
       - key: QUA-4
         level: 4
         title:
-          en: Incidents are taken up within a day
-          zh: 质量事件一天内有人响应
+          en: Incidents are taken up within three days
+          zh: 质量事件三天内有人响应
         guidance: Send incidents to where the team works, with a webhook, and agree on who acknowledges them.
         measure: incidents-acknowledged
-        atMost: 0
+        atLeast: 98%
       - key: QUA-5
         level: 4
         title:
@@ -335,7 +335,7 @@ domains:
           Start at the likely cause that the incident names. If a rule asks too much, change it and do not leave it
           failing.
         measure: incidents-closed
-        atLeast: 90%
+        atLeast: 98%
       - key: QUA-6
         level: 5
         title:

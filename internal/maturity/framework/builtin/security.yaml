@@ -279,15 +279,15 @@ domains:
           zh: 负责人能在数据目录中履职
         guidance: >-
           Have an admin tie the users of the team's members to their owners, so that requests reach somebody who can
-          decide. Say who that is.
+          decide. An ownership rule counts only if it gives rights. Say who decides.
         measure: owner-answers
         atLeast: 90%
         validDays: 180
       - key: IDN-6
         level: 4
         title:
-          en: Every read of sensitive data has a name on it
-          zh: 每次读取敏感数据都能对应到账号
+          en: Reads of sensitive data have a name on them
+          zh: 敏感数据的读取能对应到账号
         guidance: >-
           Collect query logs in a form that names the account. Counters of statements alone do not say who read.
         measure: readers-named
@@ -309,8 +309,8 @@ domains:
       - key: ACC-1
         level: 2
         title:
-          en: Sensitive rows are not open to everyone
-          zh: 敏感数据不向所有人开放
+          en: The catalog does not show sensitive rows to everyone
+          zh: 数据目录不向所有人展示敏感数据
         guidance: Take the audience EVERYONE off each sensitive dataset. Whoever needs its rows can ask for access.
         measure: rows-closed
         atMost: 0
@@ -335,7 +335,7 @@ domains:
           zh: 现有授权清晰可查
         guidance: >-
           Give each source a connection for grants, so that the catalog lists who can read what. Name the sources, and
-          any that cannot be listed.
+          say how you list the grants of those that it cannot, such as Hive or a bucket.
         measure: grants-listed
         atLeast: 90%
         validDays: 180
@@ -351,7 +351,8 @@ domains:
           en: Grants match approvals
           zh: 授权与审批一致
         guidance: >-
-          Revoke each grant that no request covers, or have it asked for. Say when you last went through the list.
+          Revoke each grant that no request covers, or have it asked for, a pipeline's too. Say when you last went
+          through the list.
         measure: grants-approved
         atLeast: 95%
         validDays: 90
@@ -708,17 +709,19 @@ domains:
       - key: MON-1
         level: 2
         title:
-          en: Reads of sensitive data are logged
-          zh: 敏感数据的读取有日志
+          en: Reads of half of the sensitive data are logged
+          zh: 半数敏感数据的读取有日志
         guidance: Turn on the query log of the sources with sensitive data, and collect it on a schedule.
         measure: sensitive-covered
         atLeast: 50%
       - key: MON-2
         level: 3
         title:
-          en: The logs have no gaps
-          zh: 日志没有缺口
-        guidance: Collect each remaining source, and do so more often than its log is rotated.
+          en: Reads of nearly all sensitive data are logged
+          zh: 几乎所有敏感数据的读取都有日志
+        guidance: >-
+          Collect each remaining source more often than its log is rotated. Send the reads of buckets and topics with
+          recordUsage.
         measure: sensitive-covered
         atLeast: 95%
       - key: MON-3
