@@ -3,7 +3,6 @@ package pgmaturity
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/samber/lo"
 
@@ -15,7 +14,7 @@ import (
 )
 
 // batchSize is how many datasets' names are in memory at once.
-const batchSize = 5_000
+const batchSize = 20_000
 
 // surveyor reads each table once and joins in memory, so the number of its queries follows neither teams nor controls.
 type surveyor struct {
@@ -23,6 +22,7 @@ type surveyor struct {
 
 	queries *dbsqlc.Queries
 	tenant  catalog.Tenant
+	index   map[catalog.DatasetID]int32 // Of each dataset in Datasets.
 }
 
 // Survey implements maturity.Store.
@@ -49,9 +49,9 @@ func (s *Store) Survey(ctx context.Context, tenant catalog.Tenant, wanted measur
 	return &found.Survey, err
 }
 
-// find returns nil for a dataset that is not surveyed. They are in the order of their ids, which saves the memory of an index.
+// find returns nil for a dataset that is not surveyed.
 func (s *surveyor) find(id catalog.DatasetID) *measure.Dataset {
-	if i, found := sort.Find(len(s.Datasets), func(i int) int { return id.Compare(s.Datasets[i].ID) }); found {
+	if i, found := s.index[id]; found {
 		return &s.Datasets[i]
 	}
 	return nil
@@ -88,7 +88,7 @@ func (s *surveyor) readDatasets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Datasets = make([]measure.Dataset, 0, count)
+	s.Datasets, s.index = make([]measure.Dataset, 0, count), make(map[catalog.DatasetID]int32, count)
 	platforms := lo.Associate(sources, func(row dbsqlc.EstateSourcesRow) (catalog.SourceID, catalog.Platform) { return row.ID, row.Platform })
 	factsOfSources := lo.MapValues(platforms, func(p catalog.Platform, _ catalog.SourceID) measure.Facts { return factsOfPlatform(p) })
 	type database struct {
@@ -104,6 +104,7 @@ func (s *surveyor) readDatasets(ctx context.Context) error {
 			if !lo.HasKey(numbers, in) {
 				numbers[in] = len(numbers)
 			}
+			s.index[row.ID] = int32(len(s.Datasets))
 			s.Datasets = append(s.Datasets, measure.Dataset{
 				ID: row.ID, Database: numbers[in],
 				Facts: factsOfKinds[row.Kind] | factsOfSources[row.SourceID] | measure.Present.If(row.Presence == catalog.Present) |
