@@ -41,7 +41,7 @@ func TestMaturity(t *testing.T) {
 		assert.Equal(t, 1, result.status, args)
 		assert.Contains(t, result.stderr, cause, args)
 	}
-	idOf := func(output string) string { return output[:strings.Index(output, ":")] }
+	idOf := func(output string) string { return strings.Split(output, ":")[0] }
 	standing := func(framework string) (result client.MaturityResult) {
 		require.NoError(t, json.Unmarshal([]byte(member.mustCLI("maturity", "show", "sales", "--framework", framework, "--format", "json")), &result))
 		return result
