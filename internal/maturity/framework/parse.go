@@ -25,7 +25,10 @@ const (
 	maxValidDays     = 1096
 )
 
-var keyPattern = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,39}$`)
+// A counted repeat of these classes would take a megabyte in every process.
+var keyPattern = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
+
+const maxKeyRunes = 40
 
 // Parse reads a framework's file. Its error names the line of each mistake.
 func Parse(file string) (*Framework, error) {
@@ -137,8 +140,8 @@ func (p *parser) control(n yamlfile.Node) Control {
 func key(n yamlfile.Node, what string, normalize func(string) string, lines map[string]int) string {
 	name := normalize(n.Text())
 	switch {
-	case !keyPattern.MatchString(name):
-		n.Fail("%s must be given, as 1 to 40 letters, digits, dots, hyphens and underscores", what)
+	case !keyPattern.MatchString(name), utf8.RuneCountInString(name) > maxKeyRunes:
+		n.Fail("%s must be given, as 1 to %d letters, digits, dots, hyphens and underscores", what, maxKeyRunes)
 	case lines[name] > 0:
 		n.Fail("line %d already has the %s %s", lines[name], what, name)
 	default:
