@@ -13,11 +13,11 @@ import (
 
 // wireQuality adds the results of quality rules, and all that follows from them.
 func (s *stores) wireQuality(services *resolvers.Services) {
-	store := pgquality.New(s.db)
+	store, incidents := pgquality.New(s.db), s.newIncidents()
 	services.QualityResults = results.New(store)
-	services.Reads.Quality.Store, services.Reads.Quality.Incidents = store, s.newIncidents()
+	services.Reads.Quality.Store, services.Reads.Quality.Incidents = store, incidents
 	services.QualityReports = &qualityreport.Service{
-		Store: store, Catalog: services.Reads.Catalog, Owners: services.Reads.Governance, Lineage: services.Reads.Lineage, Incidents: s.newIncidents(),
+		Store: store, Catalog: services.Reads.Catalog, Owners: services.Reads.Governance, Lineage: services.Reads.Lineage, Incidents: incidents,
 	}
 }
 

@@ -112,8 +112,7 @@ func (r violationReport) text(waived, withIDs bool) string {
 	}
 	rows := [][]string{{"ID", "DATASET", "SEVERITY", "SINCE", "OWNERS", "VIOLATION"}}
 	for _, v := range r.Violations {
-		owners := lo.Uniq(lo.Map(v.Dataset.Owners, func(o client.Ownership, _ int) string { return o.Owner.Name }))
-		rows = append(rows, []string{v.ID, v.Dataset.Name, word(v.Severity), v.Since.Format(time.DateOnly), orNone(strings.Join(owners, ", ")), describeViolation(v)})
+		rows = append(rows, []string{v.ID, v.Dataset.Name, word(v.Severity), v.Since.Format(time.DateOnly), ownerNames(v.Dataset), describeViolation(v)})
 	}
 	return render.Table(lo.Map(rows, func(row []string, _ int) []string { return lo.Ternary(withIDs, row, row[1:]) })) + summary
 }

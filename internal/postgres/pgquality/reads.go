@@ -84,7 +84,7 @@ func (s *Store) ResultCounts(ctx context.Context, tenant catalog.Tenant, ids []c
 }
 
 // orEmpty keeps the driver from sending null.
-func orEmpty[T any](values []T) []T { return lo.Ternary(values == nil, []T{}, values) }
+func orEmpty[T any](values []T) []T { return lo.CoalesceSliceOrEmpty(values) }
 
 func texts[T ~string](values []T) []string {
 	return lo.Map(values, func(value T, _ int) string { return string(value) })
