@@ -19,7 +19,7 @@ func FollowLiveHeap(least int64) {
 }
 
 // limitFor leaves room for garbage, and for the runtime's own memory, which counts towards the limit too.
-func limitFor(live int64) int64 { return live + live/4 + 16<<20 }
+func limitFor(live int64) int64 { return live + live/6 + 20<<20 }
 
 var turn = make(chan struct{}, 1)
 

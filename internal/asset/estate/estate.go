@@ -46,13 +46,11 @@ type Source struct {
 
 // Dataset is one dataset's facts. Counts are those of the window. A valuation holds all of them, so each byte counts.
 type Dataset struct {
-	ID     catalog.DatasetID
-	Source *Source
-	Domain *Domain
-	Owner  *Owner
-	Layout *Layout // Nil without partitions.
-	Bytes  *int64
-	rare   *Particulars
+	*Home
+
+	ID    catalog.DatasetID
+	Bytes *int64
+	rare  *Particulars
 
 	// Reads leaves out PipelineReads, and so do Readers and LastRead.
 	Reads, PipelineReads int64
@@ -65,8 +63,16 @@ type Dataset struct {
 	Held    bool
 }
 
+// Home is where a dataset belongs. Many datasets share one, so it is replaced and never changed.
+type Home struct {
+	Source *Source
+	Domain *Domain
+	Owner  *Owner
+}
+
 // Particulars are the facts that few datasets have.
 type Particulars struct {
+	Layout     *Layout    // Nil without partitions.
 	Importance Importance // Set on the dataset itself.
 	Bounds     Bounds
 	// OpaqueTasks take it somewhere that no edge shows.

@@ -46,7 +46,7 @@ func (a Advice) CutsReads() bool { return a.Verdict == Advised && a.Furthest.Day
 
 // Advise reports false for a dataset without partitions.
 func Advise(e *estate.Estate, d *estate.Dataset) (Advice, bool) {
-	layout := d.Layout
+	layout := d.Particulars().Layout
 	if layout == nil || d.Removed {
 		return Advice{}, false
 	}
@@ -84,7 +84,7 @@ func doubts(d *estate.Dataset) (all []estate.Doubt) {
 			all = append(all, doubt)
 		}
 	}
-	layout, bounds := d.Layout, d.Particulars().Bounds
+	layout, bounds := d.Particulars().Layout, d.Particulars().Bounds
 	add(d.Blindness(), d.Blindness() != "")
 	add(estate.NoDates, len(layout.Partitions) == 0)
 	add(estate.UnboundedReads, layout.Unbounded > 0)

@@ -87,7 +87,7 @@ func (s *Service) Expired(ctx context.Context, tenant catalog.Tenant, ids []cata
 			continue
 		}
 		days := max(retentions[d.ID], advice.Bounds.Least.Days)
-		expired := lo.FilterMap(d.Layout.Partitions, func(p estate.Partition, _ int) (Partition, bool) {
+		expired := lo.FilterMap(d.Particulars().Layout.Partitions, func(p estate.Partition, _ int) (Partition, bool) {
 			return Partition{
 				Name: p.Name, From: p.From.Time(), Before: p.Before.Time(), Bytes: lo.Ternary(p.Bytes < 0, nil, &p.Bytes),
 				Reached: advice.Furthest != nil && !olderThan(p, advice.Furthest.Days, e.Now),

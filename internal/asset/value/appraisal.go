@@ -142,7 +142,7 @@ func (a *Appraisal) Value(i int) Value {
 	if v.Priced = d.Bytes != nil && d.Source.Price != nil; v.Priced {
 		v.Cost = float64(*d.Bytes) / gib * *d.Source.Price
 	}
-	if d.Layout != nil {
+	if d.Particulars().Layout != nil {
 		advice, _ := retention.Advise(a.Estate, d)
 		v.Verdict, v.AdvisedDays, v.FreeableBytes = advice.Verdict, advice.Days, advice.FreeableBytes
 	}

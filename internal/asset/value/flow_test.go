@@ -50,12 +50,12 @@ func TestFlowFindsTheBestDownstreamAndAWayThere(t *testing.T) {
 func TestValueFlowsThroughAnyDepth(t *testing.T) {
 	t.Parallel()
 	const depth = 200_000
-	covered := &estate.Source{Covered: true}
+	covered := &estate.Home{Source: &estate.Source{Covered: true}}
 	e := &estate.Estate{Settings: estate.DefaultSettings(), Datasets: make([]estate.Dataset, depth)}
 	for i := range int32(depth) {
-		e.Datasets[i].Source, e.Edges = covered, append(e.Edges, estate.Link{From: i, To: (i + 1) % depth})
+		e.Datasets[i].Home, e.Edges = covered, append(e.Edges, estate.Link{From: i, To: (i + 1) % depth})
 	}
-	e.Datasets[depth-1] = estate.Dataset{Source: &estate.Source{}}
+	e.Datasets[depth-1] = estate.Dataset{Home: &estate.Home{Source: &estate.Source{}}}
 	e.Datasets[depth-1].Note().Importance = estate.Critical
 	first := Appraise(e).Value(0)
 	require.Equal(t, 90, first.Score)

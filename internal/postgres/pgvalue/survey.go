@@ -28,6 +28,7 @@ type surveyor struct {
 	names   []catalog.NameID // Those of the scope's datasets, or nil for all.
 
 	sources map[catalog.SourceID]*source
+	homes   map[estate.Home]*estate.Home
 	index   index
 	// sizedBy has the name whose size and partitions count, for each dataset that has several.
 	sizedBy map[int32]catalog.NameID
@@ -81,7 +82,7 @@ func (s *surveyor) readSources(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.sources = map[catalog.SourceID]*source{}
+	s.sources, s.homes = map[catalog.SourceID]*source{}, map[estate.Home]*estate.Home{}
 	mains, aliases := lo.FilterReject(rows, func(row dbsqlc.EstateSourcesRow, _ int) bool { return row.ID == row.MainID })
 	for _, row := range mains {
 		s.sources[row.ID] = &source{Source: estate.Source{ID: row.ID, Price: row.Price}, platform: row.Platform, domains: estate.Domains{}}
@@ -139,10 +140,11 @@ func (s *surveyor) readDatasets(ctx context.Context) (err error) {
 	windowStart := estate.DayOf(s.since)
 	if err := scan(ctx, s.tx, func(r row) {
 		source := s.sources[r.id(1)]
-		d, day := estate.Dataset{ID: r.id(0), Source: &source.Source, Removed: r.flag(3)}, estate.Day(0)
+		home := estate.Home{Source: &source.Source}
 		if len(source.domains) > 0 {
-			d.Domain = source.domains.Of(source.platform, string(r[2]))
+			home.Domain = source.domains.Of(source.platform, string(r[2]))
 		}
+		d, day := estate.Dataset{ID: r.id(0), Home: s.share(home), Removed: r.flag(3)}, estate.Day(0)
 		if r[4] != nil && r.day(4) >= windowStart {
 			day = r.day(4)
 		}
@@ -155,6 +157,15 @@ func (s *surveyor) readDatasets(ctx context.Context) (err error) {
 	}
 	s.index = sortAndIndex(s.Datasets)
 	return err
+}
+
+func (s *surveyor) share(home estate.Home) *estate.Home {
+	shared := s.homes[home]
+	if shared == nil {
+		shared = new(home)
+		s.homes[home] = shared
+	}
+	return shared
 }
 
 func (s *surveyor) markNew(ctx context.Context, since []estate.Day) error {

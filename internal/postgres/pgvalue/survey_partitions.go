@@ -63,7 +63,7 @@ func (s *surveyor) readPartitions(ctx context.Context) error {
 		}
 		l.layout.Partitions, l.layout.Undated = dated, len(l.values)-len(dated)
 		l.layout.Settle()
-		s.Datasets[i].Layout, l.values = &l.layout, nil
+		s.Datasets[i].Note().Layout, l.values = &l.layout, nil
 	}
 	return nil
 }
@@ -119,7 +119,7 @@ func (c *calendar) span(number int32, distinct []string) estate.Partition {
 func (s *surveyor) readOutflows(ctx context.Context) error {
 	var partitioned []catalog.DatasetID
 	for i := range s.Datasets {
-		if d := &s.Datasets[i]; d.Layout != nil {
+		if d := &s.Datasets[i]; d.Particulars().Layout != nil {
 			partitioned = append(partitioned, d.ID)
 		}
 	}
@@ -140,7 +140,7 @@ func (s *surveyor) readOutflows(ctx context.Context) error {
 		return cmp.Or(a.FromID.Compare(b.FromID), a.ToID.Compare(b.ToID), a.TaskID.Compare(b.TaskID))
 	})
 	for _, row := range slices.Compact(rows) {
-		layout := s.dataset(row.FromID).Layout
+		layout := s.dataset(row.FromID).Particulars().Layout
 		layout.Unwatched = append(layout.Unwatched, estate.Outflow{To: row.ToID, Task: row.TaskID})
 	}
 	return err

@@ -41,7 +41,7 @@ func (s *surveyor) readOwners(ctx context.Context) error {
 		}
 		d := &s.Datasets[i]
 		if d.Owner == nil || rank < ranks[i] || rank == ranks[i] && owner.ID.Compare(d.Owner.ID) < 0 {
-			d.Owner, ranks[i] = owner, rank
+			d.Home, ranks[i] = s.share(estate.Home{Source: d.Source, Domain: d.Domain, Owner: owner}), rank
 		}
 		return d.ID
 	}

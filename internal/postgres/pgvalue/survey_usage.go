@@ -49,7 +49,7 @@ func (s *surveyor) readUsage(ctx context.Context) error {
 		if writes := r.bigint(5); writes > 0 {
 			d.LastWrite = max(d.LastWrite, day)
 		}
-		if layout, unbounded := d.Layout, r.bigint(6); layout != nil {
+		if layout, unbounded := d.Particulars().Layout, r.bigint(6); layout != nil {
 			layout.Bounded, layout.Unbounded = layout.Bounded+reads-unbounded, layout.Unbounded+unbounded
 			if r[7] != nil {
 				layout.Saw(estate.Reach{Days: greatestKey(r.json(7)), Reader: user.name, On: day})
