@@ -15,7 +15,7 @@ import (
 // MaxRequestBytes bounds the body of a request, both as it is sent and after decompression.
 const MaxRequestBytes = 16 << 20
 
-// readBody returns a request's body, decompressed and without a byte order mark.
+// readBody returns a request's JSON, decompressed and without a byte order mark, if that is within the limits.
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if r.ContentLength > MaxRequestBytes {
 		return nil, bodyError(&http.MaxBytesError{})
@@ -37,7 +37,8 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, bodyError(err)
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	return data, catalog.CheckJSON("the request", data)
 }
 
 func bodyError(err error) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/headwater-catalog/headwater/graph/limits"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
@@ -96,7 +97,7 @@ func (s *server) writeErrors(ctx context.Context, w http.ResponseWriter, status 
 }
 
 // listed returns as many errors as a response shows. One failed load gives an error for each item of a page.
-func listed(list gqlerror.List) gqlerror.List { return list[:min(len(list), 100)] }
+func listed(list gqlerror.List) gqlerror.List { return list[:min(len(list), limits.MaxErrors)] }
 
 // report counts errors and logs the server's own faults, each once.
 func (s *server) report(ctx context.Context, list gqlerror.List) {

@@ -39,6 +39,7 @@ func (s *server) newGraphQL() graphQL {
 	schema := graph.NewExecutableSchema(graph.Config{Schema: graph.Schema(), Resolvers: resolvers.New(s.Services)})
 	exec := executor.New(schema)
 	exec.SetQueryCache(queryCache{lru.New[*ast.QueryDocument](cachedQueries)})
+	exec.SetDefaultRulesFn(limits.Rules)
 	exec.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause, debug.Stack()) })
 	g := graphQL{server: s, schema: schema.Schema(), guard: guard.New(schema.Schema(), s.Services.Auth.Authorize), executor: exec}
 	exec.SetErrorPresenter(g.recordDenials(presentFieldError))
@@ -181,7 +182,7 @@ func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContex
 	ctx, board := notice.Collect(ctx)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	resolve := limits.Budget(stop)
+	resolve := limits.Budget(operation, stop)
 	if operation.Operation.Operation == ast.Mutation {
 		resolve = g.recordMutations(resolve)
 	}

@@ -137,12 +137,12 @@ func (g graphQL) subscribe(outer context.Context, operation *graphql.OperationCo
 	defer stop(nil)
 	clock := time.AfterFunc(g.Timeout, func() { stop(tookTooLong(g.Timeout)) })
 	defer clock.Stop()
-	operation.ResolverMiddleware = g.guard.Before(limits.Budget(stop))
+	operation.ResolverMiddleware = g.guard.Before(limits.Budget(operation, stop))
 	next, operationCtx := g.executor.DispatchOperation(ctx, operation)
 	for {
 		// The wait for a message has no limit, so its time counts from its first field.
 		clock.Stop()
-		begin, budget := sync.OnceValue(func() bool { return clock.Reset(g.Timeout) }), limits.Budget(stop)
+		begin, budget := sync.OnceValue(func() bool { return clock.Reset(g.Timeout) }), limits.Budget(operation, stop)
 		operation.ResolverMiddleware = g.guard.Before(func(ctx context.Context, resolve graphql.Resolver) (any, error) {
 			begin()
 			return budget(ctx, resolve)

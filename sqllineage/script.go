@@ -27,7 +27,7 @@ import (
 // MaxScriptBytes is the size of the largest script, with its variables filled in.
 const MaxScriptBytes = 64 << 20
 
-// ErrTooLarge is wrapped by the error for a script past [MaxScriptBytes].
+// ErrTooLarge is wrapped by the error for a script past [MaxScriptBytes] or its [Limits].
 var ErrTooLarge = errors.New("script too large")
 
 // Options say how to read a script.
@@ -39,6 +39,7 @@ type Options struct {
 	// Variables are put in place of each ${name}, $[name] and {{ name }} before the
 	// script is read. One that has no value stands for an unknown literal or part of a name.
 	Variables map[string]string
+	Limits    Limits
 }
 
 // Script is a script that is ready to be resolved. It is safe for concurrent use.
@@ -64,13 +65,22 @@ func Parse(sql string, opts Options) (*Script, error) {
 	}
 	sql = strings.TrimPrefix(sql, "\uFEFF")
 	grammar := grammars()[dialect]
+	if err := opts.Limits.check(sql, grammar); err != nil {
+		return nil, err
+	}
+	most := opts.Limits.bytes()
 	var assignments []text.Assignment
-	if grammar != nil && len(sql) <= MaxScriptBytes {
+	if grammar != nil && len(sql) <= most {
 		assignments = parser.Assignments(sql, grammar)
 	}
-	filled, ok := text.Fill(sql, text.Variables(opts.Variables, assignments, MaxScriptBytes), MaxScriptBytes)
+	filled, ok := text.Fill(sql, text.Variables(opts.Variables, assignments, most), most)
 	if !ok {
-		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxScriptBytes>>20)
+		return nil, fmt.Errorf("%w: the limit is %.4g MiB", ErrTooLarge, float64(most)/(1<<20))
+	}
+	if filled.Filled != sql {
+		if err := opts.Limits.check(filled.Filled, grammar); err != nil {
+			return nil, err
+		}
 	}
 	if grammar != nil {
 		return &Script{

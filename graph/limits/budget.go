@@ -2,6 +2,8 @@ package limits
 
 import (
 	"context"
+	"reflect"
+	"strings"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -9,18 +11,26 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-// MaxAnswerBytes bounds an answer, in which each field counts as its text and fieldBytes more.
+// MaxAnswerBytes bounds an answer, in which each field counts as its key, its text as JSON, and fieldBytes more.
 const MaxAnswerBytes = 64 << 20
 
-// fieldBytes stands for a field's key and the memory that it takes until the answer is written.
+// fieldBytes stands for the memory that a field takes until the answer is written.
 const fieldBytes = 64
 
+const typename = "__typename"
+
 // Budget returns the middleware of one operation's fields. It calls stop once their answer has passed its limit.
-func Budget(stop context.CancelCauseFunc) graphql.FieldMiddleware {
+func Budget(operation *graphql.OperationContext, stop context.CancelCauseFunc) graphql.FieldMiddleware {
 	var spent atomic.Int64
+	hasTypenames := strings.Contains(operation.RawQuery, typename)
 	return func(ctx context.Context, next graphql.Resolver) (any, error) {
+		field := graphql.GetFieldContext(ctx).Field
 		value, err := next(ctx)
-		if spent.Add(int64(fieldBytes+textBytes(value))) > MaxAnswerBytes {
+		size := fieldBytes + len(field.Alias) + textBytes(value)
+		if hasTypenames && len(field.Selections) > 0 {
+			size += objects(value) * typenameBytes(operation, field)
+		}
+		if spent.Add(int64(size)) > MaxAnswerBytes {
 			err = catalog.LimitExceeded("the answer is larger than the limit of %d MB: ask for smaller pages or fewer fields", MaxAnswerBytes>>20)
 			stop(err)
 		}
@@ -28,17 +38,47 @@ func Budget(stop context.CancelCauseFunc) graphql.FieldMiddleware {
 	}
 }
 
+// typenameBytes returns what __typename adds to each object of a field. No middleware runs for it.
+func typenameBytes(operation *graphql.OperationContext, field graphql.CollectedField) (size int) {
+	for _, below := range graphql.CollectFields(operation, field.Selections, nil) {
+		if below.Name == typename {
+			size += fieldBytes + len(below.Alias)
+		}
+	}
+	return size
+}
+
+func objects(value any) int {
+	if list := reflect.ValueOf(value); list.Kind() == reflect.Slice {
+		return list.Len()
+	}
+	return 1
+}
+
 func textBytes(value any) (size int) {
 	switch value := value.(type) {
 	case string:
-		return len(value)
+		return escapedBytes(value)
 	case *string:
 		if value != nil {
-			return len(*value)
+			return escapedBytes(*value)
 		}
 	case []string:
 		for _, text := range value {
-			size += len(text)
+			size += escapedBytes(text) + len(`"",`)
+		}
+	}
+	return size
+}
+
+func escapedBytes(text string) int {
+	size := len(text)
+	for i := range len(text) {
+		switch char := text[i]; {
+		case char == '"', char == '\\', char == '\n', char == '\r', char == '\t':
+			size++
+		case char < ' ':
+			size += len(`\u0000`) - 1
 		}
 	}
 	return size

@@ -11,9 +11,10 @@ import (
 
 // Limits on the text of a query. Large inputs belong in variables, which these do not count.
 const (
-	MaxTokens  = 100_000
-	MaxNames   = 3000 // Outside arguments: fields, aliases and fragments. Validation compares them in pairs.
-	MaxNesting = 100  // Of brackets of any kind.
+	MaxTokens    = 100_000
+	MaxNames     = 3000 // Outside arguments: fields, aliases and fragments. Validation compares them in pairs.
+	MaxNesting   = 100  // Of brackets of any kind.
+	MaxNameBytes = 255  // Validation compares an unknown name with every known one.
 )
 
 // CheckText refuses a query that is too long or too nested to parse and validate. It leaves syntax to the parser.
@@ -45,6 +46,8 @@ func CheckText(query string) error {
 			return catalog.LimitExceeded("the query has more than the limit of %d tokens: pass large inputs as variables", MaxTokens)
 		case names > MaxNames:
 			return catalog.LimitExceeded("the query names more than the limit of %d fields, aliases and fragments", MaxNames)
+		case token.Kind == lexer.Name && len(token.Value) > MaxNameBytes:
+			return catalog.LimitExceeded("the query has a name of more than the limit of %d characters: %.40s…", MaxNameBytes, token.Value)
 		case nesting > MaxNesting:
 			return catalog.LimitExceeded("the query's brackets nest to more than the limit of %d in depth", MaxNesting)
 		}

@@ -16,6 +16,11 @@ const (
 	MaxColumns    = 1_000_000 // Columns and column edges, over all statements.
 )
 
+// ScriptLimits are those of any script that a caller sends. MySQL's syntax trees take hundreds of bytes for each word.
+func ScriptLimits() sqllineage.Limits {
+	return sqllineage.Limits{Bytes: 16 << 20, Statements: 50_000, Words: 2_000_000, StatementWords: 250_000}
+}
+
 // Request is a script, and what exists before it runs.
 type Request struct {
 	SQL string
@@ -46,11 +51,13 @@ func New(store Store) *Service { return &Service{store: store} }
 
 // Analyze returns a script's lineage. A statement that cannot be read is a diagnostic, not an error.
 func (s *Service) Analyze(ctx context.Context, tenant catalog.Tenant, request Request) (Result, error) {
-	script, err := Parse(request.SQL, request.Options)
+	request.Limits = ScriptLimits()
+	ddl, err := Parse(request.DDL, request.Options)
 	if err != nil {
 		return Result{}, err
 	}
-	ddl, err := Parse(request.DDL, request.Options)
+	request.Limits.Statements = MaxStatements
+	script, err := Parse(request.SQL, request.Options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -73,7 +80,7 @@ func Parse(sql string, options sqllineage.Options) (*sqllineage.Script, error) {
 	script, err := sqllineage.Parse(sql, options)
 	switch {
 	case errors.Is(err, sqllineage.ErrTooLarge):
-		return nil, catalog.LimitExceeded("%v", err)
+		return nil, catalog.LimitExceeded("%v; split it", err)
 	case err != nil:
 		return nil, catalog.Invalid("%v", err)
 	}

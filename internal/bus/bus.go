@@ -112,6 +112,9 @@ func kindOf(value []byte) (string, error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(value), []byte("{")) {
 		return "", catalog.Invalid("the message is not a JSON object")
 	}
+	if err := catalog.CheckJSON("the message", value); err != nil {
+		return "", err
+	}
 	var envelope struct {
 		Kind      any `json:"kind"`
 		EventTime any `json:"eventTime"`

@@ -123,7 +123,9 @@ func (c *check) open(ctx context.Context, given File, recorded *TaskScript) (f *
 	if given.Deleted || f.role == Ignored {
 		text.SQL = ""
 	}
-	f.program, err = c.parse(ctx, text)
+	limits := analysis.ScriptLimits()
+	limits.Statements = analysis.MaxStatements
+	f.program, err = c.parseWithin(ctx, text, limits)
 	return f, err
 }
 

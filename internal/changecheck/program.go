@@ -28,13 +28,17 @@ type program struct {
 	made, dropped, commented map[sqllineage.Name]bool
 }
 
-// parse reads a script. Call load before running it.
+// parse reads a stored script. Call load before running it.
 func (c *check) parse(ctx context.Context, text script.Text) (*program, error) {
+	return c.parseWithin(ctx, text, sqllineage.Limits{})
+}
+
+func (c *check) parseWithin(ctx context.Context, text script.Text, limits sqllineage.Limits) (*program, error) {
 	source, err := c.tables.source(ctx, text.Source)
 	if err != nil {
 		return nil, err
 	}
-	options := sqllineage.Options{Dialect: sqllineage.Dialect(text.Dialect), Database: text.Database, Variables: text.Variables}
+	options := sqllineage.Options{Dialect: sqllineage.Dialect(text.Dialect), Database: text.Database, Variables: text.Variables, Limits: limits}
 	parsed, err := analysis.Parse(text.SQL, options)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/report"
 )
 
-// maxBatchDatasets bounds how long one batch holds its locks.
+// maxBatchDatasets bounds how long one batch, or one upsert, holds its locks.
 const maxBatchDatasets = 10_000
 
 // Catalog returns a tenant's catalog, for passes that run in this process.

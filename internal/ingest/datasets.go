@@ -35,6 +35,9 @@ type ColumnInput struct {
 // UpsertDatasets creates or updates datasets on the word of their source, and returns their ids in order.
 // One bad entry rejects them all. An entry that changes nothing writes nothing.
 func (s *Service) UpsertDatasets(ctx context.Context, tenant catalog.Tenant, inputs []DatasetInput) ([]catalog.DatasetID, error) {
+	if len(inputs) > maxBatchDatasets {
+		return nil, catalog.LimitExceeded("%d datasets are more than the limit of %d at once", len(inputs), maxBatchDatasets)
+	}
 	refs := make([]catalog.DatasetRef, len(inputs))
 	for i, input := range inputs {
 		var err error

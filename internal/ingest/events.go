@@ -12,20 +12,33 @@ import (
 	"github.com/headwater-catalog/headwater/internal/report"
 )
 
-// eventBatch bounds how long one transaction holds its locks.
-const eventBatch = 250
+// These bound how long one transaction holds its locks, and its memory. An event with more datasets goes alone.
+const (
+	eventBatch         = 250
+	eventBatchDatasets = 10_000
+)
 
 // RecordEvents stores OpenLineage events. failures has, for each event, why it alone was refused, or nil.
 // After an error some events may be stored, and sending them all again does no harm.
 func (s *Service) RecordEvents(ctx context.Context, tenant catalog.Tenant, events []openlineage.Event) (failures []error, err error) {
-	for _, batch := range lo.Chunk(events, eventBatch) {
-		refused, err := s.recordBatch(ctx, tenant, batch)
+	for len(failures) < len(events) {
+		refused, err := s.recordBatch(ctx, tenant, firstBatch(events[len(failures):]))
 		if err != nil {
 			return nil, err
 		}
 		failures = append(failures, refused...)
 	}
 	return failures, nil
+}
+
+func firstBatch(events []openlineage.Event) []openlineage.Event {
+	datasets := 0
+	for i, event := range events {
+		if datasets += len(event.Datasets()); i == eventBatch || i > 0 && datasets > eventBatchDatasets {
+			return events[:i]
+		}
+	}
+	return events
 }
 
 // recordBatch finds an event that cannot be stored by halving the batch around it.

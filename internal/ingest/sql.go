@@ -42,6 +42,7 @@ func (s *Service) SubmitSQL(ctx context.Context, tenant catalog.Tenant, in Scrip
 	if err != nil {
 		return Submission{}, err
 	}
+	parsed.Refusable = true
 	ref := catalog.TaskRef{Namespace: cmp.Or(in.Namespace, parsed.Source), Name: in.Task}
 	if err := ref.Check(); err != nil {
 		return Submission{}, err

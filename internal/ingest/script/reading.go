@@ -60,7 +60,14 @@ func (s *Script) Read(ctx context.Context, names *registry.Registry, task catalo
 	stepOf := s.stepMaker()
 	r.Steps = make([]report.Step, 0, s.length)
 	schemas := newSearch(r.schemas())
+	var columns tally
 	for i, statement := range resolve(parsed, schemas) {
+		if err := columns.add(statement); err != nil && s.Refusable {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		step, passedOver := stepOf(statement), schemas.passedOver(s.unplaced[i])
 		s.watch(&step, passedOver, statement.Complete)
 		r.Steps = append(r.Steps, step)

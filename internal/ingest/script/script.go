@@ -12,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/sqllineage"
 )
@@ -30,6 +31,10 @@ type Text struct {
 // Script is a parsed Text, whose source and dialect are normalized. It is not safe for concurrent use.
 type Script struct {
 	Text
+	// Refusable has Read fail if the catalog's schemas give the script too many columns. One that is stored must be read
+	// however they have grown.
+	Refusable bool
+
 	parsed *sqllineage.Script // Nil once it has been read.
 	length int                // In statements.
 	// These are what can be said without any schema. The maps are by a statement's position.
@@ -58,7 +63,11 @@ func Parse(text Text) (*Script, error) {
 		blind: newOutline(), blindChanges: map[int][]sqllineage.Change{}, unplaced: map[int][]sqllineage.Name{},
 	}
 	schemas := newSearch(nil)
+	var columns tally
 	for i, statement := range resolve(parsed, schemas) {
+		if err := columns.add(statement); err != nil {
+			return nil, err
+		}
 		s.length++
 		s.blind.add(statement)
 		if len(statement.Changes) > 0 {
@@ -88,14 +97,25 @@ func (s *Script) takeParsed() (*sqllineage.Script, error) {
 }
 
 func (t Text) parse() (*sqllineage.Script, error) {
-	parsed, err := sqllineage.Parse(t.SQL, sqllineage.Options{Dialect: sqllineage.Dialect(t.Dialect), Database: t.Database, Variables: t.Variables})
-	if errors.Is(err, sqllineage.ErrTooLarge) {
-		return nil, catalog.LimitExceeded("%v", err)
+	return analysis.Parse(t.SQL, sqllineage.Options{
+		Dialect: sqllineage.Dialect(t.Dialect), Database: t.Database, Variables: t.Variables, Limits: analysis.ScriptLimits(),
+	})
+}
+
+// tally counts the columns and column edges that reading a script holds. A few words with * can stand for any number.
+type tally int
+
+func (t *tally) add(statement sqllineage.Statement) error {
+	if len(statement.Inputs) > 0 { // The rows of a dump share their lists.
+		*t += tally(analysis.CountColumns(statement))
 	}
-	if err != nil {
-		return nil, catalog.Invalid("%v", err)
+	for _, change := range statement.Changes {
+		*t += tally(len(change.Columns))
 	}
-	return parsed, nil
+	if *t > analysis.MaxColumns {
+		return catalog.LimitExceeded("the script has more than the limit of %d columns and column edges; split it", analysis.MaxColumns)
+	}
+	return nil
 }
 
 func (t Text) check() error {

@@ -17,6 +17,7 @@ type Lexer struct {
 	Plain bool
 
 	features  Features
+	maxTokens int
 	pos       int
 	statement Statement
 	// open has the indexes of the brackets that are open.
@@ -41,10 +42,13 @@ type Statement struct {
 func (l *Lexer) Reset(script string, features Features) {
 	lower, plain := fold(script)
 	*l = Lexer{
-		Source: script, Lower: lower, Plain: plain, features: features,
+		Source: script, Lower: lower, Plain: plain, features: features, maxTokens: maxTokens,
 		statement: Statement{Tokens: l.statement.Tokens[:0]}, open: l.open[:0],
 	}
 }
+
+// Limit lowers the number of tokens that a statement may have, until the next Reset.
+func (l *Lexer) Limit(tokens int) { l.maxTokens = min(tokens, maxTokens) }
 
 // Offset returns how much of the script has been read.
 func (l *Lexer) Offset() int { return l.pos }
@@ -98,8 +102,10 @@ func (l *Lexer) finish() *Statement {
 // add appends the token that has just been passed, and pairs brackets.
 func (l *Lexer) add(kind Kind, start int) {
 	s := &l.statement
-	if s.End = l.pos; len(s.Tokens) == maxTokens {
-		l.fail(tree.TooLarge(start, fmt.Sprintf("it has more than %d words and symbols", maxTokens)))
+	if s.End = l.pos; len(s.Tokens) == l.maxTokens {
+		if s.Failure == nil {
+			l.fail(tree.TooLarge(start, fmt.Sprintf("it has more than %d words and symbols", l.maxTokens)))
+		}
 		return
 	}
 	if kind == Symbol {

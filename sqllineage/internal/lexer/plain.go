@@ -51,7 +51,7 @@ var classes = func() (classes [256]class) {
 func (l *Lexer) plainTokens() {
 	source, pos, tokens := l.Source, l.pos, l.statement.Tokens
 scan:
-	for pos < len(source) && len(tokens) < min(cap(tokens), maxTokens) {
+	for pos < len(source) && len(tokens) < min(cap(tokens), l.maxTokens) {
 		start, kind := pos, Symbol
 		switch pos++; classes[source[start]] {
 		case blank:

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/headwater-catalog/headwater/sqllineage/internal/text"
@@ -38,6 +39,18 @@ type splitter struct {
 
 func newSplitter(script string) *splitter {
 	return &splitter{lexer: lexer{src: script, delimiter: ";"}, rereadable: text.Rereadings * len(script)}
+}
+
+// Sizes yields where each statement starts, and the number of its words and symbols that would be parsed.
+func Sizes(script string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		s := newSplitter(script)
+		for raw, ok := s.next(); ok; raw, ok = s.next() {
+			if !yield(raw.start, len(raw.tokens)) {
+				return
+			}
+		}
+	}
 }
 
 // next returns the next statement, whose tokens last until the next call.

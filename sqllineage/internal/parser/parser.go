@@ -88,6 +88,20 @@ func Statements(script string, dialect *Dialect) iter.Seq[*tree.Statement] {
 	}
 }
 
+// Sizes yields where each statement starts, and its number of words and symbols up to most. It parses none.
+func Sizes(script string, dialect *Dialect, most int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		var l lexer.Lexer
+		l.Reset(script, dialect.tokens)
+		l.Limit(most)
+		for raw := l.Next(); raw != nil; raw = l.Next() {
+			if !yield(raw.Start, len(raw.Tokens)-1) {
+				return
+			}
+		}
+	}
+}
+
 // IsSingle reports whether a glance at a script shows that it has no second statement that defines or drops anything.
 func IsSingle(script string) bool {
 	script = strings.TrimRight(script, "; \t\r\n")
