@@ -103,7 +103,7 @@ linters:
         stores:
           files:
             - ${base-path}/{client,graph,loaders,resolvers,server,sqllineage}/**
-            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,expiry,governance,ingest,lineage,maturity,memory,openlineage,projector,quality,querylog,reportfile,schedule,standards,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,expiry,governance,ingest,lineage,maturity,memory,openlineage,projector,quality,querylog,reportfile,schedule,standards,telemetry,usage}/**
             - ${base-path}/internal/security/masking/*.go
             - ${base-path}/internal/metastore/**
             - ${base-path}/internal/security/masking/{keyring,mask,viewsql}/**
@@ -127,7 +127,7 @@ linters:
             - { pkg: github.com/headwater-catalog/headwater/internal/postgres, desc: *store }
         below-the-api:
           files:
-            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,expiry,governance,ingest,lineage,maturity,memory,openlineage,projector,quality,querylog,reportfile,schedule,standards,usage}/**
+            - ${base-path}/internal/{analysis,asset,audit,bi,bus,catalog,changecheck,changefeed,chore,connection,csvfile,discovery,expiry,governance,ingest,lineage,maturity,memory,openlineage,projector,quality,querylog,reportfile,schedule,standards,telemetry,usage}/**
             - ${base-path}/internal/security/masking/**
             - ${base-path}/internal/{embedded,kafka,metastore,neo4j,opensearch,postgres}/**
           deny:

@@ -48,7 +48,7 @@ install: build ## Build, and copy the program to PREFIX/bin; the default is ~/.l
 dist: $(PORTAL) ## Build the archives of a release in dist/; TARGETS=linux/amd64 narrows them
 	@go run ./internal/dist -version '$(VERSION)' -time "$$(git log -1 --format=%ct 2>/dev/null || echo 0)" -out '$(DIST)' $(TARGETS)
 
-test-release: ## Run the program from an archive and from an install, and check deploy/kubernetes
+test-release: ## Run the program from an archive and from an install, and check deploy/
 	@$(FIND_POSTGRES) && exec go test -tags=release -count=1 -timeout=60m -run="$${HEADWATER_TEST_RUN:-^TestRelease}" $(ARGS) ./e2e
 
 fixture: ## Make this version's data fixture anew, as e2e/testdata/fixtures/FIXTURE

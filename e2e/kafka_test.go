@@ -35,6 +35,7 @@ func TestKafka(t *testing.T) {
 		"TLS and SASL":                    speaksTLSAndSASL,
 		"the OpenLineage client's events": takesEvents,
 		"assertions are results":          takesAssertions,
+		"the metrics that are watched":    hasWatchedMetrics,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, stores) })
 	}

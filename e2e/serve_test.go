@@ -133,6 +133,11 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 		"listens on loopback only":   {flags: []string{"--demo", "--listen", "0.0.0.0:0"}},
 		`not on ":0"`:                {flags: []string{"--demo", "--listen", ":0"}},
 		"--listen must look like":    {flags: []string{"--listen", "8080"}},
+		"--log-format must be":       {flags: []string{"--log-format", "xml"}},
+		"--log-level must be":        {env: []string{"HEADWATER_LOG_LEVEL=loud"}},
+		"--max-upload-mb must be":    {flags: []string{"--max-upload-mb", "15"}},
+		"--max-costly-requests must": {flags: []string{"--max-requests", "0"}},
+		"--postgres-read-url needs":  {flags: []string{"--postgres-read-url", "postgres:///db"}},
 		"--lapse-days must be":       {flags: []string{"--lapse-days", "0"}},
 		"HEADWATER_LAPSE_DAYS: inva": {env: []string{"HEADWATER_LAPSE_DAYS=soon"}},
 	} {

@@ -51,16 +51,6 @@ func (g graphQL) recordDenials(inner graphql.ErrorPresenterFunc) graphql.ErrorPr
 	}
 }
 
-// recorded has a route that changes the catalog leave its record.
-func (s *server) recorded(handle apiHandler) apiHandler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		event := audit.Event{Kind: audit.Mutation, Action: r.Pattern}
-		return s.Services.Trail.Attempt(r.Context(), auth.PrincipalOf(r.Context()).Tenant, event, func(ctx context.Context) error {
-			return handle(w, r.WithContext(ctx))
-		})
-	}
-}
-
 // recordRefusal records a request that was forbidden as a whole. A token that has ended is put down to its holder, and a
 // stranger to the operators' tenant.
 func (s *server) recordRefusal(r *http.Request, caller auth.Principal, err error) {

@@ -30,6 +30,17 @@ func (s *server) authenticate(ctx context.Context, r *http.Request) (auth.Princi
 	return principal, err
 }
 
+// authenticateInTurn keeps requests from piling up before a busy record, which may have to be asked for their tokens. The
+// turn ends there, so a client that sends its body slowly holds none.
+func (s *server) authenticateInTurn(ctx context.Context, r *http.Request) (auth.Principal, error) {
+	turn, err := s.lanes.ordinary.enter(ctx, 1)
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	defer turn.leave()
+	return s.authenticate(ctx, r)
+}
+
 // requiring lets only those with a permission reach a route that the schema's rules do not cover.
 func (s *server) requiring(permission auth.Permission, handle apiHandler) apiHandler {
 	return func(w http.ResponseWriter, r *http.Request) error {

@@ -40,6 +40,11 @@ func (s *server) badgeFace(r *http.Request) (bi.Face, int) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), badgeTimeout)
 	defer cancel()
+	turn, err := s.lanes.ordinary.enter(ctx, 1)
+	if err != nil {
+		return failed("unavailable"), http.StatusServiceUnavailable
+	}
+	defer turn.leave()
 	switch face, err := s.Services.Reads.BI.Face(ctx, strings.TrimSuffix(r.PathValue("file"), ".svg")); {
 	case err == nil:
 		return face, http.StatusOK

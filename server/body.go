@@ -15,30 +15,53 @@ import (
 // MaxRequestBytes bounds the body of a request, both as it is sent and after decompression.
 const MaxRequestBytes = 16 << 20
 
-// readBody returns a request's JSON, decompressed and without a byte order mark, if that is within the limits.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+// smallBodyBytes is the size up to which a body needs no turn among the uploads, so that those never hold up a query.
+const smallBodyBytes = 64 << 10
+
+// readBody returns a request's JSON, decompressed and without a byte order mark, if that is within the limits. Leave the
+// turn once done with it, also after an error.
+func (s *server) readBody(w http.ResponseWriter, r *http.Request) (_ []byte, held turn, err error) {
+	body, size, err := openBody(w, r)
+	if err != nil {
+		return nil, held, err
+	}
+	data, err := io.ReadAll(io.LimitReader(body, smallBodyBytes+1))
+	if err == nil && len(data) > smallBodyBytes {
+		if held, err = s.lanes.uploads.enter(r.Context(), size); err != nil {
+			return nil, held, err
+		}
+		data, err = io.ReadAll(io.MultiReader(bytes.NewReader(data), body))
+		held.shrink(min(size, int64(len(data))))
+	}
+	if err != nil {
+		return nil, held, bodyError(err)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	return data, held, catalog.CheckJSON("the request", data)
+}
+
+// openBody also returns the most bytes that the body can yield.
+func openBody(w http.ResponseWriter, r *http.Request) (_ io.Reader, size int64, err error) {
 	if r.ContentLength > MaxRequestBytes {
-		return nil, bodyError(&http.MaxBytesError{})
+		return nil, 0, bodyError(&http.MaxBytesError{})
 	}
 	body := http.MaxBytesReader(w, r.Body, MaxRequestBytes)
 	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
 	case "", "identity":
+		if r.ContentLength < 0 {
+			return body, MaxRequestBytes, nil
+		}
+		return body, r.ContentLength, nil
 	case "gzip":
 		unzipped, err := gzip.NewReader(body)
 		if err != nil {
-			return nil, bodyError(err)
+			return nil, 0, bodyError(err)
 		}
-		body = http.MaxBytesReader(w, unzipped, MaxRequestBytes)
+		return http.MaxBytesReader(w, unzipped, MaxRequestBytes), MaxRequestBytes, nil
 	default:
-		return nil, withStatus(http.StatusUnsupportedMediaType,
+		return nil, 0, withStatus(http.StatusUnsupportedMediaType,
 			catalog.Invalid("the Content-Encoding %.40q is not supported: send gzip, or none", encoding))
 	}
-	data, err := io.ReadAll(body)
-	if err != nil {
-		return nil, bodyError(err)
-	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	return data, catalog.CheckJSON("the request", data)
 }
 
 func bodyError(err error) error {

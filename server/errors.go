@@ -10,6 +10,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/graph/limits"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/telemetry"
 )
 
 const internalMessage = "an internal error occurred; the server's log has the details"
@@ -99,7 +100,7 @@ func (s *server) writeErrors(ctx context.Context, w http.ResponseWriter, status 
 // listed returns as many errors as a response shows. One failed load gives an error for each item of a page.
 func listed(list gqlerror.List) gqlerror.List { return list[:min(len(list), limits.MaxErrors)] }
 
-// report counts errors and logs the server's own faults, each once.
+// report counts errors and logs the server's own faults, each once. It adds to an internal error where the log has it.
 func (s *server) report(ctx context.Context, list gqlerror.List) {
 	logged := map[string]bool{}
 	for _, failure := range list {
@@ -107,6 +108,13 @@ func (s *server) report(ctx context.Context, list gqlerror.List) {
 		s.metrics.errors.WithLabelValues(code).Inc()
 		if code != string(catalog.CodeInternal) && code != string(catalog.CodeUnavailable) || errors.Is(failure.Err, context.Canceled) {
 			continue
+		}
+		if errors.Is(failure.Err, errOverloaded) { // A line for each would add to the load.
+			continue
+		}
+		if id := telemetry.RequestID(ctx); code == string(catalog.CodeInternal) {
+			failure.Message += " (request " + id + ")"
+			failure.Extensions["requestId"] = id
 		}
 		if text := detail(failure.Err); !logged[text] {
 			logged[text] = true

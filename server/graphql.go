@@ -21,7 +21,6 @@ import (
 	"github.com/headwater-catalog/headwater/graph/guard"
 	"github.com/headwater-catalog/headwater/graph/limits"
 	"github.com/headwater-catalog/headwater/internal/catalog"
-	"github.com/headwater-catalog/headwater/internal/notice"
 	"github.com/headwater-catalog/headwater/resolvers"
 )
 
@@ -60,21 +59,22 @@ func (g graphQL) orStream(plain http.Handler) http.Handler {
 	})
 }
 
-func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, error) {
+// readParams returns a turn as readBody does.
+func (s *server) readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, turn, error) {
 	params := new(graphql.RawParams)
 	if r.Method == http.MethodPost {
-		body, err := readBody(w, r)
-		if err != nil {
-			return nil, err
+		body, upload, err := s.readBody(w, r)
+		if err == nil {
+			err = decodeJSON("the request", body, params)
 		}
-		return params, decodeJSON("the request", body, params)
+		return params, upload, err
 	}
 	values := r.URL.Query()
 	params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
 	if variables := values.Get("variables"); variables != "" {
-		return params, decodeJSON("variables", []byte(variables), &params.Variables)
+		return params, turn{}, decodeJSON("variables", []byte(variables), &params.Variables)
 	}
-	return params, nil
+	return params, turn{}, nil
 }
 
 // decodeJSON reads one JSON object, and keeps its numbers exact.
@@ -112,23 +112,24 @@ func malformedJSON(what string, err error) error {
 }
 
 // prepare returns an operation that is valid and within the limits, or else why it is refused.
-func (g graphQL) prepare(ctx context.Context, params *graphql.RawParams) (*graphql.OperationContext, gqlerror.List) {
+func (g graphQL) prepare(ctx context.Context, params *graphql.RawParams) (prepared, gqlerror.List) {
 	if err := limits.CheckText(params.Query); err != nil {
-		return nil, gqlerror.List{present(err)}
+		return prepared{}, gqlerror.List{present(err)}
 	}
 	operation, problems := g.createOperation(ctx, params)
 	if problems != nil {
-		return nil, problems
+		return prepared{}, problems
 	}
-	if err := limits.CheckOperation(operation.Operation, operation.Variables); err != nil {
-		return nil, gqlerror.List{present(err)}
+	cost, err := limits.CheckOperation(operation.Operation, operation.Variables)
+	if err != nil {
+		return prepared{}, gqlerror.List{present(err)}
 	}
 	// Validation lets one field pass under two aliases, or none once it is skipped.
 	if root := operation.Operation; root.Operation == ast.Subscription && len(graphql.CollectFields(operation, root.SelectionSet, []string{g.schema.Subscription.Name})) != 1 {
-		return nil, gqlerror.List{present(catalog.Invalid("a subscription selects exactly one field at its root"))}
+		return prepared{}, gqlerror.List{present(catalog.Invalid("a subscription selects exactly one field at its root"))}
 	}
 	graph.SpellEnums(g.schema, operation.Operation, operation.Variables)
-	return operation, nil
+	return prepared{operation, cost}, nil
 }
 
 // createOperation spares the executor the long lists among the variables, unless it may have to change or refuse one.
@@ -144,7 +145,7 @@ func (g graphQL) createOperation(ctx context.Context, params *graphql.RawParams)
 	return g.executor.CreateOperationContext(ctx, params)
 }
 
-func checkMethod(w http.ResponseWriter, r *http.Request, operation *graphql.OperationContext) error {
+func checkMethod(w http.ResponseWriter, r *http.Request, operation prepared) error {
 	if r.Method != http.MethodPost && operation.Operation.Operation == ast.Mutation {
 		w.Header().Set("Allow", http.MethodPost)
 		return withStatus(http.StatusMethodNotAllowed, catalog.Invalid("a mutation must be sent with POST"))
@@ -153,7 +154,8 @@ func checkMethod(w http.ResponseWriter, r *http.Request, operation *graphql.Oper
 }
 
 func (g graphQL) serve(w http.ResponseWriter, r *http.Request) error {
-	params, err := readParams(w, r)
+	params, upload, err := g.readParams(w, r)
+	defer upload.leave()
 	if err != nil {
 		return err
 	}
@@ -171,7 +173,11 @@ func (g graphQL) serve(w http.ResponseWriter, r *http.Request) error {
 			catalog.Invalid("a subscription needs a WebSocket with the protocol %s, or the header Accept: text/event-stream", socketProtocol))
 	}
 
-	response := g.execute(ctx, operation)
+	response, err := g.answer(ctx, operation)
+	if err != nil {
+		return err
+	}
+	upload.leave() // A client that reads slowly holds up nobody.
 	g.report(ctx, response.Errors)
 	response.Errors = listed(response.Errors)
 	writeJSON(w, http.StatusOK, response)
@@ -179,7 +185,6 @@ func (g graphQL) serve(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContext) *graphql.Response {
-	ctx, board := notice.Collect(ctx)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	resolve := limits.Budget(operation, stop)
@@ -199,9 +204,6 @@ func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContex
 			failure.Message += "; its mutations may have been stored"
 		}
 		return &graphql.Response{Errors: gqlerror.List{failure}}
-	}
-	if notices := board.Notices(); len(notices) > 0 {
-		response.Extensions = map[string]any{"notices": notices}
 	}
 	return response
 }

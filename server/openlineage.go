@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/openlineage"
@@ -36,11 +38,31 @@ type failedEvent struct {
 	Code      catalog.Code `json:"code"`
 }
 
-func (s *server) postEvent(w http.ResponseWriter, r *http.Request) error {
-	body, err := readBody(w, r)
-	if err != nil {
-		return err
+// ingesting gives post a request's body in its turn, and has it leave its record. A request that gets no turn leaves
+// none, as writing that would add to the load.
+func (s *server) ingesting(post func(http.ResponseWriter, *http.Request, []byte) error) apiHandler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		body, upload, unreadable := s.readBody(w, r)
+		defer upload.leave()
+		if errors.Is(unreadable, errOverloaded) {
+			return unreadable
+		}
+		turn, err := s.lanes.ordinary.enter(r.Context(), 1)
+		if err != nil {
+			return err
+		}
+		defer turn.leave()
+		event := audit.Event{Kind: audit.Mutation, Action: r.Pattern}
+		return s.Services.Trail.Attempt(r.Context(), auth.PrincipalOf(r.Context()).Tenant, event, func(ctx context.Context) error {
+			if unreadable != nil {
+				return unreadable
+			}
+			return post(w, r.WithContext(ctx), body)
+		})
 	}
+}
+
+func (s *server) postEvent(w http.ResponseWriter, r *http.Request, body []byte) error {
 	failures, err := s.record(r.Context(), []json.RawMessage{body})
 	if err != nil {
 		return err
@@ -48,11 +70,7 @@ func (s *server) postEvent(w http.ResponseWriter, r *http.Request) error {
 	return failures[0]
 }
 
-func (s *server) postEvents(w http.ResponseWriter, r *http.Request) error {
-	body, err := readBody(w, r)
-	if err != nil {
-		return err
-	}
+func (s *server) postEvents(w http.ResponseWriter, r *http.Request, body []byte) error {
 	batch, err := splitBatch(body)
 	if err != nil {
 		return err

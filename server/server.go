@@ -5,12 +5,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
@@ -33,10 +37,15 @@ type Config struct {
 	// The caller must listen on loopback alone.
 	DemoTenant catalog.Tenant
 
+	Capacity Capacity
+	Ration   func(context.Context) context.Context // Keeps a costly operation to a part of the record's connections. It may be nil.
+	Standby  Standby                               // Nil if there is none.
+
 	// Ready returns nil once requests can be served. It is called for each request to /readyz. Nil is always ready.
 	Ready      func(context.Context) error
 	Collectors []prometheus.Collector // Served at /metrics, beside those of the process and of requests.
 	Logger     *slog.Logger           // By default, slog.Default().
+	Traces     trace.TracerProvider   // Nil for no traces.
 	Timeout    time.Duration          // By default, DefaultTimeout.
 }
 
@@ -45,6 +54,7 @@ type server struct {
 
 	metrics *metrics
 	limits  *rateLimits
+	lanes   lanes
 	streams *streams
 }
 
@@ -52,9 +62,10 @@ type server struct {
 func New(config Config) *http.Server {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	s := &server{Config: config, metrics: newMetrics(config.Collectors), limits: &rateLimits{perSecond: config.RateLimit}, streams: newStreams()}
+	s := &server{Config: config, limits: &rateLimits{perSecond: config.RateLimit}, lanes: newLanes(config.Capacity), streams: newStreams()}
+	s.metrics = newMetrics(slices.Concat(config.Collectors, s.loadMetrics()))
 	httpServer := &http.Server{
-		Handler:           s.routes(),
+		Handler:           identified(s.traced(s.logged(s.routes()))),
 		TLSConfig:         config.TLS,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       config.Timeout,
@@ -76,8 +87,8 @@ func (s *server) routes() http.Handler {
 		mux.Handle(pattern, graphQL.orStream(s.metrics.observe(pattern, s.serveAPI(http.StatusTooManyRequests, s.Timeout, graphQL.serve))))
 	}
 	// OpenLineage's clients drop an event on 429, and send it again on 503.
-	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvent)))
-	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.recorded(s.postEvents)))
+	api("POST /api/v1/lineage", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.ingesting(s.postEvent)))
+	api("POST /api/v1/lineage/batch", http.StatusServiceUnavailable, s.requiring(auth.Ingest, s.ingesting(s.postEvents)))
 	mux.Handle(exportRoute, s.metrics.observe(exportRoute, s.serveAPI(http.StatusTooManyRequests, exportTimeout, s.requiring(auth.ReadData, s.getExport))))
 	mux.Handle(badgeRoute, s.metrics.observe(badgeRoute, http.HandlerFunc(s.getBadge)))
 	s.routeSignIn(mux)
@@ -110,12 +121,16 @@ func (s *server) serveAPI(tooFast int, timeout time.Duration, handle apiHandler)
 			}
 		}()
 
-		caller, err := s.authenticate(ctx, r)
+		caller, err := s.authenticateInTurn(ctx, r)
 		if err == nil {
 			err = s.limits.admit(caller, tooFast)
 		}
 		if err == nil {
 			err = handle(w, r.WithContext(audit.WithActor(auth.WithPrincipal(ctx, caller), actorOf(r, caller))))
+		}
+		if errors.Is(err, errOverloaded) {
+			// A client that is cut off while it sends never reads that it may send again.
+			_, _ = io.CopyN(io.Discard, r.Body, MaxRequestBytes)
 		}
 		if err != nil {
 			s.recordRefusal(r, caller, err)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
@@ -30,7 +31,8 @@ func (g graphQL) serveEvents(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer end()
-	params, err := readParams(w, r)
+	params, upload, err := g.readParams(w, r)
+	defer upload.leave()
 	if err != nil {
 		g.refuse(ctx, w, err)
 		return
@@ -41,6 +43,9 @@ func (g graphQL) serveEvents(w http.ResponseWriter, r *http.Request) {
 		if err := checkMethod(w, r, operation); err != nil {
 			g.refuse(ctx, w, err)
 			return
+		}
+		if operation.Operation.Operation == ast.Subscription {
+			upload.leave()
 		}
 	}
 

@@ -65,6 +65,12 @@ func (s *streams) enter(token catalog.TokenID) (leave func(), err error) {
 	}, nil
 }
 
+func (s *streams) count() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return lo.Sum(lo.Values(s.open))
+}
+
 // connect admits a long-lived connection, whose request has its token. The context ends, with the cause, once the token
 // no longer gives the same rights or the server shuts down. Call end when the connection has.
 func (s *server) connect(ctx context.Context, r *http.Request) (_ context.Context, end func(), err error) {
@@ -114,20 +120,26 @@ func (s *server) watchRights(ctx context.Context, r *http.Request, caller auth.P
 }
 
 // stream runs an operation of any kind, and passes each of its results to send. It returns the errors that ended it early.
-func (g graphQL) stream(ctx context.Context, operation *graphql.OperationContext, send func(*graphql.Response) error) gqlerror.List {
+func (g graphQL) stream(ctx context.Context, operation prepared, send func(*graphql.Response) error) gqlerror.List {
 	deliver := func(response *graphql.Response) error {
 		g.report(ctx, response.Errors)
 		response.Errors = listed(response.Errors)
 		return send(response)
 	}
 	if operation.Operation.Operation == ast.Subscription {
-		problems := g.subscribe(ctx, operation, deliver)
+		problems := g.subscribe(ctx, operation.OperationContext, deliver)
 		g.report(ctx, problems)
 		return problems
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, g.Timeout, tookTooLong(g.Timeout))
 	defer cancel()
-	_ = deliver(g.execute(limited, operation)) // It fails only when the client has gone.
+	response, err := g.answer(limited, operation)
+	if err != nil {
+		problems := gqlerror.List{present(err)}
+		g.report(ctx, problems)
+		return problems
+	}
+	_ = deliver(response) // It fails only when the client has gone.
 	return nil
 }
 

@@ -58,7 +58,8 @@ func TestTheManualsOperationsFitTheSchema(t *testing.T) {
 			for _, operation := range document.Operations {
 				alone := &ast.QueryDocument{Operations: ast.OperationList{operation}, Fragments: document.Fragments}
 				if assert.Empty(t, validator.ValidateWithRules(schema, alone, nil), "%s:\n%s", path, block) {
-					assert.NoError(t, limits.CheckOperation(operation, nil), "%s:\n%s", path, block)
+					_, err := limits.CheckOperation(operation, nil)
+					assert.NoError(t, err, "%s:\n%s", path, block)
 				}
 				checked++
 			}

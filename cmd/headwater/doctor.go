@@ -60,7 +60,7 @@ func examine(ctx context.Context, settings *serveSettings) findings {
 	keys.examineKeys(settings) // It reads the master keys into the settings, for the others.
 	examinations := []func(*findings, context.Context, *serveSettings){
 		(*findings).examineDataDir, (*findings).examinePorts, (*findings).examineCertificates, (*findings).examineRecord,
-		(*findings).examineNeo4j, (*findings).examineOpenSearch, (*findings).examineKafka, (*findings).examineProvider,
+		(*findings).examineStandby, (*findings).examineNeo4j, (*findings).examineOpenSearch, (*findings).examineKafka, (*findings).examineProvider,
 	}
 	results := make([]findings, len(examinations))
 	var running sync.WaitGroup

@@ -21,8 +21,8 @@ import (
 
 const (
 	oldestPostgres = 15
-	// connectionsOfAReplica are those of its default pool and of its outbox.
-	connectionsOfAReplica = 28
+	// connectionsOfAReplica are those of its default pool and of its outbox, the spare one and the watchdog's.
+	connectionsOfAReplica = 30
 	// Leases are renewed each second, and tokens and signatures carry times.
 	noticeableSkew, harmfulSkew = time.Second, 30 * time.Second
 	stalledBacklog              = 5 * time.Minute

@@ -57,14 +57,15 @@ Pass secrets that way, as other users of the machine can see flags.`,
 			if os.Getenv("GOMEMLIMIT") == "" {
 				memory.FollowLiveHeap(softMemoryLimit)
 			}
-			return serve(cmd.Context(), &settings, cmd.OutOrStdout(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+			return serve(cmd.Context(), &settings, cmd.OutOrStdout(), settings.operation.logger(cmd.ErrOrStderr()))
 		},
 	}
 	settings.declare(cmd.Flags())
 	return cmd
 }
 
-// serve runs until ctx ends. It then lets requests finish, stops the projector and closes the stores, in that order.
+// serve runs until ctx ends. It then turns unready, lets requests finish, stops the projector, closes the stores and
+// sends the last traces, in that order.
 func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *slog.Logger) (err error) {
 	cluster, err := settings.kafkaCluster()
 	if err != nil {
@@ -86,6 +87,11 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		defer port.Close()
 	}
 
+	traces, flushTraces, err := startTraces(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer flushTraces()
 	var stores stores
 	defer func() { err = errors.Join(err, stores.close()) }()
 	if err := stores.open(ctx, settings, log); err != nil {
@@ -97,11 +103,16 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	var loadingDemo atomic.Bool
 	loadingDemo.Store(settings.demo)
 	config := stores.wire(settings, log)
-	config.Ready = func(ctx context.Context) error {
-		if loadingDemo.Load() {
+	config.Traces = traces
+	config.Ready = func(probe context.Context) error {
+		switch {
+		case ctx.Err() != nil:
+			return errors.New("the server is shutting down")
+		case loadingDemo.Load():
 			return errors.New("the demo is loading")
+		default:
+			return stores.db.Ping(probe)
 		}
-		return stores.db.Ping(ctx)
 	}
 	if settings.demo {
 		config.DemoTenant = auth.DemoTenant
@@ -128,7 +139,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 	projector := config.Services.Projector
 	defer inBackground(ctx, projector.Run)()
 	projector.AwaitStart(ctx)
-	defer inBackground(ctx, func(ctx context.Context) { chore.Run(ctx, log, stores.chores(settings, config.Services)...) })()
+	chores, failing := chore.Observe(stores.chores(settings, config.Services))
+	config.Collectors = append(config.Collectors, failing)
+	defer inBackground(ctx, func(ctx context.Context) { chore.Run(ctx, log, chores...) })()
 	defer inBackground(ctx, config.Services.Reads.Webhooks.Run)()
 	if cluster != nil {
 		defer inBackground(ctx, stores.consumer(cluster, settings.kafka.subscription, &config, log).Run)()
@@ -140,7 +153,9 @@ func serve(ctx context.Context, settings *serveSettings, stdout io.Writer, log *
 		address, self = "https://"+listener.Addr().String(), &http.Client{Transport: &http.Transport{TLSClientConfig: certificates.SelfConfig()}}
 	}
 	fmt.Fprintln(stdout, "Listening on", address)
-	group, running := errgroup.WithContext(ctx)
+	serving, stop := outlast(ctx, settings.operation.shutdownDelay)
+	defer stop()
+	group, running := errgroup.WithContext(serving)
 	if port != nil {
 		fmt.Fprintf(stdout, "The metastore is at thrift://%s\n", port.Addr())
 		thrift := port.server(metastore, &config)
@@ -177,30 +192,6 @@ func inBackground(ctx context.Context, run func(context.Context)) (stop func()) 
 		cancel()
 		running.Wait()
 	}
-}
-
-func serveHTTP(ctx context.Context, httpServer *http.Server, listener net.Listener, log *slog.Logger) error {
-	failed := make(chan error, 1)
-	go func() {
-		if httpServer.TLSConfig != nil {
-			failed <- httpServer.ServeTLS(listener, "", "")
-		} else {
-			failed <- httpServer.Serve(listener)
-		}
-	}()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-
-	log.InfoContext(ctx, "shutting down")
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if err := httpServer.Shutdown(grace); err != nil {
-		log.WarnContext(ctx, "cutting off the requests that have not finished", "error", err)
-	}
-	return httpServer.Close()
 }
 
 // unlessStopped drops an error that comes of the user's own interrupt.

@@ -26,23 +26,25 @@ const (
 
 // serveSettings are the flags of `headwater serve`.
 type serveSettings struct {
-	listen        string
-	dataDir       string
-	demo          bool
-	postgresURL   string
-	neo4jURL      string
-	openSearchURL string
-	adminToken    string
-	masterKey     masterKeySettings
-	lapseDays     int
-	security      securitySettings
-	audit         auditSettings
-	schedules     scheduleSettings
-	changes       changeSettings
-	expiry        expirySettings
-	quality       qualitySettings
-	kafka         kafkaSettings
-	metastore     metastoreSettings
+	listen          string
+	dataDir         string
+	demo            bool
+	postgresURL     string
+	postgresReadURL string
+	neo4jURL        string
+	openSearchURL   string
+	adminToken      string
+	masterKey       masterKeySettings
+	lapseDays       int
+	operation       operationSettings
+	security        securitySettings
+	audit           auditSettings
+	schedules       scheduleSettings
+	changes         changeSettings
+	expiry          expirySettings
+	quality         qualitySettings
+	kafka           kafkaSettings
+	metastore       metastoreSettings
 }
 
 // defaultDataDir is where a server keeps its data unless it is told otherwise.
@@ -53,10 +55,12 @@ func (s *serveSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.dataDir, "data-dir", defaultDataDir(), "the `folder` for the embedded PostgreSQL, the admin token and the master key")
 	flags.BoolVar(&s.demo, "demo", false, "serve a demo warehouse, to this machine only and without a token")
 	flags.StringVar(&s.postgresURL, "postgres-url", "", "the `URL` of the record (default: an embedded PostgreSQL)")
+	flags.StringVar(&s.postgresReadURL, "postgres-read-url", "", "the `URL` of a streaming standby of the record, for look-ups, searches and walks")
 	flags.StringVar(&s.neo4jURL, "neo4j-url", "", "the `URL` of a Neo4j for lineage (default: PostgreSQL walks)")
 	flags.StringVar(&s.openSearchURL, "opensearch-url", "", "the `URL` of an OpenSearch (default: PostgreSQL searches)")
 	flags.StringVar(&s.adminToken, "admin-token", "", "the admin's `token` (default: one is made and kept in the data folder)")
 	flags.IntVar(&s.lapseDays, "lapse-days", 400, "close an observed edge once its task has reported for this many `days` without it")
+	s.operation.declare(flags)
 	s.masterKey.declare(flags)
 	s.security.declare(flags)
 	s.audit.declare(flags)
@@ -101,13 +105,15 @@ func (s *serveSettings) check() error {
 		return usageErrorf("--demo needs no token, so it listens on loopback only, not on %q", s.listen)
 	case s.dataDir == "":
 		return usageErrorf("--data-dir is empty")
+	case s.postgresReadURL != "" && s.postgresURL == "":
+		return usageErrorf("--postgres-read-url needs --postgres-url, as the embedded PostgreSQL has no standby")
 	case s.lapseDays < 1 || s.lapseDays > maxLapseDays:
 		return usageErrorf("--lapse-days must be between 1 and %d", maxLapseDays)
 	case s.demo:
 		// The demo asks for no token, so it reaches no source but its own. Nor does it take on the work of a catalog in the same record.
 		s.schedules = scheduleSettings{}
 	}
-	return cmp.Or(s.security.check(s.demo), s.audit.check(), s.expiry.check(), s.schedules.check(), s.changes.check(s.demo), s.quality.check(), s.metastore.check(s.demo))
+	return cmp.Or(s.operation.check(), s.security.check(s.demo), s.audit.check(), s.expiry.check(), s.schedules.check(), s.changes.check(s.demo), s.quality.check(), s.metastore.check(s.demo))
 }
 
 // hasDemoSource reports whether the demo has a real source, which it makes only in a PostgreSQL of its own.

@@ -21,6 +21,7 @@ type stores struct {
 	db         *postgres.DB
 	outbox     *pgoutbox.Outbox
 	schedules  *pgschedule.Store
+	standby    *postgres.Standby // Nil unless configured.
 	neo4j      *neo4j.Store      // Nil unless configured.
 	openSearch *opensearch.Store // Nil unless configured.
 
@@ -53,6 +54,13 @@ func (s *stores) open(ctx context.Context, settings *serveSettings, log *slog.Lo
 	s.onClose(s.outbox.Close)
 	s.schedules = pgschedule.New(s.db)
 
+	if settings.postgresReadURL != "" {
+		if s.standby, err = s.db.OpenStandby(ctx, settings.postgresReadURL, log); err != nil {
+			return usageError{err}
+		}
+		s.onClose(s.standby.Close)
+		s.onClose(inBackground(ctx, s.standby.Run))
+	}
 	if settings.neo4jURL != "" {
 		if s.neo4j, err = neo4j.Open(settings.neo4jURL, s.outbox.RecordID()); err != nil {
 			return usageError{err}

@@ -4,8 +4,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/changecheck"
@@ -14,6 +12,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/governance"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/lineage"
+	"github.com/headwater-catalog/headwater/internal/postgres"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgauth"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgcatalog"
 	"github.com/headwater-catalog/headwater/internal/postgres/pgchangecheck"
@@ -87,11 +86,17 @@ func (s *stores) wire(settings *serveSettings, log *slog.Logger) server.Config {
 	s.wireAssets(&services)
 	s.wireMaturity(&services)
 	s.wireQuality(&services)
-	return server.Config{
+	config := server.Config{
 		Services:   services,
 		SignIn:     signIn,
 		RateLimit:  settings.security.rateLimit,
-		Collectors: []prometheus.Collector{copies.Metrics(), services.Reads.Webhooks.Metrics()},
+		Capacity:   settings.operation.capacity,
+		Ration:     postgres.Ration,
+		Collectors: append(s.db.Metrics(), copies.Metrics(), services.Reads.Webhooks.Metrics()),
 		Logger:     log,
 	}
+	if s.standby != nil {
+		config.Standby, config.Collectors = s.standby, append(config.Collectors, s.standby.Metrics()...)
+	}
+	return config
 }

@@ -15,7 +15,7 @@ spec:
       automountServiceAccountToken: false
       # Otherwise the service would add variables that start with HEADWATER_.
       enableServiceLinks: false
-      # The pause below, 15 seconds for requests, and the rest for background work.
+      # The delay below, 15 seconds for requests, 5 for traces, and the rest for background work.
       terminationGracePeriodSeconds: 45
       securityContext:
         runAsNonRoot: true
@@ -37,6 +37,9 @@ spec:
             - { name: HEADWATER_LISTEN, value: "0.0.0.0:8080" }
             # It cannot be written. So a replica without the record's URL or the admin token fails, rather than makes its own.
             - { name: HEADWATER_DATA_DIR, value: /nonexistent }
+            # Requests go on arriving until every node has heard that the pod is leaving.
+            - { name: HEADWATER_SHUTDOWN_DELAY, value: 5s }
+            - { name: HEADWATER_LOG_FORMAT, value: json }
           envFrom:
             - configMapRef: { name: headwater }
             - secretRef: { name: headwater }
@@ -56,10 +59,6 @@ spec:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 5
             timeoutSeconds: 3
-          lifecycle:
-            # Requests go on arriving until every node has heard that the pod is leaving.
-            preStop:
-              sleep: { seconds: 5 }
           resources:
             requests: { cpu: 500m, memory: 384Mi }
             limits: { memory: 1Gi }

@@ -16,24 +16,27 @@ const (
 	MaxCost  = 5_000_000
 )
 
-// CheckOperation refuses a validated operation that is too deep or too costly. It takes time in proportion to the
-// operation's text, however often its fragments are spread.
+// Costly is the cost from which an operation takes turns with others like it, and not with the cheap ones.
+const Costly = 250_000
+
+// CheckOperation returns a validated operation's cost, and refuses one that is too deep or too costly. It takes time in
+// proportion to the operation's text, however often its fragments are spread.
 //
 // The cost is about the number of values in the answer if every page and walk were full, plus the fees of fields
 // whose store queries are not shared.
-func CheckOperation(operation *ast.OperationDefinition, variables map[string]any) error {
+func CheckOperation(operation *ast.OperationDefinition, variables map[string]any) (cost int, err error) {
 	p := pricer{variables: variables, fragments: map[spread]price{}}
 	total := p.selections(operation.SelectionSet, 0)
 	switch {
 	case total.deferred:
-		return catalog.Invalid("@defer is not supported: every answer comes whole")
+		return 0, catalog.Invalid("@defer is not supported: every answer comes whole")
 	case total.depth > MaxDepth:
-		return catalog.LimitExceeded("the query has a depth of %d, more than the limit of %d", total.depth, MaxDepth)
+		return 0, catalog.LimitExceeded("the query has a depth of %d, more than the limit of %d", total.depth, MaxDepth)
 	case total.cost > MaxCost:
-		return catalog.LimitExceeded("the query has a cost of %.8g, more than the limit of %d: "+
+		return 0, catalog.LimitExceeded("the query has a cost of %.8g, more than the limit of %d: "+
 			"ask for fewer fields, or lower first, maxDatasets or maxEdges", total.cost, MaxCost)
 	}
-	return nil
+	return int(total.cost), nil
 }
 
 type price struct {

@@ -50,7 +50,7 @@ type laggingGate struct{}
 
 func (laggingGate) Name() projector.Name { return projector.Neo4j }
 
-func (laggingGate) Failed(error) {}
+func (laggingGate) Failed(context.Context, error) {}
 
 func (laggingGate) Check(_ context.Context, _ catalog.Tenant, need projector.Freshness) (projector.State, bool) {
 	return lo.Ternary(need == projector.Exact, projector.Behind, projector.Ready), true

@@ -20,6 +20,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/telemetry"
 )
 
 const (
@@ -93,7 +94,9 @@ func (s *Store) scope(tenant catalog.Tenant) string {
 
 // query runs cypher in a transaction of its own, in one round trip. If ctx ends first the driver hangs up, which makes
 // the server stop the query.
-func (s *Store) query(ctx context.Context, cypher string, values params) ([]*bolt.Record, error) {
+func (s *Store) query(ctx context.Context, cypher string, values params) (_ []*bolt.Record, err error) {
+	ctx, end := telemetry.StartCall(ctx, "neo4j", "query")
+	defer func() { end(err) }()
 	session := s.driver.NewSession(ctx, s.session)
 	defer session.Close(ctx)
 	result, err := session.Run(ctx, cypher, values)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/projector"
+	"github.com/headwater-catalog/headwater/internal/telemetry"
 )
 
 // Document is a statement with every edge that it has had.
@@ -61,7 +62,9 @@ func outputsOf(document Document) []string {
 }
 
 // write runs cypher while it holds the record's lock.
-func (s *Store) write(ctx context.Context, values params, cypher string) error {
+func (s *Store) write(ctx context.Context, values params, cypher string) (err error) {
+	ctx, end := telemetry.StartCall(ctx, "neo4j", "write")
+	defer func() { end(err) }()
 	session := s.driver.NewSession(ctx, s.session)
 	defer session.Close(ctx) // Rolls back unless committed.
 	tx, err := session.BeginTransaction(ctx, func(config *bolt.TransactionConfig) {

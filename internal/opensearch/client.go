@@ -15,6 +15,7 @@ import (
 	driver "github.com/opensearch-project/opensearch-go/v2"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/telemetry"
 )
 
 const connectTimeout = 2 * time.Second
@@ -100,7 +101,9 @@ func (s *Store) call(ctx context.Context, method, path string, body, result any)
 	return s.send(ctx, method, path, encoded, result)
 }
 
-func (s *Store) send(ctx context.Context, method, path string, body []byte, result any) error {
+func (s *Store) send(ctx context.Context, method, path string, body []byte, result any) (err error) {
+	ctx, end := telemetry.StartCall(ctx, "opensearch", method)
+	defer func() { end(err) }()
 	request, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(body))
 	if err != nil {
 		return fmt.Errorf("make a request to OpenSearch: %w", err)

@@ -20,8 +20,8 @@ import (
 // trustingGate never learns of a failure, so each search tries the copy first.
 type trustingGate struct{}
 
-func (trustingGate) Name() projector.Name { return projector.OpenSearch }
-func (trustingGate) Failed(error)         {}
+func (trustingGate) Name() projector.Name          { return projector.OpenSearch }
+func (trustingGate) Failed(context.Context, error) {}
 
 func (trustingGate) Check(context.Context, catalog.Tenant, projector.Freshness) (projector.State, bool) {
 	return projector.Ready, false

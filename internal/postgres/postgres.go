@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/multitracer"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/postgres/dbsqlc"
 )
@@ -23,8 +25,8 @@ const defaultConnectTimeout = 15 * time.Second
 
 // DB is a pool of connections to a migrated record.
 type DB struct {
-	pool       *pgxpool.Pool
-	afterWrite func()
+	pool, spare *pgxpool.Pool
+	afterWrite  func()
 }
 
 // Option adjusts the pool before it connects.
@@ -44,15 +46,32 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	if err := upgrade(ctx, config); err != nil {
 		return nil, err
 	}
-	config.AfterConnect = prepareConn
 	for _, option := range options {
 		option(config)
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	db := &DB{afterWrite: func() {}}
+	if db.pool, db.spare, err = newPools(ctx, config); err != nil {
+		return nil, err
 	}
-	return &DB{pool: pool, afterWrite: func() {}}, nil
+	return db, nil
+}
+
+// newPools returns a pool, and a spare one of a single connection. Each connects when it is first used.
+func newPools(ctx context.Context, config *pgxpool.Config) (pool, spare *pgxpool.Pool, err error) {
+	ration := newRation(config.MaxConns)
+	config.AfterConnect = prepareConn
+	config.ConnConfig.Tracer = multitracer.New(lo.Compact([]pgx.QueryTracer{ration, spans{}, config.ConnConfig.Tracer})...)
+	single := config.Copy()
+	single.MinConns, single.MinIdleConns, single.MaxConns = 0, 0, 1
+	if pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	ration.pool = pool
+	if spare, err = pgxpool.NewWithConfig(ctx, single); err != nil {
+		pool.Close()
+		return nil, nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	return pool, spare, nil
 }
 
 func parseConfig(url string) (*pgxpool.Config, error) {
@@ -74,10 +93,21 @@ func parseConfig(url string) (*pgxpool.Config, error) {
 func (db *DB) AfterWrite(fn func()) { db.afterWrite = fn }
 
 // Close waits for the connections in use and closes them all.
-func (db *DB) Close() { db.pool.Close() }
+func (db *DB) Close() {
+	db.pool.Close()
+	db.spare.Close()
+}
 
-// Ping reports whether the record answers.
-func (db *DB) Ping(ctx context.Context) error { return Error(db.pool.Ping(ctx)) }
+// Ping reports whether the record answers, however busy the pool is.
+func (db *DB) Ping(ctx context.Context) error { return Error(db.Unqueued().Ping(ctx)) }
+
+// Unqueued is Pool for the quick checks that must not wait behind requests: while those have every connection, it has one more.
+func (db *DB) Unqueued() *pgxpool.Pool {
+	if stat := db.pool.Stat(); stat.AcquiredConns()+stat.ConstructingConns() >= stat.MaxConns() {
+		return db.spare
+	}
+	return db.pool
+}
 
 // Queries runs each query in a transaction of its own. Pass their errors through Error.
 func (db *DB) Queries() *dbsqlc.Queries { return dbsqlc.New(db.pool) }

@@ -28,7 +28,7 @@ type Gate interface {
 	// Check returns the consumer's state for this need, and whether some of the tenant's changes have yet to reach it.
 	Check(ctx context.Context, tenant catalog.Tenant, need Freshness) (state State, lagging bool)
 	// Failed reports that a query to the copy failed.
-	Failed(err error)
+	Failed(ctx context.Context, err error)
 }
 
 // Failover holds the two implementations of a store interface S. With Postgres alone, that answers everything.
@@ -58,7 +58,7 @@ func Ask[S, T any](
 			if !isStoreFailure(err) || ctx.Err() != nil {
 				return answer, err
 			}
-			gate.Failed(err)
+			gate.Failed(ctx, err)
 			state = Down
 		}
 		notice.Add(ctx, failoverNotice(gate.Name(), state))

@@ -47,7 +47,7 @@ func (c *consumer) confirmSeal(ctx context.Context) State {
 	switch {
 	case err != nil:
 		if ctx.Err() == nil {
-			c.Failed(err)
+			c.Failed(ctx, err)
 		}
 		return Down
 	case c.remote != nil && (found == "" || found != c.link.Load().seal):
@@ -58,10 +58,10 @@ func (c *consumer) confirmSeal(ctx context.Context) State {
 }
 
 // Failed implements Gate. The copy is passed over until its next check, so that requests do not queue up to fail.
-func (c *consumer) Failed(err error) {
+func (c *consumer) Failed(ctx context.Context, err error) {
 	c.queryFailures.Add(1)
 	if !c.suspect.Swap(true) {
-		c.log.Warn("a query failed, and PostgreSQL answered it", "error", cause(err))
+		c.log.WarnContext(ctx, "a query failed, and PostgreSQL answered it", "error", cause(err))
 	}
 }
 

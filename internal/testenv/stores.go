@@ -52,6 +52,12 @@ func DurableStores(t testing.TB, stores ...Store) *Stores {
 	return s
 }
 
+// Standby starts a streaming standby of this PostgreSQL.
+func (s *Stores) Standby() *Stores {
+	s.t.Helper()
+	return privateStores(s.t, []string{"HEADWATER_STANDBY_OF=" + s.instance}, Postgres)
+}
+
 // URL returns the address of one server.
 func (s *Stores) URL(store Store) string {
 	s.t.Helper()

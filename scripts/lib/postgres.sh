@@ -4,17 +4,29 @@
 postgres_url() { echo "postgres://headwater:$(<"$DIR/password")@127.0.0.1:$(port)/postgres?sslmode=disable"; }
 
 # A test may switch the logging collector on, which takes the later lines elsewhere.
-postgres_ready() { grep -qs '^ready' "$DIR/home/postmaster.pid" && grep -qE 'ready to accept connections|redirecting log output' "$DIR/log"; }
+postgres_ready() { grep -qs '^ready' "$DIR/home/postmaster.pid" && grep -qE 'ready to accept (read-only )?connections|redirecting log output' "$DIR/log"; }
 
 postgres_launch() {
   local bin settings=()
   bin=$("$REPO/scripts/install" postgres)
-  [[ -d $DIR/home ]] || postgres_create "$bin"
+  [[ -d $DIR/home ]] || if [[ -n ${HEADWATER_STANDBY_OF:-} ]]; then postgres_follow "$bin"; else postgres_create "$bin"; fi
   if is_test_instance && [[ $INSTANCE != *durable ]]; then settings=(-c fsync=off -c full_page_writes=off); fi
   spawn LC_ALL=C "$bin/postgres" -D "$DIR/home" -p "$(port)" \
     -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300 \
     -c shared_buffers=512MB -c work_mem=32MB -c maintenance_work_mem=256MB -c max_wal_size=4GB \
     -c checkpoint_timeout=15min -c random_page_cost=1.1 -c jit=off ${settings[@]+"${settings[@]}"}
+}
+
+# postgres_follow makes a streaming standby of the running instance that HEADWATER_STANDBY_OF names.
+postgres_follow() {
+  local primary=$CACHE/instances/$HEADWATER_STANDBY_OF/postgres draft=$DIR/draft
+  rm -rf "$draft"
+  mkdir -m 700 "$draft"
+  cp -p "$primary/password" "$DIR/password"
+  give_to_server "$draft"
+  PGPASSWORD=$(<"$DIR/password") as_server "$1/pg_basebackup" --pgdata "$draft" --write-recovery-conf --checkpoint fast --no-sync \
+    --host 127.0.0.1 --port "$(<"$primary/port")" --username headwater
+  mv "$draft" "$DIR/home"
 }
 
 # The folder gets its name only when complete, so an interrupted start can be repeated.

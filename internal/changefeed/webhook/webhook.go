@@ -128,10 +128,14 @@ type Service struct {
 
 // New returns a service, which sends events only while Run does.
 func New(config Config) *Service {
-	return &Service{with: config, client: newClient(), attempts: prometheus.NewCounterVec(prometheus.CounterOpts{
+	attempts := prometheus.NewCounterVec(prometheus.CounterOpts{
 		Name: "headwater_webhook_attempts_total",
 		Help: "Requests that were sent to webhooks, by whether the receiver accepted them.",
-	}, []string{"outcome"})}
+	}, []string{"outcome"})
+	// An alert on a counter's rise needs to have seen it at zero.
+	attempts.WithLabelValues("accepted")
+	attempts.WithLabelValues("failed")
+	return &Service{with: config, client: newClient(), attempts: attempts}
 }
 
 // Metrics returns the service's counters.

@@ -18,7 +18,7 @@ type Reader struct {
 }
 
 // New returns a reader of db.
-func New(db *postgres.DB) *Reader { return In(db.Queries()) }
+func New(db *postgres.DB) *Reader { return In(db.Reads()) }
 
 // In returns a reader within a transaction.
 func In(queries *dbsqlc.Queries) *Reader { return &Reader{queries: queries} }

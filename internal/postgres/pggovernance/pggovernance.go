@@ -30,7 +30,7 @@ type tx struct {
 }
 
 // New returns a store in db.
-func New(db *postgres.DB) *Store { return &Store{reader: reader{db.Queries()}, db: db} }
+func New(db *postgres.DB) *Store { return &Store{reader: reader{db.Reads()}, db: db} }
 
 // In returns a transaction that is part of another store's.
 func In(q *dbsqlc.Queries) governance.Tx { return tx{reader{q}, pgcatalog.In(q)} }

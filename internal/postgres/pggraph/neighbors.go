@@ -19,7 +19,7 @@ func (s *Store) Neighbors(
 ) (map[catalog.DatasetID][]catalog.DatasetID, error) {
 	params := neighborParams(tenant, query)
 	params.After, params.Size = after, int64(limit)
-	rows, err := s.db.Queries().NeighborsList(ctx, params)
+	rows, err := s.db.Reads().NeighborsList(ctx, params)
 	return lo.SliceToMap(rows, func(row dbsqlc.NeighborsListRow) (catalog.DatasetID, []catalog.DatasetID) {
 		slices.SortFunc(row.Neighbors, catalog.DatasetID.Compare)
 		return row.DatasetID, row.Neighbors[:min(limit, len(row.Neighbors))] // Each direction gave up to limit.
@@ -28,7 +28,7 @@ func (s *Store) Neighbors(
 
 // NeighborCounts implements lineage.Record.
 func (s *Store) NeighborCounts(ctx context.Context, tenant catalog.Tenant, query lineage.NeighborQuery) (map[catalog.DatasetID]int, error) {
-	rows, err := s.db.Queries().NeighborsList(ctx, neighborParams(tenant, query))
+	rows, err := s.db.Reads().NeighborsList(ctx, neighborParams(tenant, query))
 	return lo.SliceToMap(rows, func(row dbsqlc.NeighborsListRow) (catalog.DatasetID, int) {
 		return row.DatasetID, int(row.Total)
 	}), postgres.Error(err)
@@ -44,7 +44,7 @@ func neighborParams(tenant catalog.Tenant, query lineage.NeighborQuery) dbsqlc.N
 
 // EdgesAmong implements lineage.Record.
 func (s *Store) EdgesAmong(ctx context.Context, tenant catalog.Tenant, datasets []catalog.DatasetID, at time.Time, limit int) ([]catalog.Edge, error) {
-	rows, err := s.db.Queries().EdgesAmong(ctx, datasets, tenant, at, int64(limit))
+	rows, err := s.db.Reads().EdgesAmong(ctx, datasets, tenant, at, int64(limit))
 	return lo.Map(rows, func(e dbsqlc.EdgesAmongRow, _ int) catalog.Edge {
 		return catalog.Edge{
 			ID: e.ID, StatementID: e.StatementID, From: e.FromID, To: e.ToID, Origin: e.Origin,

@@ -21,7 +21,7 @@ func (s *Store) EdgePages(ctx context.Context, tenant catalog.Tenant, queries []
 		params.AfterNeighbors = append(params.AfterNeighbors, query.After.Neighbor)
 		params.AfterEdges = append(params.AfterEdges, query.After.Edge)
 	}
-	rows, err := s.db.Queries().EdgePagesList(ctx, params)
+	rows, err := s.db.Reads().EdgePagesList(ctx, params)
 	if err != nil {
 		return nil, postgres.Error(err)
 	}
@@ -41,7 +41,7 @@ func (s *Store) EdgePages(ctx context.Context, tenant catalog.Tenant, queries []
 // EdgeCounts implements lineage.Record.
 func (s *Store) EdgeCounts(ctx context.Context, tenant catalog.Tenant, queries []lineage.EdgeQuery) ([]int, error) {
 	datasets, directions, times := selections(queries)
-	counts, err := s.db.Queries().EdgePagesCount(ctx, tenant, datasets, directions, times)
+	counts, err := s.db.Reads().EdgePagesCount(ctx, tenant, datasets, directions, times)
 	return lo.Map(counts, func(count int64, _ int) int { return int(count) }), postgres.Error(err)
 }
 

@@ -34,7 +34,7 @@ func (s *Store) Follow(ctx context.Context, step lineage.Step) ([]catalog.Edge, 
 }
 
 func (s *Store) follow(ctx context.Context, step lineage.Step) ([]catalog.Edge, error) {
-	queries := s.db.Queries()
+	queries := s.db.Reads()
 	upstream := step.Direction == lineage.Upstream
 	switch {
 	case len(step.Columns) > 0:
@@ -65,9 +65,9 @@ func (s *Store) followColumns(ctx context.Context, step lineage.Step) ([]catalog
 		}
 	}
 	if step.Direction == lineage.Upstream {
-		return wholeEdges(s.db.Queries().EdgesUpstreamOfColumns(ctx, dbsqlc.EdgesUpstreamOfColumnsParams(params)))
+		return wholeEdges(s.db.Reads().EdgesUpstreamOfColumns(ctx, dbsqlc.EdgesUpstreamOfColumnsParams(params)))
 	}
-	return wholeEdges(s.db.Queries().EdgesDownstreamOfColumns(ctx, params))
+	return wholeEdges(s.db.Reads().EdgesDownstreamOfColumns(ctx, params))
 }
 
 // bareEdges converts rows that have no columns.

@@ -140,7 +140,7 @@ func higherLevel(a, b string) string {
 func (r *Record) Spell(
 	ctx context.Context, tenant catalog.Tenant, names map[discovery.FacetField][]string,
 ) (map[discovery.FacetField][]string, error) {
-	rows, err := r.db.Queries().SearchFilterNamesList(ctx, tenant,
+	rows, err := r.db.Reads().SearchFilterNamesList(ctx, tenant,
 		idsOf(tenant, names[discovery.Classifications], catalog.NewClassificationID),
 		idsOf(tenant, names[discovery.Sources], catalog.NewSourceID),
 		idsOf(tenant, names[discovery.Owners], catalog.NewOwnerID))

@@ -60,6 +60,6 @@ func collect[T any](ctx context.Context, db *postgres.DB, p plan, sql string, ar
 		found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[T])
 		return err
 	})
-	err = db.Pool().SendBatch(ctx, &batch).Close()
+	err = db.ReadPool(ctx).SendBatch(ctx, &batch).Close()
 	return found, err
 }

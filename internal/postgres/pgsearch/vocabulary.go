@@ -21,7 +21,7 @@ const maxCompletions = 16
 func (s *Store) spellOut(ctx context.Context, tenant catalog.Tenant, match discovery.Expr) (discovery.Expr, error) {
 	sought := dbsqlc.SearchTermsListParams{Tenant: tenant, MaxCompletions: maxCompletions + 1}
 	seek(&sought, match)
-	known, err := s.db.Queries().SearchTermsList(ctx, sought)
+	known, err := s.db.Reads().SearchTermsList(ctx, sought)
 	spelled, _ := vocabulary(known).rewrite(match) // The hashes of an exact name always remain.
 	return spelled, err
 }

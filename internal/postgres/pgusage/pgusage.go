@@ -22,7 +22,7 @@ type Reader struct {
 }
 
 // New returns a reader of db.
-func New(db *postgres.DB) *Reader { return &Reader{queries: db.Queries()} }
+func New(db *postgres.DB) *Reader { return &Reader{queries: db.Reads()} }
 
 // Feeds returns all of a tenant's feeds, by name.
 func (r *Reader) Feeds(ctx context.Context, tenant catalog.Tenant) ([]usage.Feed, error) {
