@@ -1,6 +1,7 @@
 package pgbackup_test
 
 import (
+	"fmt"
 	"bytes"
 	"context"
 	"io"
@@ -58,6 +59,21 @@ func newRecord(t *testing.T, format postgres.Format, statements string) string {
 	return url
 }
 
+// newAccount makes one that is named as the database at address, and has no rights.
+func newAccount(t *testing.T, address string) (name, itsURL string) {
+	t.Helper()
+	parsed := lo.Must(url.Parse(address))
+	name = parsed.Path[1:]
+	run(t, address, "CREATE ROLE "+name+" LOGIN PASSWORD 'test'")
+	t.Cleanup(func() {
+		conn := lo.Must(pgx.Connect(context.Background(), address))
+		defer conn.Close(context.Background())
+		lo.Must(conn.Exec(context.Background(), fmt.Sprintf("REASSIGN OWNED BY %s TO CURRENT_USER; DROP OWNED BY %[1]s; DROP ROLE %[1]s", name)))
+	})
+	parsed.User = url.UserPassword(name, "test")
+	return name, parsed.String()
+}
+
 func backUp(t *testing.T, url string) []byte {
 	t.Helper()
 	var file bytes.Buffer
@@ -95,18 +111,11 @@ func TestARestoredDatabaseIsTheSameUnderANewIdentity(t *testing.T) {
 	t.Parallel()
 	original, target := newRecord(t, postgres.CurrentFormat(), someRows), testenv.PostgresURL(t)
 	// The restore is an ordinary owner's, and both sides have their own ways to write a time.
-	owner := lo.Must(url.Parse(target))
-	name := owner.Path[1:]
-	run(t, target, "CREATE ROLE "+name+" LOGIN PASSWORD 'test'; ALTER DATABASE "+name+" OWNER TO "+name)
-	t.Cleanup(func() {
-		conn := lo.Must(pgx.Connect(context.Background(), target))
-		defer conn.Close(context.Background())
-		lo.Must(conn.Exec(context.Background(), "REASSIGN OWNED BY "+name+" TO CURRENT_USER; DROP ROLE "+name))
-	})
-	owner.User = url.UserPassword(name, "test")
+	name, owner := newAccount(t, target)
+	run(t, target, "ALTER DATABASE "+name+" OWNER TO "+name)
 
 	file := backUp(t, original+"&datestyle=SQL,DMY&timezone=Asia/Shanghai")
-	summary, err := restore(t.Context(), bytes.NewReader(file), owner.String()+"&datestyle=SQL,MDY&timezone=America/Denver")
+	summary, err := restore(t.Context(), bytes.NewReader(file), owner+"&datestyle=SQL,MDY&timezone=America/Denver")
 
 	require.NoError(t, err)
 	assert.Empty(t, summary.LeftOut)
@@ -119,6 +128,19 @@ func TestARestoredDatabaseIsTheSameUnderANewIdentity(t *testing.T) {
 	_, err = restore(t.Context(), bytes.NewReader(file), target)
 	assert.ErrorIs(t, err, pgbackup.ErrOccupied)
 	assert.True(t, before == dump(t, target)) //nolint:testifylint // A difference would print megabytes.
+}
+
+func TestAnAccountThatOnlyReadsMustSeeTheSequences(t *testing.T) {
+	t.Parallel()
+	original := newRecord(t, postgres.CurrentFormat(), `SELECT setval(pg_get_serial_sequence('outbox', 'id'), 4711)`)
+	name, reader := newAccount(t, original)
+
+	run(t, original, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO "+name)
+	_, err := pgbackup.Write(t.Context(), reader, "test", io.Discard)
+	require.ErrorContains(t, err, "outbox_id_seq")
+
+	run(t, original, "GRANT pg_read_all_data TO "+name)
+	assert.Contains(t, string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(backUp(t, reader), nil))), `"outbox_id_seq":4711`)
 }
 
 // writerFunc is told of each write, and so of how far a backup has come.

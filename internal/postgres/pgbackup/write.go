@@ -1,6 +1,7 @@
 package pgbackup
 
 import (
+	"strings"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,9 @@ func takeSnapshot(ctx context.Context, conn *pgx.Conn) (_ *Manifest, err error) 
 	if m.Tables, err = listTables(ctx, conn); err != nil {
 		return nil, err
 	}
+	if err := checkSequencesReadable(ctx, conn); err != nil {
+		return nil, err
+	}
 	if _, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; LOCK "+quote(names(m.Tables)...)+" IN ACCESS SHARE MODE"); err != nil {
 		return nil, fmt.Errorf("read the record's tables: %w", err)
 	}
@@ -63,4 +67,15 @@ func takeSnapshot(ctx context.Context, conn *pgx.Conn) (_ *Manifest, err error) 
 		FROM record`, postgres.MigrationLock).Scan(&m.Record, &m.TakenAt, nil, &m.AuditMonths, &m.Sequences)
 	m.TakenAt = m.TakenAt.UTC()
 	return m, err
+}
+
+// checkSequencesReadable is needed as pg_sequences shows one that the account may not read as one that was never used.
+// The restored record would then give out its numbers again.
+func checkSequencesReadable(ctx context.Context, conn *pgx.Conn) error {
+	hidden, err := texts(ctx, conn, `SELECT c.relname::text FROM pg_sequence s JOIN pg_class c ON c.oid = s.seqrelid
+		WHERE NOT has_sequence_privilege(s.seqrelid, 'SELECT, USAGE') AND `+ownRelation+` ORDER BY 1`)
+	if err == nil && len(hidden) > 0 {
+		err = fmt.Errorf("the account may not read the sequences %s: grant it SELECT on them, or the role pg_read_all_data", strings.Join(hidden, ", "))
+	}
+	return err
 }
