@@ -62,6 +62,39 @@ func TestOnlyAHoldKeepsWhatANameHasPutInATablesFolder(t *testing.T) {
 	r.has("trash/dw.db/t/f", "dw.db/held/data/f")
 }
 
+func TestADroppedExternalTableKeepsItsFilesFromOneInsideIt(t *testing.T) {
+	r := start(t)
+	r.create(r.placed(unmanaged(managed("outer")), "landing"))
+	r.create(r.placed(managed("inner"), "landing/inner"))
+	r.write("landing/inner/f")
+	r.drop("outer")
+
+	assert.ErrorContains(t, r.TruncateTable(t.Context(), "dw", "inner", nil), "also belong to dw.outer")
+	r.drop("inner")
+	r.has("landing/inner/f")
+
+	r.add(part(r.create(r.placed(sales("heir"), "landing")), "a", "1"))
+	r.write("landing/dt=a/hr=1/f")
+	require.NoError(t, errorOf(r.DropPartition(t.Context(), "dw", "heir", []string{"a", "1"}, true)))
+	r.has("landing/inner/f", "trash/landing/dt=a/hr=1/f")
+}
+
+func TestAnImportTakesNoPartitionThatARenameWouldStrand(t *testing.T) {
+	r := start(t)
+	table, folder := r.create(sales("sales")), r.path("dw.db/sales/dt=a/hr=1")
+	judge := func(location string) *hms.ImportResult_ {
+		results, err := online.New(configure(t, r.db, r.root)).HeadwaterImport(t.Context(), &hms.ImportRequest{
+			Origin: "old:9083", DryRun: true, Scope: &hms.Scope{Kind: hms.RecordKind_PARTITION, Database: "dw", Table: "sales"},
+			Names: []string{"dt=a/hr=1"}, Records: map[string]*hms.Record{"dt=a/hr=1": {Partition: at(part(table, "a", "1"), location)}},
+		})
+		require.NoError(t, err)
+		return results[0]
+	}
+	assert.Contains(t, judge("file://"+folder).Remark, "not spelled file:"+folder)
+	assert.Equal(t, hms.ImportOutcome_ADDED, judge("file:"+folder).Outcome)
+	assert.Equal(t, hms.ImportOutcome_ADDED, judge("s3a://bucket//elsewhere").Outcome)
+}
+
 func TestPartitionsInOneFolderAreNotExchanged(t *testing.T) {
 	r := start(t)
 	from := r.create(sales("from"))

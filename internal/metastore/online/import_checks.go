@@ -84,8 +84,8 @@ func (m *importing) checkRecord(name string, r *hms.Record) error {
 		return nil
 	}
 	folder, err := m.locate(location)
-	// A drop spares other tables' files by the text of their locations.
-	if err == nil && r.Table != nil && m.warehouse.Holds(folder) && folder.String() != strings.TrimSuffix(location, "/") {
+	// A drop spares files, and a rename takes partitions along, by the text of their locations.
+	if err == nil && (r.Table != nil || r.Partition != nil) && m.warehouse.Holds(folder) && folder.String() != strings.TrimSuffix(location, "/") {
 		return meta("its location is in the warehouse, but not spelled %s; set it to that at the origin", folder)
 	}
 	return err

@@ -19,7 +19,8 @@ type OccupantReader interface {
 	// Occupants returns the tables that are at or in some folders, and the partitions there that lie outside their tables.
 	// Dropped tables count if they were external.
 	Occupants(ctx context.Context, folders []string) ([]Occupant, error)
-	// TablesAt returns the tables that are exactly at some folders.
+	// TablesAt returns the tables that are exactly at some folders. A dropped one counts if it was external, until
+	// another table has taken over its folder.
 	TablesAt(ctx context.Context, folders []string) ([]*Table, error)
 	// PartitionOccupants returns a table's partitions whose folders are not called after them. Given prefixes, it reads
 	// all of them, and adds those whose locations start with one.

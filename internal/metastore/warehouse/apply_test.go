@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"strings"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,14 @@ func (g ground) apply(fill func(*Steps)) (undo func(context.Context) error) {
 }
 
 func TestLocal(t *testing.T) { testFileSystem(t, localGround) }
+
+func TestAMoveToANameThatIsTooLongNeedsNoUndoing(t *testing.T) {
+	g := localGround(t)
+	g.write("new/moved/f")
+	g.write("old/stayed/f")
+	require.NoError(t, g.MoveBack(t.Context(), []Move{{"old/moved", "new/moved"}, {"old/stayed", "new/" + strings.Repeat("x", 300)}}))
+	g.has("old/moved/f", "old/stayed/f", "new/")
+}
 
 // testFileSystem is what every file system must pass.
 func testFileSystem(t *testing.T, open func(*testing.T) ground) {

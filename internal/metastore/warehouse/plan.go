@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"syscall"
 	"context"
 	"errors"
 	"fmt"
@@ -118,7 +119,9 @@ func (w *Warehouse) around(ctx context.Context, m Move, spared map[string]bool) 
 // merge splits a move into those whose targets are free. If a file is in the way, it returns the others and fs.ErrExist.
 func (w *Warehouse) merge(ctx context.Context, m Move) ([]Move, error) {
 	from, err := w.files.stat(ctx, m.From)
-	if err != nil {
+	if errors.Is(err, syscall.ENAMETOOLONG) { // Nothing can have been moved there.
+		return nil, nil
+	} else if err != nil {
 		return nil, unlessMissing(err)
 	}
 	switch to, err := w.files.stat(ctx, m.To); {

@@ -31,9 +31,12 @@ SELECT p.name, p.location FROM metastore_partitions p
 WHERE cardinality(@prefixes::text[]) > 0 AND p.tenant = @tenant::tenant AND p.table_id = @table_id AND p.location ^@ ANY (@prefixes::text[]);
 
 -- name: MetastoreTablesAt :many
-SELECT id, creator, body FROM metastore_tables
-WHERE tenant = @tenant::tenant AND dropped_at IS NULL
-    AND (location = ANY (@folders::text[]) OR spark_path <> '' AND spark_path = ANY (@folders::text[]));
+SELECT t.id, t.creator, t.body FROM metastore_tables t
+WHERE t.tenant = @tenant::tenant
+    AND (t.location = ANY (@folders::text[]) OR t.spark_path <> '' AND t.spark_path = ANY (@folders::text[]))
+    AND (t.dropped_at IS NULL OR t.type = 'EXTERNAL_TABLE' AND NOT EXISTS (
+        SELECT FROM metastore_tables heir
+        WHERE heir.tenant = t.tenant AND heir.dropped_at IS NULL AND heir.location = coalesce(nullif(t.spark_path, ''), t.location)));
 
 -- name: MetastoreDropAdd :exec
 INSERT INTO metastore_drops (tenant, table_id, name_id, dropped_by, purge_at, folders)

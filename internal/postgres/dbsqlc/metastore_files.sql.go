@@ -354,9 +354,12 @@ func (q *Queries) MetastoreTableDelete(ctx context.Context, tenant catalog.Tenan
 }
 
 const metastoreTablesAt = `-- name: MetastoreTablesAt :many
-SELECT id, creator, body FROM metastore_tables
-WHERE tenant = $1::tenant AND dropped_at IS NULL
-    AND (location = ANY ($2::text[]) OR spark_path <> '' AND spark_path = ANY ($2::text[]))
+SELECT t.id, t.creator, t.body FROM metastore_tables t
+WHERE t.tenant = $1::tenant
+    AND (t.location = ANY ($2::text[]) OR t.spark_path <> '' AND t.spark_path = ANY ($2::text[]))
+    AND (t.dropped_at IS NULL OR t.type = 'EXTERNAL_TABLE' AND NOT EXISTS (
+        SELECT FROM metastore_tables heir
+        WHERE heir.tenant = t.tenant AND heir.dropped_at IS NULL AND heir.location = coalesce(nullif(t.spark_path, ''), t.location)))
 `
 
 type MetastoreTablesAtRow struct {
