@@ -129,8 +129,9 @@ JOIN owners o ON o.tenant = @tenant::tenant AND o.id = found.team_id
 ON CONFLICT (tenant, team_id, framework, day) DO UPDATE
 SET level = excluded.level, score = excluded.score, measured_score = excluded.measured_score;
 
--- name: MaturityDaysPrune :exec
-DELETE FROM maturity_days WHERE tenant = @tenant AND day < @before;
+-- name: MaturityDaysPrune :execrows
+DELETE FROM maturity_days WHERE ctid = ANY (ARRAY(
+    SELECT d.ctid FROM maturity_days d WHERE d.tenant = @tenant AND d.day < @before LIMIT @row_limit::bigint));
 
 -- name: MaturityDaysShow :many
 SELECT team_id, day, level, score, measured_score FROM maturity_days

@@ -476,13 +476,17 @@ func (q *Queries) MaturityDatasetPage(ctx context.Context, arg MaturityDatasetPa
 	return items, nil
 }
 
-const maturityDaysPrune = `-- name: MaturityDaysPrune :exec
-DELETE FROM maturity_days WHERE tenant = $1 AND day < $2
+const maturityDaysPrune = `-- name: MaturityDaysPrune :execrows
+DELETE FROM maturity_days WHERE ctid = ANY (ARRAY(
+    SELECT d.ctid FROM maturity_days d WHERE d.tenant = $1 AND d.day < $2 LIMIT $3::bigint))
 `
 
-func (q *Queries) MaturityDaysPrune(ctx context.Context, tenant catalog.Tenant, before time.Time) error {
-	_, err := q.db.Exec(ctx, maturityDaysPrune, tenant, before)
-	return err
+func (q *Queries) MaturityDaysPrune(ctx context.Context, tenant catalog.Tenant, before time.Time, rowLimit int64) (int64, error) {
+	result, err := q.db.Exec(ctx, maturityDaysPrune, tenant, before, rowLimit)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const maturityDaysSave = `-- name: MaturityDaysSave :exec

@@ -73,13 +73,25 @@ WHERE excluded.set_at > coalesce(r.removed_at, '-infinity')
     AND (excluded.verdict <> 'ERROR', excluded.set_at, excluded.verdict = 'FAIL', excluded.severity = 'CRITICAL')
         > (r.judged_at IS NOT NULL, coalesce(r.judged_at, r.set_at), r.failing, r.severity = 'CRITICAL');
 
--- name: QualityResultsPrune :exec
-DELETE FROM quality_results x USING quality_rules r
-WHERE x.tenant = r.tenant AND x.rule_id = r.id AND x.at < @before
-    AND (r.removed_at IS NOT NULL OR x.at <> r.checked_at AND x.at IS DISTINCT FROM r.judged_at);
+-- QualityHistoryPrune goes through some rules by key, and returns the last of those.
+-- name: QualityHistoryPrune :one
+WITH some_rules AS (
+    SELECT r.tenant, r.id, r.name_id, r.removed_at, r.checked_at, r.judged_at FROM quality_rules r
+    WHERE (r.tenant, r.id) > (@after_tenant::text, @after_id::quality_rule_id) ORDER BY r.tenant, r.id LIMIT @row_limit::bigint
+), unheld AS (
+    SELECT s.tenant, s.id, s.removed_at, s.checked_at, s.judged_at FROM some_rules s
+    WHERE (s.tenant, s.name_id) NOT IN (SELECT h.tenant, h.name_id FROM held_names h)
+), results AS (
+    DELETE FROM quality_results x USING unheld u
+    WHERE x.tenant = u.tenant AND x.rule_id = u.id AND x.at < @results_before::timestamptz
+        AND (u.removed_at IS NOT NULL OR x.at <> u.checked_at AND x.at IS DISTINCT FROM u.judged_at)
+), days AS (
+    DELETE FROM quality_days d USING unheld u WHERE d.tenant = u.tenant AND d.rule_id = u.id AND d.day < @days_before::timestamptz
+)
+SELECT l.tenant::text AS tenant, l.id::quality_rule_id AS id FROM some_rules l ORDER BY l.tenant DESC, l.id DESC LIMIT 1;
 
--- name: QualityDaysPrune :exec
-DELETE FROM quality_days WHERE day < @before;
-
--- name: IncidentsPrune :exec
-DELETE FROM incidents WHERE closed_at < @before::timestamptz;
+-- name: IncidentsPrune :execrows
+DELETE FROM incidents WHERE ctid = ANY (ARRAY(
+    SELECT i.ctid FROM incidents i
+    WHERE i.closed_at < @before::timestamptz AND (i.tenant, i.name_id) NOT IN (SELECT h.tenant, h.name_id FROM held_names h)
+    LIMIT @row_limit::bigint));

@@ -12,22 +12,63 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 )
 
-const incidentsPrune = `-- name: IncidentsPrune :exec
-DELETE FROM incidents WHERE closed_at < $1::timestamptz
+const incidentsPrune = `-- name: IncidentsPrune :execrows
+DELETE FROM incidents WHERE ctid = ANY (ARRAY(
+    SELECT i.ctid FROM incidents i
+    WHERE i.closed_at < $1::timestamptz AND (i.tenant, i.name_id) NOT IN (SELECT h.tenant, h.name_id FROM held_names h)
+    LIMIT $2::bigint))
 `
 
-func (q *Queries) IncidentsPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, incidentsPrune, before)
-	return err
+func (q *Queries) IncidentsPrune(ctx context.Context, before time.Time, rowLimit int64) (int64, error) {
+	result, err := q.db.Exec(ctx, incidentsPrune, before, rowLimit)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
-const qualityDaysPrune = `-- name: QualityDaysPrune :exec
-DELETE FROM quality_days WHERE day < $1
+const qualityHistoryPrune = `-- name: QualityHistoryPrune :one
+WITH some_rules AS (
+    SELECT r.tenant, r.id, r.name_id, r.removed_at, r.checked_at, r.judged_at FROM quality_rules r
+    WHERE (r.tenant, r.id) > ($1::text, $2::quality_rule_id) ORDER BY r.tenant, r.id LIMIT $3::bigint
+), unheld AS (
+    SELECT s.tenant, s.id, s.removed_at, s.checked_at, s.judged_at FROM some_rules s
+    WHERE (s.tenant, s.name_id) NOT IN (SELECT h.tenant, h.name_id FROM held_names h)
+), results AS (
+    DELETE FROM quality_results x USING unheld u
+    WHERE x.tenant = u.tenant AND x.rule_id = u.id AND x.at < $4::timestamptz
+        AND (u.removed_at IS NOT NULL OR x.at <> u.checked_at AND x.at IS DISTINCT FROM u.judged_at)
+), days AS (
+    DELETE FROM quality_days d USING unheld u WHERE d.tenant = u.tenant AND d.rule_id = u.id AND d.day < $5::timestamptz
+)
+SELECT l.tenant::text AS tenant, l.id::quality_rule_id AS id FROM some_rules l ORDER BY l.tenant DESC, l.id DESC LIMIT 1
 `
 
-func (q *Queries) QualityDaysPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, qualityDaysPrune, before)
-	return err
+type QualityHistoryPruneParams struct {
+	AfterTenant   string
+	AfterID       catalog.QualityRuleID
+	RowLimit      int64
+	ResultsBefore time.Time
+	DaysBefore    time.Time
+}
+
+type QualityHistoryPruneRow struct {
+	Tenant string
+	ID     catalog.QualityRuleID
+}
+
+// QualityHistoryPrune goes through some rules by key, and returns the last of those.
+func (q *Queries) QualityHistoryPrune(ctx context.Context, arg QualityHistoryPruneParams) (QualityHistoryPruneRow, error) {
+	row := q.db.QueryRow(ctx, qualityHistoryPrune,
+		arg.AfterTenant,
+		arg.AfterID,
+		arg.RowLimit,
+		arg.ResultsBefore,
+		arg.DaysBefore,
+	)
+	var i QualityHistoryPruneRow
+	err := row.Scan(&i.Tenant, &i.ID)
+	return i, err
 }
 
 const qualityLock = `-- name: QualityLock :exec
@@ -213,17 +254,6 @@ func (q *Queries) QualityResultsInsert(ctx context.Context, arg QualityResultsIn
 		arg.Partitions,
 		arg.Messages,
 	)
-	return err
-}
-
-const qualityResultsPrune = `-- name: QualityResultsPrune :exec
-DELETE FROM quality_results x USING quality_rules r
-WHERE x.tenant = r.tenant AND x.rule_id = r.id AND x.at < $1
-    AND (r.removed_at IS NOT NULL OR x.at <> r.checked_at AND x.at IS DISTINCT FROM r.judged_at)
-`
-
-func (q *Queries) QualityResultsPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, qualityResultsPrune, before)
 	return err
 }
 

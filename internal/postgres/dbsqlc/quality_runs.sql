@@ -84,5 +84,6 @@ CROSS JOIN LATERAL (
 WHERE n.tenant = @tenant AND n.dataset_id = ANY (@ids::dataset_id[])
 ORDER BY n.dataset_id, r.queued_at DESC;
 
--- name: QualityRunsPrune :exec
-DELETE FROM quality_runs WHERE ended_at < @before::timestamptz;
+-- name: QualityRunsPrune :execrows
+DELETE FROM quality_runs WHERE ctid = ANY (ARRAY(
+    SELECT r.ctid FROM quality_runs r WHERE r.ended_at < @before::timestamptz LIMIT @row_limit::bigint));

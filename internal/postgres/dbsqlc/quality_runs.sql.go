@@ -225,13 +225,17 @@ func (q *Queries) QualityRunsLatest(ctx context.Context, work string, tenant cat
 	return items, nil
 }
 
-const qualityRunsPrune = `-- name: QualityRunsPrune :exec
-DELETE FROM quality_runs WHERE ended_at < $1::timestamptz
+const qualityRunsPrune = `-- name: QualityRunsPrune :execrows
+DELETE FROM quality_runs WHERE ctid = ANY (ARRAY(
+    SELECT r.ctid FROM quality_runs r WHERE r.ended_at < $1::timestamptz LIMIT $2::bigint))
 `
 
-func (q *Queries) QualityRunsPrune(ctx context.Context, before time.Time) error {
-	_, err := q.db.Exec(ctx, qualityRunsPrune, before)
-	return err
+func (q *Queries) QualityRunsPrune(ctx context.Context, before time.Time, rowLimit int64) (int64, error) {
+	result, err := q.db.Exec(ctx, qualityRunsPrune, before, rowLimit)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const qualityRunsQueue = `-- name: QualityRunsQueue :many

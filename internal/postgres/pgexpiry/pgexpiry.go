@@ -17,9 +17,6 @@ import (
 	"github.com/headwater-catalog/headwater/internal/usage"
 )
 
-// batch is how many rows one transaction deletes.
-const batch = 1000
-
 // schemaGrace outlasts any write that may have been about to use a schema when that was found unused.
 const schemaGrace = 12 * time.Hour
 
@@ -46,7 +43,7 @@ func (s *Store) Expire(ctx context.Context, tenant catalog.Tenant, kept time.Dur
 	for _, expire := range []func(context.Context, catalog.Tenant, time.Time, int64) (int64, error){
 		q.PastOwnershipsExpire, q.AlertsExpire, q.TokensExpire, q.WaiversExpire, q.StorageDaysExpire, q.ViolationDaysExpire,
 	} {
-		if err := inBatches(func() (int64, error) { return expire(ctx, tenant, now.Add(-kept), batch) }); err != nil {
+		if err := postgres.DeleteInBatches(func(limit int64) (int64, error) { return expire(ctx, tenant, now.Add(-kept), limit) }); err != nil {
 			return err
 		}
 	}
@@ -67,15 +64,15 @@ func (s *Store) Expire(ctx context.Context, tenant catalog.Tenant, kept time.Dur
 // expireFeed takes the days off the feed's coverage with the first batch, so no answer says that they had no use.
 func (s *Store) expireFeed(ctx context.Context, tenant catalog.Tenant, feed catalog.Digest, kept time.Duration, latest time.Time) error {
 	before := usage.DayOf(latest.Add(-kept))
-	return inBatches(func() (most int64, err error) {
+	return postgres.DeleteInBatches(func(limit int64) (most int64, err error) {
 		err = s.db.Transact(ctx, tenant, func(tx pgx.Tx) error {
 			q := dbsqlc.New(tx)
 			if err := uncover(ctx, q, tenant, feed, before); err != nil {
 				return err
 			}
-			days, daysErr := q.UsageDaysExpire(ctx, tenant, feed, before, batch)
-			statements, statementsErr := q.LoggedStatementsExpire(ctx, tenant, feed, before, batch)
-			positions, positionsErr := q.FeedPositionsExpire(ctx, tenant, feed, kept.Seconds(), batch)
+			days, daysErr := q.UsageDaysExpire(ctx, tenant, feed, before, limit)
+			statements, statementsErr := q.LoggedStatementsExpire(ctx, tenant, feed, before, limit)
+			positions, positionsErr := q.FeedPositionsExpire(ctx, tenant, feed, kept.Seconds(), limit)
 			most = max(days, statements, positions)
 			return lo.CoalesceOrEmpty(daysErr, statementsErr, positionsErr)
 		})
@@ -100,19 +97,12 @@ func uncover(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, feed
 // expireSchemas deletes a schema only if two sweeps found it unused, and no write has given it since the first.
 func (s *Store) expireSchemas(ctx context.Context, tenant catalog.Tenant, kept time.Duration, now time.Time) error {
 	q := s.db.Queries()
-	if err := inBatches(func() (int64, error) { return q.SchemaVersionsExpire(ctx, tenant, now, kept.Seconds(), batch) }); err != nil {
+	if err := postgres.DeleteInBatches(func(limit int64) (int64, error) { return q.SchemaVersionsExpire(ctx, tenant, now, kept.Seconds(), limit) }); err != nil {
 		return err
 	}
 	if err := q.UnusedSchemasFind(ctx, tenant, now); err != nil {
 		return postgres.Error(err)
 	}
-	return inBatches(func() (int64, error) { return q.UnusedSchemasExpire(ctx, tenant, now.Add(-schemaGrace), batch) })
+	return postgres.DeleteInBatches(func(limit int64) (int64, error) { return q.UnusedSchemasExpire(ctx, tenant, now.Add(-schemaGrace), limit) })
 }
 
-func inBatches(deleteSome func() (int64, error)) error {
-	for {
-		if deleted, err := deleteSome(); err != nil || deleted < batch {
-			return postgres.Error(err)
-		}
-	}
-}

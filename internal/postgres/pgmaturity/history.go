@@ -30,7 +30,7 @@ func (s *Store) SaveDays(ctx context.Context, tenant catalog.Tenant, framework s
 
 // PruneDays implements maturity.HistoryStore.
 func (s *Store) PruneDays(ctx context.Context, tenant catalog.Tenant, before time.Time) error {
-	return postgres.Error(s.queries.MaturityDaysPrune(ctx, tenant, before))
+	return postgres.DeleteInBatches(func(limit int64) (int64, error) { return s.queries.MaturityDaysPrune(ctx, tenant, before, limit) })
 }
 
 // Days returns each team's days from one on, the oldest first.

@@ -1,9 +1,11 @@
 package pgquality
 
 import (
+	"errors"
 	"context"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -38,15 +40,21 @@ func record(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, all [
 	return Settle(ctx, q, tenant, rules)
 }
 
+// rulesPerPrune is how many rules lose their old results in one transaction.
+const rulesPerPrune = 200
+
 // Prune implements results.Store.
 func (s *Store) Prune(ctx context.Context, resultsBefore, countsBefore time.Time) error {
 	q := s.db.Queries()
-	err := q.QualityResultsPrune(ctx, resultsBefore)
-	if err == nil {
-		err = q.QualityDaysPrune(ctx, countsBefore)
+	page := dbsqlc.QualityHistoryPruneParams{RowLimit: rulesPerPrune, ResultsBefore: resultsBefore, DaysBefore: countsBefore}
+	for {
+		last, err := q.QualityHistoryPrune(ctx, page)
+		if errors.Is(err, pgx.ErrNoRows) {
+			break
+		} else if err != nil {
+			return postgres.Error(err)
+		}
+		page.AfterTenant, page.AfterID = last.Tenant, last.ID
 	}
-	if err == nil {
-		err = q.IncidentsPrune(ctx, countsBefore)
-	}
-	return postgres.Error(err)
+	return postgres.DeleteInBatches(func(limit int64) (int64, error) { return q.IncidentsPrune(ctx, countsBefore, limit) })
 }

@@ -126,7 +126,7 @@ func (s *Store) End(ctx context.Context, lease rules.Lease, report rules.Report,
 
 // PruneRuns drops those that ended before a time.
 func (s *Store) PruneRuns(ctx context.Context, before time.Time) error {
-	return postgres.Error(s.db.Queries().QualityRunsPrune(ctx, before))
+	return postgres.DeleteInBatches(func(limit int64) (int64, error) { return s.db.Queries().QualityRunsPrune(ctx, before, limit) })
 }
 
 // Runs returns runs by id.

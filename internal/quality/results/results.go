@@ -68,7 +68,7 @@ type Store interface {
 	Trim(context.Context, catalog.Tenant, []Suite) (int, error)
 	// FollowDatasets settles, in every tenant, the failing rules whose datasets have been removed or have come back.
 	FollowDatasets(context.Context) error
-	// Prune spares the results that a rule's state rests on.
+	// Prune spares the results that a rule's state rests on, and all of a dataset under a legal hold.
 	Prune(ctx context.Context, resultsBefore, countsBefore time.Time) error
 }
 

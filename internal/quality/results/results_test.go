@@ -222,3 +222,23 @@ func TestPruningSparesWhatAnOpenIncidentRestsOn(t *testing.T) {
 	r.report(result(orders, "a", 5, quality.Error))
 	assert.Equal(t, []string{"2- a"}, r.incidents(orders))
 }
+
+func TestPruningReachesEveryRuleButThoseOfAHeldDataset(t *testing.T) {
+	r := newRecord(t)
+	held, free := r.table("dw.held"), r.table("dw.free")
+	for minute, verdict := range []quality.Verdict{quality.Fail, quality.Pass} {
+		r.report(append(lo.Times(450, func(i int) results.Reported { return result(free, fmt.Sprint("r", i), minute, verdict) }),
+			result(held, "a", minute, verdict))...)
+	}
+	r.lines(`INSERT INTO legal_holds VALUES ($1, $2, 'a case', '', '', now())`, tenant, catalog.NameID(held))
+
+	require.NoError(t, r.store.Prune(t.Context(), time.Now(), time.Now()))
+
+	rows := func(table string) []string {
+		return r.lines(`SELECT left(r.name, 1) || ' ' || count(*) FROM ` + table + ` x JOIN quality_rules r ON r.id = x.rule_id GROUP BY left(r.name, 1) ORDER BY 1`)
+	}
+	assert.Equal(t, []string{"a 2", "r 450"}, rows("quality_results"))
+	assert.Equal(t, []string{"a 1"}, rows("quality_days"))
+	assert.Equal(t, []string{"0-1 a"}, r.incidents(held))
+	assert.Empty(t, r.incidents(free))
+}
