@@ -18,7 +18,7 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=${VERSION}"
 
 FROM alpine:3.22.1
 # PostgreSQL runs only in the embedded profile, when HEADWATER_POSTGRES_URL is unset.
-RUN apk add --no-cache postgresql17 postgresql17-contrib \
+RUN apk add --no-cache postgresql17 \
     && adduser -D -u 10001 headwater \
     && install -d -o headwater -m 700 /data
 COPY --from=build /headwater /usr/local/bin/headwater

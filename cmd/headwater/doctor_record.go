@@ -55,7 +55,7 @@ func (f *findings) examineRecord(ctx context.Context, s *serveSettings) {
 }
 
 func (f *findings) examinePrograms(ctx context.Context, s *serveSettings) {
-	const check, install = "programs", "Install PostgreSQL with its contrib package, or set " + embedded.BinDirVariable + " to its bin folder."
+	const check, install = "programs", "Install PostgreSQL, or set " + embedded.BinDirVariable + " to its bin folder."
 	chosen := os.Getenv(embedded.BinDirVariable)
 	resolved, _ := filepath.EvalSymlinks(filepath.Join(chosen, "postgres")) // It is empty if there is none.
 	resolved, _ = filepath.Abs(resolved)

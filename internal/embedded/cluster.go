@@ -62,7 +62,7 @@ func createCluster(ctx context.Context, f *folder, p programs) error {
 	return publish(path, f.data())
 }
 
-// unicodeLocale names a locale in which lower() and pg_trgm know the letters beyond ASCII.
+// unicodeLocale names a locale in which lower() knows the letters beyond ASCII.
 func unicodeLocale() string {
 	if runtime.GOOS == "darwin" {
 		return "en_US.UTF-8"

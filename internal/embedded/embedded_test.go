@@ -23,13 +23,11 @@ func TestDatabase(t *testing.T) {
 	t.Setenv("PGDATABASE", "elsewhere")
 	dir := filepath.Join(tempDir(t), "my + 数据 100%")
 	url := mustStart(t, dir).URL()
-	execute(t, url, "CREATE EXTENSION pg_trgm; CREATE EXTENSION btree_gin")
 
 	for sql, want := range map[string]string{
-		"SELECT current_database()::text":                                        "headwater",
-		"SHOW server_encoding":                                                   "UTF8",
-		"SELECT lower('ÉΣЖ')":                                                    "éσж",
-		"SELECT cardinality(show_trgm('证券代码'))::text":                            "5",
+		"SELECT current_database()::text": "headwater",
+		"SHOW server_encoding":            "UTF8",
+		"SELECT lower('ÉΣЖ')":             "éσж",
 		"SELECT string_agg(s, '' ORDER BY s) FROM unnest('{é,a,Z,_}'::text[]) s": "Z_aé",
 		"SHOW fsync":              "on",
 		"SHOW synchronous_commit": "on",

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 )
@@ -55,25 +54,7 @@ func (p programs) check(ctx context.Context, major int) error {
 	if version < oldestMajor || (major != noData && version != major) {
 		return fmt.Errorf("%s has PostgreSQL %d", p.dir, version)
 	}
-	for _, extension := range []string{"pg_trgm", "btree_gin"} {
-		if !p.hasExtension(extension, version) {
-			return fmt.Errorf("%s lacks the extension %s, which is usually in a package called contrib", p.dir, extension)
-		}
-	}
 	return nil
-}
-
-// hasExtension looks where packagers put extensions; many ship no pg_config that could be asked.
-func (p programs) hasExtension(name string, version int) bool {
-	v := strconv.Itoa(version)
-	for _, prefix := range []string{"..", "../..", "../../../.."} {
-		for _, share := range []string{"", "pgsql", "postgresql", "postgresql/" + v, "postgresql" + v, "postgresql@" + v} {
-			if _, err := os.Stat(filepath.Join(p.dir, prefix, "share", share, "extension", name+".control")); err == nil {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // programSource finds an installed PostgreSQL, and failing that downloads one.

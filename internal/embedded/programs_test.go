@@ -34,26 +34,22 @@ func sourceWithBadMirror(t *testing.T, installed ...string) (programSource, <-ch
 }
 
 // bannerOnly installs a program that reports a version, which is all that the search asks of it.
-func bannerOnly(t *testing.T, version string, extensions ...string) string {
+func bannerOnly(t *testing.T, version string) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(tempDir(t))
 	require.NoError(t, err)
 	program := filepath.Join(dir, "bin", "postgres")
 	writeFile(t, program, fmt.Sprintf("#!/bin/sh\necho 'postgres (PostgreSQL) %s'\n", version))
 	require.NoError(t, os.Chmod(program, 0o700))
-	for _, extension := range extensions {
-		writeFile(t, filepath.Join(dir, "share", "extension", extension+".control"), "")
-	}
 	require.NoError(t, openToAll(dir))
 	return program
 }
 
 func TestChoiceOfPrograms(t *testing.T) {
-	old := bannerOnly(t, "14.9", "pg_trgm", "btree_gin")
-	bare := bannerOnly(t, "17.2", "btree_gin")
-	v18 := bannerOnly(t, "18beta1", "pg_trgm", "btree_gin")
-	v16 := bannerOnly(t, "16.4 (Debian 16.4-1)", "pg_trgm", "btree_gin")
-	source, requests := sourceWithBadMirror(t, old, bare, v18, v16)
+	old := bannerOnly(t, "14.9")
+	v18 := bannerOnly(t, "18beta1")
+	v16 := bannerOnly(t, "16.4 (Debian 16.4-1)")
+	source, requests := sourceWithBadMirror(t, old, v18, v16)
 	account, err := serverAccount("")
 	require.NoError(t, err)
 	choose := func(major int) string {
@@ -70,7 +66,7 @@ func TestChoiceOfPrograms(t *testing.T) {
 
 	_, err = source.find(t.Context(), account, 17)
 	assert.ErrorContains(t, err, "has PostgreSQL 14")
-	assert.ErrorContains(t, err, "lacks the extension pg_trgm")
+	assert.ErrorContains(t, err, "has PostgreSQL 18")
 	assert.Empty(t, requests, "an installed or a chosen PostgreSQL needs no network")
 }
 
