@@ -13,8 +13,8 @@ import (
 	"github.com/headwater-catalog/headwater/collectors/internal/local"
 )
 
-// Source is one project, as built for one target.
-type Source struct {
+// source is one project, as built for one target.
+type source struct {
 	path string
 }
 
@@ -25,11 +25,11 @@ func Open(_ context.Context, url string) (collectors.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{path}, nil
+	return &source{path}, nil
 }
 
 // List implements [collectors.Source].
-func (s *Source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
+func (s *source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
 	p, err := readProject(s.path)
 	if err != nil {
 		return collectors.Outcome{}, err

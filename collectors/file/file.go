@@ -21,8 +21,8 @@ import (
 // maxBytes is the size of the largest file.
 const maxBytes = 512 << 20
 
-// Source is one file.
-type Source struct {
+// source is one file.
+type source struct {
 	path string
 }
 
@@ -32,11 +32,11 @@ func Open(_ context.Context, url string) (collectors.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{path}, nil
+	return &source{path}, nil
 }
 
 // List implements [collectors.Source].
-func (s *Source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
+func (s *source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
 	file, err := local.Open(s.path, maxBytes)
 	if err != nil {
 		return collectors.Outcome{}, err

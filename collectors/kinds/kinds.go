@@ -22,15 +22,15 @@ import (
 
 type kind struct {
 	open func(ctx context.Context, url string) (collectors.Source, error)
-	// identify is for a source that is not [collectors.Identified] itself: [Server] or [Files].
+	// identify is for a source that is not [collectors.Identified] itself: byDatabase or byPath.
 	identify func(kind, url string) collectors.Identity
 }
 
 var kinds = map[string]kind{
-	"dbt":      {dbt.Open, Files},
-	"file":     {file.Open, Files},
-	"hive":     {hive.Open, Server},
-	"mysql":    {mysql.Open, Server},
+	"dbt":      {dbt.Open, byPath},
+	"file":     {file.Open, byPath},
+	"hive":     {hive.Open, byDatabase},
+	"mysql":    {mysql.Open, byDatabase},
 	"postgres": {open: postgres.Open},
 	"superset": {open: superset.Open},
 }
@@ -68,9 +68,9 @@ type identified struct {
 
 func (i identified) Identity() collectors.Identity { return i.identity }
 
-// Server names a collector after the database in its URL, so that a pass over one never removes another's tables.
+// byDatabase names a collector after the database in its URL, so that a pass over one never removes another's tables.
 // The host is no part of the name: a replica lists the same tables.
-func Server(kind, address string) collectors.Identity {
+func byDatabase(kind, address string) collectors.Identity {
 	parsed, err := url.Parse(strings.TrimPrefix(address, "jdbc:"))
 	// An @ after the host is the end of a password that was not escaped.
 	if err != nil || parsed.Host == "" || strings.Contains(parsed.Path+parsed.Fragment, "@") {
@@ -82,8 +82,8 @@ func Server(kind, address string) collectors.Identity {
 	}
 }
 
-// Files names a collector after its whole path, so that a pass over one file never removes what another lists.
-func Files(kind, path string) collectors.Identity {
+// byPath names a collector after its whole path, so that a pass over one file never removes what another lists.
+func byPath(kind, path string) collectors.Identity {
 	path = strings.TrimPrefix(catalog.WithoutCredentials(path), "file://")
 	if absolute, err := filepath.Abs(path); err == nil && path != "-" && !strings.Contains(path, "://") {
 		path = absolute

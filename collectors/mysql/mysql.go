@@ -18,8 +18,8 @@ const platform = "mysql"
 
 var systemDatabases = []string{"information_schema", "mysql", "performance_schema", "sys"}
 
-// Source is one server, or one database of it.
-type Source struct {
+// source is one server, or one database of it.
+type source struct {
 	settings mysqlsource.Settings
 }
 
@@ -29,11 +29,11 @@ func Open(_ context.Context, url string) (collectors.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{settings}, nil
+	return &source{settings}, nil
 }
 
 // List implements [collectors.Source]. It makes a fixed number of queries for each database, and holds one in memory.
-func (s *Source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
+func (s *source) List(ctx context.Context, request collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
 	pool, err := s.settings.Pool()
 	if err != nil {
 		return collectors.Outcome{}, err
@@ -62,7 +62,7 @@ func (s *Source) List(ctx context.Context, request collectors.Request, out colle
 }
 
 // databases returns the one that the URL names, or else all that are not the server's own.
-func (s *Source) databases(ctx context.Context, session *session) ([]string, error) {
+func (s *source) databases(ctx context.Context, session *session) ([]string, error) {
 	visible, err := session.texts(ctx, databasesQuery)
 	if err != nil {
 		return nil, fmt.Errorf("list the databases: %w", err)

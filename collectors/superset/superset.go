@@ -17,8 +17,8 @@ import (
 
 const platform = "superset"
 
-// Source is one Superset.
-type Source struct {
+// source is one Superset.
+type source struct {
 	api   *api
 	pages string // What links to its pages start with.
 	// writes is what is written back, or nil if nothing is touched.
@@ -47,7 +47,7 @@ func Open(_ context.Context, location string) (collectors.Source, error) {
 		return nil, errors.New("the URL's provider must be db or ldap")
 	}
 	base := (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimRight(address.Path, "/")}).String()
-	s := &Source{api: newAPI(base, account), pages: strings.TrimRight(cmp.Or(options.Get("public-url"), base), "/")}
+	s := &source{api: newAPI(base, account), pages: strings.TrimRight(cmp.Or(options.Get("public-url"), base), "/")}
 	if public, err := url.Parse(s.pages); err != nil || !isWeb(public) || public.User != nil || public.RawQuery+public.Fragment != "" {
 		return nil, errors.New("the URL's public-url must be such as https://bi.example.com, without credentials or options")
 	}
@@ -62,11 +62,11 @@ func isWeb(address *url.URL) bool {
 }
 
 // Identity implements collectors.Identified.
-func (s *Source) Identity() collectors.Identity { return collectors.Identity{Collector: platform} }
+func (s *source) Identity() collectors.Identity { return collectors.Identity{Collector: platform} }
 
 // List implements collectors.Source. It reads everything whatever the filters, as a dashboard is described by its charts
 // and those by their datasets.
-func (s *Source) List(ctx context.Context, _ collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
+func (s *source) List(ctx context.Context, _ collectors.Request, out collectors.Listing) (collectors.Outcome, error) {
 	defer s.api.client.CloseIdleConnections()
 	site, err := s.api.site(ctx)
 	if err != nil {

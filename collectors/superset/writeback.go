@@ -34,10 +34,10 @@ func parseWrites(values []string) (writes []string, err error) {
 }
 
 // Annotates implements collectors.Annotator.
-func (s *Source) Annotates() bool { return len(s.writes) > 0 }
+func (s *source) Annotates() bool { return len(s.writes) > 0 }
 
 // Annotate implements collectors.Annotator.
-func (s *Source) Annotate(ctx context.Context, job collectors.Annotation) error {
+func (s *source) Annotate(ctx context.Context, job collectors.Annotation) error {
 	defer s.api.client.CloseIdleConnections()
 	// What is managed externally would be put back, and Superset lets nobody edit it.
 	datasets := lo.Filter(s.listed, func(d *dataset, _ int) bool { return job.Wants(d.name()) && !d.Managed })
@@ -68,7 +68,7 @@ type wording struct {
 }
 
 // wording prefers what the catalog has on the dataset itself to what it has on the table behind it.
-func (s *Source) wording(d *dataset, own, table collectors.Advice) (w wording) {
+func (s *source) wording(d *dataset, own, table collectors.Advice) (w wording) {
 	if slices.Contains(s.writes, writeDescriptions) {
 		w.description, w.columns = cmp.Or(own.Description, table.Description), map[string]string{}
 		describe := func(advice collectors.Advice, key func(string) string) map[string]string {
@@ -87,7 +87,7 @@ func (s *Source) wording(d *dataset, own, table collectors.Advice) (w wording) {
 	return w
 }
 
-func (s *Source) annotate(ctx context.Context, listed *dataset, w wording) (wrote bool, err error) {
+func (s *source) annotate(ctx context.Context, listed *dataset, w wording) (wrote bool, err error) {
 	if edit, err := w.edit(listed); len(edit) == 0 {
 		return false, err
 	}
