@@ -25,6 +25,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gochecknoinits
     - gocritic
@@ -57,6 +58,9 @@ linters:
         linters: [misspell]
 
   settings:
+    forbidigo:
+      forbid:
+        - { pattern: '^lo\.UniqMap$', msg: "its order is random; use lo.Uniq(lo.Map(...))" }
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -46,6 +46,12 @@ func NewChange(dataset Dataset) Change {
 	return Change{Dataset: dataset, Fingerprint: dataset.fingerprint()}
 }
 
+// KeepingPartitions returns the change without its partitions, so that the stored ones stay as they are.
+func (c Change) KeepingPartitions() Change {
+	c.Dataset.Partitions, c.PartitionRange = nil, &PartitionRange{From: "=", Before: "="} // No name is in this range.
+	return c
+}
+
 // PartitionRange is the names from From up to but without Before, in the order of their bytes. An empty end is open.
 type PartitionRange struct {
 	From   string `json:"from,omitempty"`

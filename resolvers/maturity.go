@@ -53,7 +53,7 @@ func (q query) MaturityShortfall(ctx context.Context, team, name string, first i
 func (q query) Attestations(
 	ctx context.Context, team, name, control *string, state *maturity.AttestationState, first int, after *string,
 ) (*loaders.AttestationConnection, error) {
-	id, err := parseTeam(team)
+	id, err := optionalOwner(team)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (q query) Attestations(
 }
 
 func (q query) Assessments(ctx context.Context, team, name *string, state *maturity.AssessmentState, first int, after *string) (*loaders.AssessmentConnection, error) {
-	id, err := parseTeam(team)
+	id, err := optionalOwner(team)
 	if err != nil {
 		return nil, err
 	}
@@ -141,12 +141,4 @@ func changeAssessment[K catalog.IDKind](
 	}
 	a, err := act(id)
 	return &model.AssessmentPayload{Assessment: m.load(ctx).NewAssessments([]maturity.Assessment{a})[0]}, err
-}
-
-// parseTeam returns the zero id for none.
-func parseTeam(text *string) (catalog.OwnerID, error) {
-	if text == nil {
-		return catalog.OwnerID{}, nil
-	}
-	return parseID[catalog.OwnerID](*text)
 }

@@ -54,8 +54,8 @@ func newAuditLogCommand() *cobra.Command {
 	during, output := addPeriodFlags(cmd), addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, args []string) (err error) {
 		var badKind, badOutcome error
-		filter.Kinds, badKind = chooseNames("--kind", *kinds, client.AllAuditKind)
-		filter.Outcomes, badOutcome = chooseNames("--outcome", *outcomes, client.AllAuditOutcome)
+		filter.Kinds, badKind = enumValues("kind", *kinds, client.AllAuditKind)
+		filter.Outcomes, badOutcome = enumValues("outcome", *outcomes, client.AllAuditOutcome)
 		if err := errors.Join(badKind, badOutcome, atLeastOne("--limit", *limit)); err != nil {
 			return err
 		}

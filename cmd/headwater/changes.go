@@ -99,7 +99,7 @@ func (f *changesFlags) filter(ctx context.Context, r *remote) (filter client.Cha
 	filter = client.ChangeEventFilter{
 		Sources: lo.Compact([]string{f.source}), NamePrefix: f.prefix, Since: lo.EmptyableToPtr(f.since.Time), UpstreamOfMine: f.mine,
 	}
-	if filter.Kinds, err = chooseNames("--kind", f.kinds, client.AllChangeEventKind); err != nil {
+	if filter.Kinds, err = enumValues("kind", f.kinds, client.AllChangeEventKind); err != nil {
 		return filter, err
 	}
 	if filter.Datasets, err = lo.MapErr(f.datasets, func(name string, _ int) (string, error) { return r.datasetID(ctx, f.source, name) }); err != nil {

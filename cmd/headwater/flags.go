@@ -40,9 +40,9 @@ func (i *instant) Set(value string) error {
 func enumValues[E ~string](flag string, names []string, all []E) ([]E, error) {
 	var values []E
 	for _, name := range names {
-		value := E(strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
+		value := E(strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(name), "-", "_")))
 		if !slices.Contains(all, value) {
-			return nil, usageErrorf("--%s is %q; choose one of %s", flag, name, strings.Join(lo.Map(all, func(e E, _ int) string { return word(e) }), ", "))
+			return nil, usageErrorf("--%s is %q; choose one of %s", flag, name, listNames(all))
 		}
 		values = append(values, value)
 	}
@@ -51,6 +51,10 @@ func enumValues[E ~string](flag string, names []string, all []E) ([]E, error) {
 
 // word is a value of one of the API's enums as the command line writes it.
 func word[E ~string](value E) string { return strings.ToLower(string(value)) }
+
+func listNames[T ~string](values []T) string {
+	return strings.Join(lo.Map(values, func(value T, _ int) string { return word(value) }), ", ")
+}
 
 // tidy drops the spaces and the empty items of a list that was given with commas.
 func tidy(items []string) []string {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -42,7 +40,7 @@ func newUserCommand() *cobra.Command {
 	lo.Must0(cmd.MarkFlagRequired("role"))
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, args []string) error {
-		roles, err := chooseNames("--role", *names, client.AllRole)
+		roles, err := enumValues("role", *names, client.AllRole)
 		if err != nil {
 			return err
 		}
@@ -68,7 +66,7 @@ func newTokenCommand() *cobra.Command {
 	lo.Must0(create.MarkFlagRequired("name"))
 	output := addFormatFlag(create, "text", "json")
 	runRemote(create, func(ctx context.Context, r *remote, args []string) error {
-		scopes, err := chooseNames("--scope", *names, client.AllPermission)
+		scopes, err := enumValues("scope", *names, client.AllPermission)
 		if err != nil {
 			return err
 		}
@@ -103,20 +101,4 @@ func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command
 	group := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	group.AddCommand(commands...)
 	return group
-}
-
-// chooseNames reads values of an enum in any letter case. It returns nil for none.
-func chooseNames[T ~string](flag string, names []string, all []T) (chosen []T, err error) {
-	for _, name := range names {
-		value := T(strings.ToUpper(strings.TrimSpace(name)))
-		if !slices.Contains(all, value) {
-			return nil, usageErrorf("%s is %q: choose from %s", flag, name, listNames(all))
-		}
-		chosen = append(chosen, value)
-	}
-	return chosen, nil
-}
-
-func listNames[T ~string](values []T) string {
-	return strings.Join(lo.Map(values, func(value T, _ int) string { return strings.ToLower(string(value)) }), ", ")
 }

@@ -136,7 +136,7 @@ func formatOptional(at *time.Time, layout string) string {
 func addRoleFlag(cmd *cobra.Command) func() (client.OwnerRole, error) {
 	name := cmd.Flags().String("role", "technical", "one of "+listNames(client.AllOwnerRole))
 	return func() (client.OwnerRole, error) {
-		roles, err := chooseNames("--role", []string{*name}, client.AllOwnerRole)
+		roles, err := enumValues("role", []string{*name}, client.AllOwnerRole)
 		return lo.FirstOrEmpty(roles), err
 	}
 }
@@ -172,7 +172,7 @@ func newQueueCommand() *cobra.Command {
 	limit := cmd.Flags().Int("limit", 100, "the most to list")
 	output := addFormatFlag(cmd, "table", "json")
 	runRemote(cmd, func(ctx context.Context, r *remote, _ []string) error {
-		gaps, err := chooseNames("--gap", *names, client.AllOwnershipGap)
+		gaps, err := enumValues("gap", *names, client.AllOwnershipGap)
 		if err := lo.CoalesceOrEmpty(err, atLeastOne("--limit", *limit)); err != nil {
 			return err
 		}

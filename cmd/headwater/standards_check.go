@@ -74,7 +74,7 @@ func addViolationFlags(cmd *cobra.Command) func(context.Context, *remote, []stri
 	kinds := cmd.Flags().StringSlice("kind", nil, "only these `kinds`, of "+listNames(client.AllViolationKind))
 	filter.Waived = cmd.Flags().Bool("waived", false, "list those with a waiver instead")
 	return func(ctx context.Context, r *remote, args []string) (_ client.ViolationFilter, err error) {
-		if filter.Kinds, err = chooseNames("--kind", *kinds, client.AllViolationKind); err != nil {
+		if filter.Kinds, err = enumValues("kind", *kinds, client.AllViolationKind); err != nil {
 			return filter, err
 		}
 		if filter.Owner, err = r.optionalOwnerID(ctx, *owner); err != nil || len(args) == 0 {

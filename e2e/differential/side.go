@@ -216,7 +216,7 @@ func (s *side) empty(t *testing.T) {
 	ctx := t.Context()
 	held, err := s.client.ShowLocks(ctx, &hms.ShowLocksRequest{})
 	require.NoError(t, err)
-	for _, id := range lo.UniqMap(held.Locks, func(lock *hms.ShowLocksResponseElement, _ int) int64 { return lock.Lockid }) {
+	for _, id := range lo.Uniq(lo.Map(held.Locks, func(lock *hms.ShowLocksResponseElement, _ int) int64 { return lock.Lockid })) {
 		require.NoError(t, s.client.Unlock(ctx, &hms.LockIdRequest{Lockid: id}))
 	}
 	databases, err := s.client.GetAllDatabases(ctx)

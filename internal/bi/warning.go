@@ -65,7 +65,7 @@ func (s *Service) Warnings(ctx context.Context, tenant catalog.Tenant, ids []cat
 	}
 	labels, err := s.labels.Labels(ctx, tenant, ids)
 	return lo.Associate(ids, func(id catalog.DatasetID) (catalog.DatasetID, []Warning) {
-		warnings := append(sensitivity(id, labels[id]), lo.UniqMap(risks[id], riskWarning)...)
+		warnings := append(sensitivity(id, labels[id]), lo.Uniq(lo.Map(risks[id], riskWarning))...)
 		for _, concern := range concerns[id] {
 			warnings = append(warnings, concern.warning(id))
 		}
@@ -112,7 +112,7 @@ func sensitivity(id catalog.DatasetID, labels []governance.Label) []Warning {
 	if len(labels) == 0 {
 		return nil
 	}
-	columns := lo.Compact(lo.UniqMap(labels, func(l governance.Label, _ int) string { return l.Column }))
+	columns := lo.Compact(lo.Uniq(lo.Map(labels, func(l governance.Label, _ int) string { return l.Column })))
 	slices.Sort(columns)
 	message := "It has sensitive data"
 	if len(columns) > 0 {

@@ -42,6 +42,15 @@ type ColumnEdge struct {
 	CarriesValues bool           `json:"carriesValues,omitempty"`
 }
 
+// IdentityEdges returns the edges of columns that are copied under their own names.
+func IdentityEdges(columns []string) []ColumnEdge {
+	edges := make([]ColumnEdge, len(columns))
+	for i, name := range columns {
+		edges[i] = ColumnEdge{From: name, To: name, Kind: Identity, CarriesValues: true}
+	}
+	return edges
+}
+
 // ColumnEdgeKind is one of OpenLineage's transformation subtypes.
 type ColumnEdgeKind string
 

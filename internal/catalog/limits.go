@@ -82,3 +82,11 @@ func checkString(what, s string, maxBytes int) error {
 	}
 	return nil
 }
+
+// CheckOptionalName is CheckName for a name that may be left empty.
+func CheckOptionalName(what, name string) error {
+	if name == "" {
+		return nil
+	}
+	return CheckName(what, name)
+}

@@ -63,7 +63,7 @@ func (c *check) violations(ctx context.Context) (all []Violation, err error) {
 	if i.Judge, err = standards.ReadJudge(ctx, c.Standards, c.tenant); err != nil || i.IsEmpty() {
 		return nil, err
 	}
-	stored := lo.Compact(lo.UniqMap(tables, func(t *table, _ int) catalog.DatasetID { return t.predecessor().Dataset }))
+	stored := lo.Compact(lo.Uniq(lo.Map(tables, func(t *table, _ int) catalog.DatasetID { return t.predecessor().Dataset })))
 	if i.links, err = c.Standards.FieldLinks(ctx, c.tenant, stored); err != nil {
 		return nil, err
 	}

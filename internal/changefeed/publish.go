@@ -100,9 +100,6 @@ func (s *Service) publishBatch(ctx context.Context, tenant catalog.Tenant) (more
 			if err := findWatchers(ctx, tx, lost, events); err != nil {
 				return err
 			}
-			if err := findOwners(ctx, tx, events); err != nil {
-				return err
-			}
 			if err := tx.Append(ctx, events); err != nil {
 				return err
 			}

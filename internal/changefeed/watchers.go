@@ -31,25 +31,39 @@ func (e *Event) watched() bool {
 
 func (e *Event) isOfIncident() bool { return e.Kind == IncidentOpened || e.Kind == IncidentClosed }
 
+// mendable reports whether the dataset's own owners hear of the event. Of others they do not, as they made the change.
+func (e *Event) mendable() bool { return e.isOfIncident() || e.Kind == ViolationsChanged }
+
 // findWatchers settles who hears of each event. That is done once, and not for each reader of the feed, so one that comes
 // late still gets what was upstream of it at the time.
 func findWatchers(ctx context.Context, d Downstream, lost losses, events []*Event) error {
 	watched := lo.Filter(events, func(e *Event, _ int) bool { return e.watched() })
-	if len(watched) == 0 {
+	mendable := lo.Filter(events, func(e *Event, _ int) bool { return e.mendable() })
+	if len(watched)+len(mendable) == 0 {
 		return nil
 	}
 	if owned, err := d.AnyOwnership(ctx); err != nil || !owned {
 		return err
 	}
-	starts := lo.UniqMap(watched, func(e *Event, _ int) catalog.DatasetID { return e.Dataset.ID })
-	r, err := readReach(ctx, d, starts, lost)
+	r, err := readReach(ctx, d, datasetsOf(watched), lost)
 	if err != nil {
 		return err
 	}
 	for _, e := range watched {
-		e.Watchers = r.watchers(e)
+		e.Watchers = r.watchers(e.Dataset.ID)
 	}
-	return nil
+	if len(mendable) == 0 {
+		return nil
+	}
+	owners, err := d.Owners(ctx, datasetsOf(mendable), lost.datasets)
+	for _, e := range mendable {
+		e.Watchers = slices.Compact(slices.SortedFunc(slices.Values(append(e.Watchers, owners[e.Dataset.ID]...)), catalog.OwnerID.Compare))
+	}
+	return err
+}
+
+func datasetsOf(events []*Event) []catalog.DatasetID {
+	return lo.Uniq(lo.Map(events, func(e *Event, _ int) catalog.DatasetID { return e.Dataset.ID }))
 }
 
 // losses are what the changes themselves took away. They still count as downstream: a view that is dropped along with
@@ -142,11 +156,10 @@ func (r *reach) number(id catalog.DatasetID) int32 {
 	return r.numbers[id]
 }
 
-// watchers leaves out the dataset's own owners, who made the change, unless they own something downstream of it too.
-// An incident is theirs to mend, so they hear of that.
-func (r *reach) watchers(e *Event) []catalog.OwnerID {
-	start := r.numbers[e.Dataset.ID]
-	watchers := lo.Keyify(slices.Concat(r.taskOwners[start], lo.Ternary(e.isOfIncident(), r.owners[start], nil)))
+// watchers returns the owners of all that is downstream of a dataset.
+func (r *reach) watchers(id catalog.DatasetID) []catalog.OwnerID {
+	start := r.numbers[id]
+	watchers := lo.Keyify(r.taskOwners[start])
 	r.walks++
 	r.seenIn[start] = r.walks
 	for queue := []int32{start}; len(queue) > 0; queue = queue[1:] {

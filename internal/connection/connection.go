@@ -3,6 +3,8 @@
 package connection
 
 import (
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -30,8 +32,15 @@ type Connection struct {
 
 // Link is a connection that is ready to be used.
 type Link struct {
+	Use    Use
 	Engine Engine
 	address.Target
+}
+
+// Unreachable reports a failure to connect. It leaves the reason to the log, as addresses are for auditors.
+func (l Link) Unreachable(reason error) error {
+	message := fmt.Sprintf("the source's connection for %s does not work; the server's log says why", l.Use)
+	return &catalog.Error{Code: catalog.CodeUnavailable, Message: message, Cause: errors.New(l.Redact(reason.Error()))}
 }
 
 // Table is a dataset's name as its source knows it, without quotes.

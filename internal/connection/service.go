@@ -71,7 +71,7 @@ func (s *Service) Open(ctx context.Context, tenant catalog.Tenant, id catalog.So
 	for _, c := range all[source.ID] {
 		if c.Use == use {
 			target, err := s.policies.Of(tenant).Resolve(c.Address, engine.Reach(use))
-			return Link{Engine: engine, Target: target}, err
+			return Link{Use: use, Engine: engine, Target: target}, err
 		}
 	}
 	return Link{}, catalog.Conflict("the source %q has no connection for %s; an admin can set one, with setConnection", source.Name, use)

@@ -156,7 +156,7 @@ func (l *labeller) detect(ctx context.Context, datasets []catalog.Dataset) (map[
 	if err != nil || len(rules) == 0 {
 		return detected, err
 	}
-	schemas, err := l.tx.Schemas(ctx, l.tenant, lo.UniqMap(datasets, func(d catalog.Dataset, _ int) catalog.Digest { return d.Schema }))
+	schemas, err := l.tx.Schemas(ctx, l.tenant, lo.Uniq(lo.Map(datasets, func(d catalog.Dataset, _ int) catalog.Digest { return d.Schema })))
 	if err != nil {
 		return nil, err
 	}

@@ -35,15 +35,14 @@ func (c tenantCatalog) Collect(ctx context.Context, batch collectors.Batch) (col
 // Collect stores what a collector found, with its fingerprints, in one transaction. A dataset that cannot be stored is
 // in the receipt, stays as it was, and keeps the batch's cursor from being stored.
 func (s *Service) Collect(ctx context.Context, tenant catalog.Tenant, batch collectors.Batch) (collectors.Receipt, error) {
-	batch.Source, batch.Address = catalog.NormalizeSource(batch.Source), catalog.NormalizeSource(batch.Address)
-	if err := checkBatch(batch); err != nil {
+	batch, err := tidyBatch(batch)
+	if err != nil {
 		return collectors.Receipt{}, err
 	}
 	var c *collection
-	err := s.transact(ctx, tenant, func(w *write) error {
-		w.collector = catalog.NewCollectorID(tenant, batch.Source, batch.Collector)
-		c = &collection{write: w, batch: batch}
-		return c.apply(ctx)
+	err = s.transact(ctx, tenant, func(w *write) (err error) {
+		c, err = w.collect(ctx, batch)
+		return err
 	})
 	if err != nil {
 		return collectors.Receipt{}, err
@@ -51,21 +50,21 @@ func (s *Service) Collect(ctx context.Context, tenant catalog.Tenant, batch coll
 	return c.receipt, nil
 }
 
-func checkBatch(batch collectors.Batch) error {
+// tidyBatch normalises a batch's sources, and refuses one that cannot be stored at all.
+func tidyBatch(batch collectors.Batch) (collectors.Batch, error) {
+	batch.Source, batch.Address = catalog.NormalizeSource(batch.Source), catalog.NormalizeSource(batch.Address)
 	if size := len(batch.Changes) + len(batch.Removed); size > maxBatchDatasets {
-		return catalog.LimitExceeded("the batch has %d datasets, more than the limit of %d", size, maxBatchDatasets)
+		return batch, catalog.LimitExceeded("the batch has %d datasets, more than the limit of %d", size, maxBatchDatasets)
 	}
 	err := cmp.Or(
 		catalog.CheckName("the source's name", batch.Source),
 		catalog.CheckName("the collector's name", batch.Collector),
-		catalog.CheckText("the cursor", lo.FromPtr(batch.Cursor)))
-	if batch.Address != "" {
-		err = cmp.Or(err, catalog.CheckName("the source's address", batch.Address))
-	}
+		catalog.CheckText("the cursor", lo.FromPtr(batch.Cursor)),
+		catalog.CheckOptionalName("the source's address", batch.Address))
 	for _, name := range batch.Removed {
 		err = cmp.Or(err, catalog.CheckName("a removed dataset's name", name))
 	}
-	return err
+	return batch, err
 }
 
 // collection is one attempt at storing one batch.
@@ -77,6 +76,17 @@ type collection struct {
 	held     map[string]Holding // As they were before the batch.
 
 	reportSteps []report.Step
+}
+
+func (w *write) collect(ctx context.Context, batch collectors.Batch) (*collection, error) {
+	w.collector = catalog.NewCollectorID(w.tenant, batch.Source, batch.Collector)
+	c := &collection{write: w, batch: batch}
+	return c, c.apply(ctx)
+}
+
+// names returns those of the datasets that were accepted or removed.
+func (c *collection) names() []string {
+	return append(lo.Map(c.findings, func(f finding, _ int) string { return f.Dataset.Name }), c.batch.Removed...)
 }
 
 func (c *collection) apply(ctx context.Context) error {
@@ -93,8 +103,7 @@ func (c *collection) apply(ctx context.Context) error {
 	if len(c.findings)+len(c.batch.Removed) == 0 {
 		return nil
 	}
-	names := append(lo.Map(c.findings, func(f finding, _ int) string { return f.Dataset.Name }), c.batch.Removed...)
-	if c.held, err = c.tx.Holdings(ctx, c.collector, names); err != nil {
+	if c.held, err = c.tx.Holdings(ctx, c.collector, c.names()); err != nil {
 		return err
 	}
 	for _, step := range []func(context.Context) error{c.openTasks, c.describe, c.remove, c.define, c.warnOfStrangers, c.retireUnheld, c.saveInferring} {

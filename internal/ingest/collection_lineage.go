@@ -22,9 +22,7 @@ type derivation struct {
 
 func (d derivation) step() report.Step {
 	step := report.Step{Mentions: []report.Mention{{Ref: d.Output, Written: true}}, Flows: []report.Flow{{Output: d.Output}}}
-	copies := lo.Map(d.Copied, func(name string, _ int) catalog.ColumnEdge {
-		return catalog.ColumnEdge{From: name, To: name, Kind: catalog.Identity, CarriesValues: true}
-	})
+	copies := catalog.IdentityEdges(d.Copied)
 	for _, input := range d.Inputs {
 		step.Flows[0].Inputs = append(step.Flows[0].Inputs, report.Input{Ref: input, Columns: copies, Complete: len(copies) > 0})
 		if input == d.Output {

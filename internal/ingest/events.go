@@ -64,7 +64,7 @@ func (s *Service) recordBatch(ctx context.Context, tenant catalog.Tenant, events
 }
 
 func (w *write) recordEvents(ctx context.Context, events []openlineage.Event) error {
-	tasks := lo.Compact(lo.UniqMap(events, func(e openlineage.Event, _ int) catalog.TaskRef { return e.Task }))
+	tasks := lo.Compact(lo.Uniq(lo.Map(events, func(e openlineage.Event, _ int) catalog.TaskRef { return e.Task })))
 	if _, err := w.ledger.Open(ctx, tasks...); err != nil {
 		return err
 	}

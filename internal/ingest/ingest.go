@@ -56,15 +56,20 @@ type write struct {
 	collector catalog.Digest
 }
 
-// transact runs fn and saves what it did. Few writes change what names stand for, so each first tries beside the others.
+// transact runs fn and saves what it did.
 func (s *Service) transact(ctx context.Context, tenant catalog.Tenant, fn func(*write) error) error {
-	attempt := func(alone bool) error {
+	return Attempt(func(alone bool) error {
 		return s.store.Write(ctx, tenant, alone, func(tx Tx) error { return s.within(ctx, tx, tenant, alone, fn) })
-	}
-	if err := attempt(false); !errors.Is(err, registry.ErrNotAlone) {
+	})
+}
+
+// Attempt runs a transaction beside the tenant's other writes, as few change what names stand for. One that does fails, and
+// is run again alone.
+func Attempt(transaction func(alone bool) error) error {
+	if err := transaction(false); !errors.Is(err, registry.ErrNotAlone) {
 		return err
 	}
-	return attempt(true)
+	return transaction(true)
 }
 
 func (s *Service) within(ctx context.Context, tx Tx, tenant catalog.Tenant, alone bool, fn func(*write) error) error {

@@ -7,11 +7,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/collectors"
 	"github.com/headwater-catalog/headwater/internal/catalog"
-	"github.com/headwater-catalog/headwater/internal/ingest/registry"
 )
-
-// ErrNotAlone asks the caller of Mirror to roll back, and to try again with no other write beside it.
-var ErrNotAlone = registry.ErrNotAlone
 
 // Reflection is what one transaction of a source that lives in the record means for the catalog.
 type Reflection struct {
@@ -23,21 +19,19 @@ type Reflection struct {
 // Rename says that a dataset goes on under another name.
 type Rename struct{ From, To string }
 
-// Mirror is Collect within a transaction of the caller's, which alone describes as Store.Write does. It also returns the
-// datasets that the batch names.
+// Mirror is Collect within a transaction of the caller's, which must be run by [Attempt]. It also returns the datasets
+// that the batch names.
 func (s *Service) Mirror(ctx context.Context, tx Tx, tenant catalog.Tenant, alone bool, r Reflection) (receipt collectors.Receipt, named []catalog.DatasetID, err error) {
-	r.Source = catalog.NormalizeSource(r.Source)
-	if err := checkBatch(r.Batch); err != nil {
+	batch, err := tidyBatch(r.Batch)
+	if err != nil {
 		return receipt, nil, err
 	}
 	err = s.within(ctx, tx, tenant, alone, func(w *write) error {
-		w.collector = catalog.NewCollectorID(tenant, r.Source, r.Collector)
-		c := &collection{write: w, batch: r.Batch}
-		if err := c.apply(ctx); err != nil {
+		c, err := w.collect(ctx, batch)
+		if err != nil {
 			return err
 		}
-		names := append(lo.Map(c.findings, func(f finding, _ int) string { return f.Dataset.Name }), r.Removed...)
-		named = lo.Map(names, func(name string, _ int) catalog.DatasetID { return c.datasetOf(c.registry.ID(c.ref(name))) })
+		named = lo.Map(c.names(), func(name string, _ int) catalog.DatasetID { return c.datasetOf(c.registry.ID(c.ref(name))) })
 		receipt = c.receipt
 		return c.followRenames(ctx, r.Renames)
 	})

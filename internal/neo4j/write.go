@@ -58,7 +58,7 @@ func (s *Store) Delete(ctx context.Context, tenant catalog.Tenant, ids []catalog
 }
 
 func outputsOf(document Document) []string {
-	return lo.UniqMap(document.Body, func(edge catalog.Edge, _ int) string { return encodeID(edge.To) })
+	return lo.Uniq(lo.Map(document.Body, func(edge catalog.Edge, _ int) string { return encodeID(edge.To) }))
 }
 
 // write runs cypher while it holds the record's lock.

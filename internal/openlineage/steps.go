@@ -182,9 +182,7 @@ func (t *tracer) rename(out *output, old catalog.DatasetRef, u *use) {
 		}
 		columns = columnNames(schema)
 	}
-	t.connect(out, old, lo.Map(columns, func(name string, _ int) catalog.ColumnEdge {
-		return catalog.ColumnEdge{From: name, To: name, Kind: catalog.Identity, CarriesValues: true}
-	}), len(columns) > 0)
+	t.connect(out, old, catalog.IdentityEdges(columns), len(columns) > 0)
 	out.evidence = settled
 }
 

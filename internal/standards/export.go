@@ -46,7 +46,7 @@ func (s *Service) Export(ctx context.Context, tenant catalog.Tenant) (string, er
 	if err != nil {
 		return "", err
 	}
-	terms, err := s.store.Terms(ctx, tenant, lo.UniqMap(all.Fields, func(f Field, _ int) catalog.TermID { return f.TermID }))
+	terms, err := s.store.Terms(ctx, tenant, lo.Uniq(lo.Map(all.Fields, func(f Field, _ int) catalog.TermID { return f.TermID })))
 	if err != nil {
 		return "", err
 	}

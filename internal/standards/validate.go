@@ -143,7 +143,7 @@ func (v *validator) selector(s *ownership.Selector) (err error) {
 }
 
 func checkNamingRule(rule string) error {
-	if err := ownership.CheckOptional("a naming rule", rule); err != nil {
+	if err := catalog.CheckOptionalName("a naming rule", rule); err != nil {
 		return err
 	}
 	// Alone too, as the brackets around it could close one of its own.

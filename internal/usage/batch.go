@@ -112,7 +112,7 @@ func (b Batch) Check(now time.Time) error {
 	}
 	problems := []error{
 		catalog.CheckName("the source", catalog.NormalizeSource(b.Source)), catalog.CheckName("the feed", b.Feed),
-		checkOptional("the platform", b.Platform), checkOptional("the database", b.Database), checkOptional("the batch's id", b.ID),
+		catalog.CheckOptionalName("the platform", b.Platform), catalog.CheckOptionalName("the database", b.Database), catalog.CheckOptionalName("the batch's id", b.ID),
 	}
 	if b.Dialect != "" {
 		if _, err := sqllineage.ParseDialect(b.Dialect); err != nil {
@@ -150,13 +150,13 @@ func (e Execution) Check(now time.Time) error {
 		return errors.New("it has SQL as well as inputs or outputs")
 	}
 	err := first(checkTime(e.At, now), checkCount(e.Count),
-		checkOptional("the user", e.User), checkOptional("the database", e.Database), checkOptional("the connection", e.Connection))
+		catalog.CheckOptionalName("the user", e.User), catalog.CheckOptionalName("the database", e.Database), catalog.CheckOptionalName("the connection", e.Connection))
 	for _, operands := range [][]Operand{e.Inputs, e.Outputs} {
 		if len(operands) > MaxItems {
 			return catalog.LimitExceeded("%d datasets are more than the limit of %d", len(operands), MaxItems)
 		}
 		for _, o := range operands {
-			err = first(err, checkOptional("a dataset's source", o.Source), catalog.CheckName("a dataset's name", o.Name), checkColumns(o.Columns))
+			err = first(err, catalog.CheckOptionalName("a dataset's source", o.Source), catalog.CheckName("a dataset's name", o.Name), checkColumns(o.Columns))
 		}
 	}
 	return err
@@ -165,7 +165,7 @@ func (e Execution) Check(now time.Time) error {
 // Check refuses an access that cannot be recorded.
 func (a Access) Check(now time.Time) error {
 	return first(checkTime(a.At, now), checkCount(a.Reads), checkCount(a.Writes),
-		checkOptional("the user", a.User), catalog.CheckName("the dataset's name", a.Dataset), checkColumns(a.Columns))
+		catalog.CheckOptionalName("the user", a.User), catalog.CheckName("the dataset's name", a.Dataset), checkColumns(a.Columns))
 }
 
 func checkTime(at, now time.Time) error {
@@ -193,13 +193,6 @@ func checkColumns(columns []string) (err error) {
 		err = first(err, catalog.CheckName("a column's name", column))
 	}
 	return err
-}
-
-func checkOptional(what, name string) error {
-	if name == "" {
-		return nil
-	}
-	return catalog.CheckName(what, name)
 }
 
 func first(problems ...error) error {

@@ -72,7 +72,7 @@ func Matches(pattern, name string) bool {
 // Tidy checks a selector as a user gave it, and returns its one spelling.
 func (s Selector) Tidy() (Selector, error) {
 	s = Selector{catalog.NormalizeSource(s.Source), strings.TrimRight(strings.TrimSpace(s.Database), "./"), strings.TrimSpace(s.Pattern)}
-	if err := cmp.Or(CheckOptional("the source", s.Source), CheckOptional("the database", s.Database), CheckOptional("the pattern", s.Pattern)); err != nil {
+	if err := cmp.Or(catalog.CheckOptionalName("the source", s.Source), catalog.CheckOptionalName("the database", s.Database), catalog.CheckOptionalName("the pattern", s.Pattern)); err != nil {
 		return s, err
 	}
 	if strings.ContainsAny(s.Database, "*?") {
@@ -94,12 +94,4 @@ func (s Selector) Resolve(ctx context.Context, tx Tx, tenant catalog.Tenant) (Se
 	}
 	s.Source = sources[id].Name
 	return s, err
-}
-
-// CheckOptional is catalog.CheckName for a name that may be left empty.
-func CheckOptional(what, name string) error {
-	if name == "" {
-		return nil
-	}
-	return catalog.CheckName(what, name)
 }

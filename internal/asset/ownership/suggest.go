@@ -93,7 +93,7 @@ type directory struct {
 
 func readDirectory(ctx context.Context, store OwnerStore, tenant catalog.Tenant, evidence []Evidence) (directory, error) {
 	d := directory{tenant: tenant, tree: Tree{}}
-	accounts := lo.Compact(lo.UniqMap(evidence, func(e Evidence, _ int) string { return strings.ToLower(e.Account) }))
+	accounts := lo.Compact(lo.Uniq(lo.Map(evidence, func(e Evidence, _ int) string { return strings.ToLower(e.Account) })))
 	addressed, err := store.OwnersByEmail(ctx, tenant, accounts)
 	if err != nil {
 		return d, err

@@ -59,7 +59,7 @@ func newDraft(ctx context.Context, tx Tx, tenant catalog.Tenant, request Request
 	if err := d.rerouteRules(); err != nil {
 		return nil, err
 	}
-	holdings, err := tx.Holdings(ctx, tenant, lo.UniqMap(d.routes, func(r route, _ int) catalog.OwnerID { return r.from }))
+	holdings, err := tx.Holdings(ctx, tenant, lo.Uniq(lo.Map(d.routes, func(r route, _ int) catalog.OwnerID { return r.from })))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (r Request) resolve(ctx context.Context, tx Tx, tenant catalog.Tenant) (_ R
 		if part.Datasets, err = part.Datasets.Resolve(ctx, tx, tenant); err != nil {
 			return r, err
 		}
-		if err := ownership.CheckOptional("the pattern of tasks", part.TaskPattern); err != nil {
+		if err := catalog.CheckOptionalName("the pattern of tasks", part.TaskPattern); err != nil {
 			return r, err
 		}
 		if part.Datasets == (ownership.Selector{}) && part.TaskPattern == "" && len(part.Members) == 0 {

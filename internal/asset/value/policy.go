@@ -134,7 +134,7 @@ func checkDomain(domain estate.Domain) error {
 
 func checkPlaces(ctx context.Context, tx PolicyTx, tenant catalog.Tenant, domain estate.Domain, others []estate.Domain) error {
 	places := lo.FlatMap(append(others, domain), func(d estate.Domain, _ int) []estate.Place { return d.Places })
-	sources, err := sourcesNamed(ctx, tx, tenant, lo.UniqMap(places, func(p estate.Place, _ int) string { return p.Source }))
+	sources, err := sourcesNamed(ctx, tx, tenant, lo.Uniq(lo.Map(places, func(p estate.Place, _ int) string { return p.Source })))
 	if err != nil {
 		return err
 	}

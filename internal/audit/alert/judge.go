@@ -79,7 +79,7 @@ func find(ctx context.Context, tx Tx, tenant catalog.Tenant, reads []Read) ([]Al
 	if len(reads) == 0 {
 		return nil, nil
 	}
-	sensitive, err := tx.Sensitivity(ctx, lo.UniqMap(reads, func(r Read, _ int) catalog.DatasetID { return r.Dataset }))
+	sensitive, err := tx.Sensitivity(ctx, lo.Uniq(lo.Map(reads, func(r Read, _ int) catalog.DatasetID { return r.Dataset })))
 	if err != nil || len(sensitive) == 0 {
 		return nil, err
 	}
@@ -88,11 +88,11 @@ func find(ctx context.Context, tx Tx, tenant catalog.Tenant, reads []Read) ([]Al
 	if err != nil {
 		return nil, err
 	}
-	expected, err := tx.Expected(ctx, lo.UniqMap(reads, func(r Read, _ int) Subject { return r.Subject }))
+	expected, err := tx.Expected(ctx, lo.Uniq(lo.Map(reads, func(r Read, _ int) Subject { return r.Subject })))
 	if err != nil {
 		return nil, err
 	}
-	volumes, err := tx.Volumes(ctx, lo.UniqMap(reads, func(r Read, _ int) SubjectDay { return r.day() }))
+	volumes, err := tx.Volumes(ctx, lo.Uniq(lo.Map(reads, func(r Read, _ int) SubjectDay { return r.day() })))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func raise(ctx context.Context, tx Tx, found []Alert, through int64) error {
 		return tx.Save(ctx, nil, nil, through)
 	}
 	stored, err := tx.LockAlerts(ctx,
-		lo.Map(found, func(a Alert, _ int) catalog.AlertID { return a.ID }), lo.UniqMap(found, func(a Alert, _ int) catalog.DatasetID { return a.Dataset }))
+		lo.Map(found, func(a Alert, _ int) catalog.AlertID { return a.ID }), lo.Uniq(lo.Map(found, func(a Alert, _ int) catalog.DatasetID { return a.Dataset })))
 	if err != nil {
 		return err
 	}

@@ -122,7 +122,7 @@ func (r *recording) admitAccesses(ctx context.Context) error {
 			}
 		}
 	}
-	_, err := r.Registry.Register(ctx, lo.UniqMap(r.accesses, func(a access, _ int) catalog.DatasetRef { return a.use.Ref })...)
+	_, err := r.Registry.Register(ctx, lo.Uniq(lo.Map(r.accesses, func(a access, _ int) catalog.DatasetRef { return a.use.Ref }))...)
 	return err
 }
 

@@ -16,9 +16,9 @@ func (r *Registry) ReportLinks(ctx context.Context, reported []report.Link) erro
 	if len(reported) == 0 {
 		return nil
 	}
-	links := lo.UniqMap(reported, func(l report.Link, _ int) Link {
+	links := lo.Uniq(lo.Map(reported, func(l report.Link, _ int) Link {
 		return Link{Alias: r.ID(l.Alias), Target: r.ID(l.Table), State: identity.Reported}
-	})
+	}))
 	known, err := r.store.Links(ctx, lo.Map(links, func(l Link, _ int) catalog.NameID { return l.Alias }))
 	if err != nil {
 		return err

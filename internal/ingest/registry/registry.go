@@ -83,7 +83,7 @@ func (r *Registry) Register(ctx context.Context, refs ...catalog.DatasetRef) ([]
 
 // Reserve is Register for words that may or may not name datasets. No answer shows one until it is registered.
 func (r *Registry) Reserve(ctx context.Context, refs ...catalog.DatasetRef) ([]catalog.NameID, error) {
-	sources := lo.UniqMap(refs, func(ref catalog.DatasetRef, _ int) string { return ref.Source })
+	sources := lo.Uniq(lo.Map(refs, func(ref catalog.DatasetRef, _ int) string { return ref.Source }))
 	if err := r.registerSources(ctx, sources); err != nil {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (r *Registry) lock(ctx context.Context, ids []catalog.NameID) error {
 			r.names[n.ID], d.names = n, append(d.names, n)
 		}
 	}
-	return r.loadSources(ctx, lo.UniqMap(names, func(n Name, _ int) catalog.SourceID { return n.Source }))
+	return r.loadSources(ctx, lo.Uniq(lo.Map(names, func(n Name, _ int) catalog.SourceID { return n.Source })))
 }
 
 // Find returns the dataset that an id, old or current, stands for. It locks it.

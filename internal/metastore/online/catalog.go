@@ -7,7 +7,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/collectors"
-	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/metastore/describe"
 )
@@ -18,9 +17,6 @@ const (
 	// removalBatch bounds the memory of dropping a large database.
 	removalBatch = 1000
 )
-
-// noPartitions is an empty range, with which a change leaves the catalog's partitions as they are.
-var noPartitions = &collectors.PartitionRange{From: "=", Before: "="}
 
 // news is what a change means for the catalog. No name is both published and removed.
 type news struct {
@@ -67,30 +63,7 @@ func (c *change) reflectTables(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// What Hive would take is not refused for the catalog's sake: the catalog then knows less of it.
-	for _, lessen := range []func(*collectors.Dataset){withoutDefinition, withoutDetails, nil} {
-		failures, err := c.mirror(ctx, datasets, removed)
-		if err != nil || len(failures) == 0 {
-			return err
-		}
-		if lessen == nil {
-			return catalog.Invalid("the catalog cannot hold %s: %s", failures[0].Name, failures[0].Reason)
-		}
-		c.config.Logger.WarnContext(ctx, "the catalog cannot hold all of a table", "table", failures[0].Name, "reason", failures[0].Reason)
-		datasets = slices.DeleteFunc(datasets, func(d collectors.Dataset) bool {
-			return !slices.ContainsFunc(failures, func(f collectors.Failure) bool { return f.Name == d.Name })
-		})
-		for i := range datasets {
-			lessen(&datasets[i])
-		}
-	}
-	return nil
-}
-
-func withoutDefinition(d *collectors.Dataset) { d.Definition = nil }
-
-func withoutDetails(d *collectors.Dataset) {
-	*d = collectors.Dataset{Scope: d.Scope, Name: d.Name, Platform: d.Platform, Kind: d.Kind}
+	return c.mirrorWhatFits(ctx, datasets, removed)
 }
 
 func (c *change) mirror(ctx context.Context, datasets []collectors.Dataset, removed []string) ([]collectors.Failure, error) {
@@ -104,7 +77,7 @@ func (c *change) mirror(ctx context.Context, datasets []collectors.Dataset, remo
 		}
 		change := collectors.NewChange(dataset)
 		if !slices.ContainsFunc(c.news.whole, func(table *Table) bool { return table.Name().String() == dataset.Name }) {
-			change.PartitionRange = noPartitions
+			change = change.KeepingPartitions()
 		}
 		batch.Changes = append(batch.Changes, change)
 	}
@@ -120,10 +93,7 @@ func (c *change) datasetOf(ctx context.Context, table *Table) (collectors.Datase
 		c.config.Logger.WarnContext(ctx, "the catalog cannot read a table's columns", "table", table.Name(), "reason", err)
 		dataset = describe.Outline(table.Table)
 	}
-	dataset.Description = fitComment(dataset.Description)
-	for i, column := range dataset.Columns {
-		dataset.Columns[i].Description = fitComment(column.Description)
-	}
+	withoutUnfitComments(&dataset)
 	if table.Creator != "" {
 		dataset.Owners = append(dataset.Owners, collectors.Owner{Name: table.Creator})
 	}
@@ -132,9 +102,4 @@ func (c *change) datasetOf(ctx context.Context, table *Table) (collectors.Datase
 	}
 	dataset.Volume, err = c.volumeOf(ctx, table)
 	return dataset, err
-}
-
-// fitComment leaves out a comment that the catalog cannot hold, so that it does not cost the table its columns.
-func fitComment(comment string) string {
-	return lo.Ternary(catalog.CheckText("a comment", comment) == nil, comment, "")
 }

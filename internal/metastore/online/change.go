@@ -2,7 +2,6 @@ package online
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"time"
 
@@ -62,7 +61,7 @@ func (s *Service) write(ctx context.Context, action string, fn func(*change) err
 func (s *Service) transact(ctx context.Context, caller string, fn func(*change) error) error {
 	ctx, note := audit.Noting(ctx)
 	var done applied
-	attempt := func(alone bool) error {
+	err := ingest.Attempt(func(alone bool) error {
 		return s.store.Write(ctx, alone, func(tx Tx) error {
 			if err := s.moveBack(ctx, tx); err != nil {
 				return err
@@ -83,11 +82,7 @@ func (s *Service) transact(ctx context.Context, caller string, fn func(*change) 
 			}
 			return c.applyFolders(ctx, &done)
 		})
-	}
-	err := attempt(false)
-	if errors.Is(err, ingest.ErrNotAlone) {
-		err = attempt(true)
-	}
+	})
 	if err != nil {
 		s.afterFailure(ctx, err, done)
 	}

@@ -110,7 +110,7 @@ func acquire(ctx context.Context, tx LockTx, lock *Lock) (*hms.LockResponse, err
 
 // Databases returns those in which it locks anything.
 func (l *Lock) Databases() []string {
-	return lo.UniqMap(l.Component, func(c *hms.LockComponent, _ int) string { return c.Dbname })
+	return lo.Uniq(lo.Map(l.Component, func(c *hms.LockComponent, _ int) string { return c.Dbname }))
 }
 
 // Heartbeat implements hms.Locks.

@@ -58,7 +58,7 @@ func inCatalog(catalog, database string) string {
 
 func normal(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
-// normalAll keeps the order, which lo.UniqMap does not.
+// normalAll keeps the order.
 func normalAll(names []string) []string {
 	return lo.Uniq(lo.Map(names, func(name string, _ int) string { return normal(name) }))
 }

@@ -68,7 +68,7 @@ func TestRunningTotalsAgreeWithARecount(t *testing.T) {
 		require.Equal(t, []string{volumeText(describe.Total(listed, describe.Volume(table.Parameters)))}, r.query(`
 			SELECT coalesce(row_count, -1) || ' ' || coalesce(byte_count, -1) FROM details d JOIN names n ON n.id = d.name_id WHERE n.name = $1`,
 			"dw."+table.TableName))
-		formats := lo.UniqMap(all, func(p *hms.Partition, _ int) string { return p.Sd.Parameters["format"] })
+		formats := lo.Uniq(lo.Map(all, func(p *hms.Partition, _ int) string { return p.Sd.Parameters["format"] }))
 		require.Len(t, r.query("SELECT number FROM metastore_descriptors"), len(formats))
 	}
 	assert.Equal(t, lo.Range(len(calls)), slices.Sorted(maps.Keys(successes)))

@@ -198,10 +198,10 @@ func listedSpans(keys []string, wanted *filter.Filter) []NameSpan {
 	if depth == 0 {
 		return nil
 	}
-	spans := lo.UniqMap(paths, func(values []string, _ int) NameSpan {
+	spans := lo.Uniq(lo.Map(paths, func(values []string, _ int) NameSpan {
 		name := partname.Make(keys, values)
 		return lo.Ternary(depth == len(keys), NameSpan{name, after(name)}, below(name))
-	})
+	}))
 	slices.SortFunc(spans, func(a, b NameSpan) int { return strings.Compare(a.From, b.From) })
 	return spans
 }

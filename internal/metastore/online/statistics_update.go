@@ -150,7 +150,7 @@ func (u statisticsUpdate) apply(ctx context.Context, tx Tx, accuracies map[strin
 
 // merged adds what is stored. It leaves out the columns whose statistics were out of date, as the sum would be too.
 func (u statisticsUpdate) merged(ctx context.Context, r Reader, added map[string][]*hms.ColumnStatisticsObj, accuracies map[string]statistics.Accuracy) (map[string][]*hms.ColumnStatisticsObj, error) {
-	names := lo.UniqMap(lo.Flatten(lo.Values(added)), func(c *hms.ColumnStatisticsObj, _ int) string { return c.ColName })
+	names := lo.Uniq(lo.Map(lo.Flatten(lo.Values(added)), func(c *hms.ColumnStatisticsObj, _ int) string { return c.ColName }))
 	stored, err := r.Statistics(ctx, StatisticsFilter{u.table.ID, lo.Keys(added), names, u.engine})
 	return lo.MapValues(added, func(columns []*hms.ColumnStatisticsObj, partition string) []*hms.ColumnStatisticsObj {
 		before, accuracy := lo.KeyBy(stored[partition], (*hms.ColumnStatisticsObj).GetColName), accuracies[partition]

@@ -1,7 +1,6 @@
 package warehouse
 
 import (
-	"syscall"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"syscall"
 
 	"github.com/samber/lo"
 )

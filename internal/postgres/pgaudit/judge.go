@@ -106,7 +106,7 @@ func (j judging) Save(ctx context.Context, alerts []alert.Alert, events []audit.
 	err := postgres.ExecEach(ctx, j.q.AlertsSave, lo.Map(alerts, func(a alert.Alert, _ int) dbsqlc.AlertsSaveParams {
 		return dbsqlc.AlertsSaveParams{
 			Tenant: j.tenant, ID: a.ID, Kind: string(a.Kind), DatasetID: a.Dataset, Account: a.Account, Level: string(a.Level),
-			Columns: orEmpty(a.Columns), Certain: a.Certain, Reads: a.Reads, Usual: a.Usual, FirstAt: a.FirstAt, LastAt: a.LastAt, RaisedAt: a.RaisedAt,
+			Columns: lo.CoalesceSliceOrEmpty(a.Columns), Certain: a.Certain, Reads: a.Reads, Usual: a.Usual, FirstAt: a.FirstAt, LastAt: a.LastAt, RaisedAt: a.RaisedAt,
 		}
 	}))
 	if err != nil {

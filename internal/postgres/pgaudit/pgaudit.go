@@ -82,15 +82,15 @@ func (c chaining) Append(ctx context.Context, tenant catalog.Tenant, records []a
 			Tenant: tenant, Sequence: r.Sequence, RecordedAt: r.RecordedAt, At: r.At, LastAt: r.LastAt, Count: r.Count,
 			Kind: string(r.Kind), Action: r.Action, Outcome: string(r.Outcome),
 			Channel: string(r.Actor.Channel), Actor: r.Actor.Name, Token: r.Actor.Token, Address: r.Actor.Address,
-			Datasets: orEmpty(r.Datasets), Columns: orEmpty(r.Columns), Details: lo.Must(json.Marshal(lo.CoalesceMapOrEmpty(r.Details))),
-			KeyID: r.KeyID, Previous: orEmpty(r.Previous), Hash: r.Hash,
+			Datasets: lo.CoalesceSliceOrEmpty(r.Datasets), Columns: lo.CoalesceSliceOrEmpty(r.Columns), Details: lo.Must(json.Marshal(lo.CoalesceMapOrEmpty(r.Details))),
+			KeyID: r.KeyID, Previous: lo.CoalesceSliceOrEmpty(r.Previous), Hash: r.Hash,
 		}
 	}))
 	if err != nil {
 		return err
 	}
 	return c.q.AuditChainSave(ctx, dbsqlc.AuditChainSaveParams{
-		Tenant: tenant, StartSequence: ends.Start.Sequence, StartHash: orEmpty(ends.Start.Hash), StartProof: orEmpty(ends.Start.Proof),
+		Tenant: tenant, StartSequence: ends.Start.Sequence, StartHash: lo.CoalesceSliceOrEmpty(ends.Start.Hash), StartProof: lo.CoalesceSliceOrEmpty(ends.Start.Proof),
 		HeadSequence: ends.Last.Sequence, HeadHash: ends.Last.Hash, HeadProof: ends.Last.Proof, RecordedAt: ends.RecordedAt,
 	})
 }
@@ -126,9 +126,6 @@ func toRecord(row dbsqlc.AuditRecord, _ int) audit.Record {
 		},
 	}
 }
-
-// orEmpty keeps a nil slice from being stored as NULL.
-func orEmpty[Item any](items []Item) []Item { return lo.CoalesceSliceOrEmpty(items) }
 
 func words[Word ~string](values []Word) []string {
 	return lo.Map(values, func(value Word, _ int) string { return string(value) })

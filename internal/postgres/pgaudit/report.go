@@ -130,7 +130,7 @@ func toSection[Row ~entryRow](rows []Row, err error) (section securityreport.Sec
 
 func (r reporting) nameDatasets(ctx context.Context) error {
 	entries := lo.FlatMap(lo.Values(r.facts.Sections), func(s securityreport.Section, _ int) []*securityreport.Entry { return lo.ToSlicePtr(s.Entries) })
-	rows, err := r.q.ReportDatasetNames(ctx, r.tenant, lo.UniqMap(entries, func(e *securityreport.Entry, _ int) catalog.NameID { return catalog.NameID(e.Dataset) }))
+	rows, err := r.q.ReportDatasetNames(ctx, r.tenant, lo.Uniq(lo.Map(entries, func(e *securityreport.Entry, _ int) catalog.NameID { return catalog.NameID(e.Dataset) })))
 	refs := lo.Associate(rows, func(row dbsqlc.ReportDatasetNamesRow) (catalog.DatasetID, catalog.DatasetRef) {
 		return catalog.DatasetID(row.ID), catalog.DatasetRef{Source: row.Source, Name: row.Name}
 	})

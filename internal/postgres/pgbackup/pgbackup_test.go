@@ -1,9 +1,9 @@
 package pgbackup_test
 
 import (
-	"fmt"
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"net/url"
 	"os/exec"

@@ -1,11 +1,11 @@
 package pgbackup
 
 import (
-	"strings"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 

@@ -28,7 +28,7 @@ func (r *Reader) Datasets(ctx context.Context, tenant catalog.Tenant, ids []cata
 // Unless source is empty, only that source is searched; it may be an alias, or a URL in any spelling.
 func (r *Reader) DatasetsByName(ctx context.Context, tenant catalog.Tenant, source string, names []string) (map[string]map[string]catalog.Dataset, error) {
 	sourceID := catalog.NewSourceID(tenant, catalog.NormalizeSource(source))
-	keys := lo.UniqMap(names, func(name string, _ int) string { return catalog.LookupKey(name) })
+	keys := lo.Uniq(lo.Map(names, func(name string, _ int) string { return catalog.LookupKey(name) }))
 	rows, err := r.queries.DatasetsShowByLookupKey(ctx, tenant, keys, source == "", sourceID)
 	spellings := lo.GroupBy(rows, func(row dbsqlc.DatasetsShowByLookupKeyRow) string { return row.LookupKey })
 	return lo.Associate(names, func(name string) (string, map[string]catalog.Dataset) {

@@ -97,12 +97,15 @@ func uncover(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, feed
 // expireSchemas deletes a schema only if two sweeps found it unused, and no write has given it since the first.
 func (s *Store) expireSchemas(ctx context.Context, tenant catalog.Tenant, kept time.Duration, now time.Time) error {
 	q := s.db.Queries()
-	if err := postgres.DeleteInBatches(func(limit int64) (int64, error) { return q.SchemaVersionsExpire(ctx, tenant, now, kept.Seconds(), limit) }); err != nil {
+	if err := postgres.DeleteInBatches(func(limit int64) (int64, error) {
+		return q.SchemaVersionsExpire(ctx, tenant, now, kept.Seconds(), limit)
+	}); err != nil {
 		return err
 	}
 	if err := q.UnusedSchemasFind(ctx, tenant, now); err != nil {
 		return postgres.Error(err)
 	}
-	return postgres.DeleteInBatches(func(limit int64) (int64, error) { return q.UnusedSchemasExpire(ctx, tenant, now.Add(-schemaGrace), limit) })
+	return postgres.DeleteInBatches(func(limit int64) (int64, error) {
+		return q.UnusedSchemasExpire(ctx, tenant, now.Add(-schemaGrace), limit)
+	})
 }
-

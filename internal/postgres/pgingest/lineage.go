@@ -14,8 +14,8 @@ import (
 
 func (t *tx) SaveLineage(ctx context.Context, c ledger.Changes) error {
 	removed := convert(c.RemovedEdges, func(e ledger.Edge) catalog.EdgeID { return e.ID })
-	touched := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.StatementID { return e.StatementID })
-	fed := lo.UniqMap(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.DatasetID { return e.To })
+	touched := lo.Uniq(lo.Map(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.StatementID { return e.StatementID }))
+	fed := lo.Uniq(lo.Map(slices.Concat(c.Edges, c.RemovedEdges), func(e ledger.Edge, _ int) catalog.DatasetID { return e.To }))
 	t.changed = append(t.changed, fed...)
 	return saveAll(ctx,
 		each(t.later.TasksInsert, c.NewTasks, func(task ledger.Task) dbsqlc.TasksInsertParams {

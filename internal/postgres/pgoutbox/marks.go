@@ -28,7 +28,7 @@ func (o *Outbox) Claim(
 		if err != nil || len(marks) == 0 {
 			return err
 		}
-		failed, err := handle(lo.UniqMap(marks, func(mark dbsqlc.OutboxClaimRow, _ int) catalog.EntityID { return mark.EntityID }))
+		failed, err := handle(lo.Uniq(lo.Map(marks, func(mark dbsqlc.OutboxClaimRow, _ int) catalog.EntityID { return mark.EntityID })))
 		if err != nil {
 			return err
 		}

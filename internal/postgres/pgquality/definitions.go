@@ -29,7 +29,7 @@ func (s *Store) Define(ctx context.Context, tenant catalog.Tenant, changes []rul
 		default:
 			touched, defined = append(touched, r.ID), append(defined, dbsqlc.QualityRuleDefineParams{
 				Tenant: tenant, ID: r.ID, NameID: catalog.NameID(r.Dataset), Name: r.Name, Kind: string(r.Kind), Dimension: string(r.Dimension),
-				Severity: string(r.Severity), Columns: orEmpty(r.Columns), Summary: r.Summary, Enabled: r.Enabled, Spec: r.Spec, SetBy: r.SetBy, SetAt: r.SetAt,
+				Severity: string(r.Severity), Columns: lo.CoalesceSliceOrEmpty(r.Columns), Summary: r.Summary, Enabled: r.Enabled, Spec: r.Spec, SetBy: r.SetBy, SetAt: r.SetAt,
 			})
 		}
 	}

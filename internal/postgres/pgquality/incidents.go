@@ -51,7 +51,7 @@ func (s *Store) Incidents(ctx context.Context, tenant catalog.Tenant, ids []cata
 func (s *Store) IncidentPage(ctx context.Context, tenant catalog.Tenant, f incident.Filter, after *incident.Position, limit int) ([]incident.Position, error) {
 	from := lo.FromPtrOr(after, incident.Position{OpenedAt: endOfTime})
 	rows, err := s.db.Queries().IncidentPage(ctx, dbsqlc.IncidentPageParams{
-		Tenant: tenant, Datasets: orEmpty(f.Datasets), Sources: orEmpty(f.Sources), Owners: orEmpty(f.Owners), Open: f.Open,
+		Tenant: tenant, Datasets: lo.CoalesceSliceOrEmpty(f.Datasets), Sources: lo.CoalesceSliceOrEmpty(f.Sources), Owners: lo.CoalesceSliceOrEmpty(f.Owners), Open: f.Open,
 		AfterAt: from.OpenedAt, AfterID: from.ID, RowLimit: int32(limit),
 	})
 	return lo.Map(rows, func(row dbsqlc.IncidentPageRow, _ int) incident.Position {
@@ -62,7 +62,7 @@ func (s *Store) IncidentPage(ctx context.Context, tenant catalog.Tenant, f incid
 // IncidentCount returns how many incidents pass a filter.
 func (s *Store) IncidentCount(ctx context.Context, tenant catalog.Tenant, f incident.Filter) (int, error) {
 	totals, err := s.db.Queries().IncidentTotals(ctx, dbsqlc.IncidentTotalsParams{
-		Tenant: tenant, Datasets: orEmpty(f.Datasets), Sources: orEmpty(f.Sources), Owners: orEmpty(f.Owners),
+		Tenant: tenant, Datasets: lo.CoalesceSliceOrEmpty(f.Datasets), Sources: lo.CoalesceSliceOrEmpty(f.Sources), Owners: lo.CoalesceSliceOrEmpty(f.Owners),
 	})
 	count := totals.Open + totals.Closed
 	if f.Open != nil {

@@ -42,7 +42,7 @@ func ruleOf(r dbsqlc.QualityRule, dataset catalog.DatasetID) quality.Rule {
 // RulePage returns the rules that pass a filter and follow a position.
 func (s *Store) RulePage(ctx context.Context, tenant catalog.Tenant, f quality.RuleFilter, after quality.RulePosition, limit int) ([]quality.RulePosition, error) {
 	rows, err := s.db.Queries().QualityRulePage(ctx, dbsqlc.QualityRulePageParams{
-		Tenant: tenant, Datasets: orEmpty(f.Datasets), Sources: orEmpty(f.Sources), Owners: orEmpty(f.Owners),
+		Tenant: tenant, Datasets: lo.CoalesceSliceOrEmpty(f.Datasets), Sources: lo.CoalesceSliceOrEmpty(f.Sources), Owners: lo.CoalesceSliceOrEmpty(f.Owners),
 		Dimensions: texts(f.Dimensions), Verdicts: texts(f.Verdicts),
 		AfterDataset: after.Dataset, AfterName: after.Name, AfterID: after.ID, RowLimit: int32(limit),
 	})
@@ -54,7 +54,7 @@ func (s *Store) RulePage(ctx context.Context, tenant catalog.Tenant, f quality.R
 // RuleCount returns how many rules pass a filter.
 func (s *Store) RuleCount(ctx context.Context, tenant catalog.Tenant, f quality.RuleFilter) (int, error) {
 	count, err := s.db.Queries().QualityRuleCount(ctx, dbsqlc.QualityRuleCountParams{
-		Tenant: tenant, Datasets: orEmpty(f.Datasets), Sources: orEmpty(f.Sources), Owners: orEmpty(f.Owners),
+		Tenant: tenant, Datasets: lo.CoalesceSliceOrEmpty(f.Datasets), Sources: lo.CoalesceSliceOrEmpty(f.Sources), Owners: lo.CoalesceSliceOrEmpty(f.Owners),
 		Dimensions: texts(f.Dimensions), Verdicts: texts(f.Verdicts),
 	})
 	return int(count), postgres.Error(err)
@@ -82,9 +82,6 @@ func (s *Store) ResultCounts(ctx context.Context, tenant catalog.Tenant, ids []c
 		return row.RuleID, int(row.Count)
 	}), postgres.Error(err)
 }
-
-// orEmpty keeps the driver from sending null.
-func orEmpty[T any](values []T) []T { return lo.CoalesceSliceOrEmpty(values) }
 
 func texts[T ~string](values []T) []string {
 	return lo.Map(values, func(value T, _ int) string { return string(value) })

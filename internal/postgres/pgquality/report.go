@@ -19,7 +19,7 @@ const rulesPerRead = 2000
 func (s *Store) Survey(
 	ctx context.Context, tenant catalog.Tenant, scope quality.Scope, period qualityreport.Period, each func(qualityreport.History),
 ) (facts qualityreport.Facts, err error) {
-	datasets, sources, owners := orEmpty(scope.Datasets), orEmpty(scope.Sources), orEmpty(scope.Owners)
+	datasets, sources, owners := lo.CoalesceSliceOrEmpty(scope.Datasets), lo.CoalesceSliceOrEmpty(scope.Sources), lo.CoalesceSliceOrEmpty(scope.Owners)
 	err = s.db.Snapshot(ctx, func(q *dbsqlc.Queries) error {
 		err := eachHistory(ctx, q, dbsqlc.QualityHistoryPageParams{
 			Tenant: tenant, Datasets: datasets, Sources: sources, Owners: owners,

@@ -96,7 +96,7 @@ func describe(ctx context.Context, q *dbsqlc.Queries, tenant catalog.Tenant, rep
 	rows := dbsqlc.QualityReportedRulesUpsertParams{Tenant: tenant}
 	for id, report := range reports {
 		r := report.Rule
-		columns, err := json.Marshal(orEmpty(r.Columns))
+		columns, err := json.Marshal(lo.CoalesceSliceOrEmpty(r.Columns))
 		if err != nil {
 			return err
 		}

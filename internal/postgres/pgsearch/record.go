@@ -56,7 +56,7 @@ func (r *Record) Read(ctx context.Context, tenant catalog.Tenant, ids []catalog.
 		if lo.LastOrEmpty(details).Size > budget {
 			return projector.ErrTooLarge
 		}
-		sourceIDs := lo.UniqMap(datasets, func(d dbsqlc.SearchDatasetsListRow, _ int) catalog.SourceID { return d.SourceID })
+		sourceIDs := lo.Uniq(lo.Map(datasets, func(d dbsqlc.SearchDatasetsListRow, _ int) catalog.SourceID { return d.SourceID }))
 		sources, err = q.SearchSourcesList(ctx, tenant, sourceIDs)
 		return err
 	})

@@ -37,7 +37,7 @@ func (s *Service) harms(ctx context.Context, tenant catalog.Tenant, incidents []
 	if len(incidents) == 0 {
 		return nil, nil
 	}
-	datasets, err := s.catalog.Datasets(ctx, tenant, lo.UniqMap(incidents, func(i Incident, _ int) catalog.DatasetID { return i.Dataset }))
+	datasets, err := s.catalog.Datasets(ctx, tenant, lo.Uniq(lo.Map(incidents, func(i Incident, _ int) catalog.DatasetID { return i.Dataset })))
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func (s *Service) Define(ctx context.Context, dataset catalog.DatasetID, definit
 
 // Remove removes a rule of any origin. One that another tool runs comes back when it next passes or fails.
 func (s *Service) Remove(ctx context.Context, id catalog.QualityRuleID) error {
-	rule, err := find(ctx, tenantOf(ctx), id, s.with.Store.Rules)
+	rule, err := catalog.Find(ctx, tenantOf(ctx), id, s.with.Store.Rules)
 	if err == nil {
 		err = s.authorize(ctx, "removing a rule", rule.Dataset)
 	}

@@ -13,7 +13,7 @@ import (
 // FailingRows reads some of the rows that break a rule now, as a preview of the caller's. Nothing keeps them.
 func (s *Service) FailingRows(ctx context.Context, id catalog.QualityRuleID, limit int) (*masking.Preview, error) {
 	tenant := tenantOf(ctx)
-	rule, err := find(ctx, tenant, id, s.with.Store.Rules)
+	rule, err := catalog.Find(ctx, tenant, id, s.with.Store.Rules)
 	if err != nil {
 		return nil, err
 	}

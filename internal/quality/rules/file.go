@@ -89,7 +89,7 @@ func (s *Service) Export(ctx context.Context, scope quality.Scope) ([]Section, e
 	if err != nil {
 		return nil, err
 	}
-	sources, err := s.with.Catalog.Sources(ctx, tenant, lo.UniqMap(ids, func(id catalog.DatasetID, _ int) catalog.SourceID { return datasets[id].SourceID }))
+	sources, err := s.with.Catalog.Sources(ctx, tenant, lo.Uniq(lo.Map(ids, func(id catalog.DatasetID, _ int) catalog.SourceID { return datasets[id].SourceID })))
 	if err != nil {
 		return nil, err
 	}

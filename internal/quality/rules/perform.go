@@ -15,7 +15,7 @@ import (
 
 // perform returns an error only if the record fails. Whatever else goes wrong is in the report.
 func (s *Service) perform(ctx context.Context, lease Lease) (Report, *Profile, error) {
-	dataset, err := find(ctx, lease.Tenant, lease.Dataset, s.with.Catalog.Datasets)
+	dataset, err := catalog.Find(ctx, lease.Tenant, lease.Dataset, s.with.Catalog.Datasets)
 	if err != nil {
 		return Report{}, nil, err
 	}
@@ -88,7 +88,7 @@ func (s *Service) checkOf(ctx context.Context, tenant catalog.Tenant, dataset ca
 	if err != nil || d.Reference == nil {
 		return c, err
 	}
-	referenced, err := find(ctx, tenant, d.Reference.Dataset, s.with.Catalog.Datasets)
+	referenced, err := catalog.Find(ctx, tenant, d.Reference.Dataset, s.with.Catalog.Datasets)
 	if err != nil {
 		return c, err
 	}

@@ -31,7 +31,7 @@ func (s *Service) profile(ctx context.Context, lease Lease, scanner scan.Scanner
 // who may read no rows of all.
 func (s *Service) Profile(ctx context.Context, id catalog.DatasetID) (*Profile, error) {
 	caller := auth.PrincipalOf(ctx)
-	dataset, err := find(ctx, caller.Tenant, id, s.with.Catalog.Datasets)
+	dataset, err := catalog.Find(ctx, caller.Tenant, id, s.with.Catalog.Datasets)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (s *Service) Profile(ctx context.Context, id catalog.DatasetID) (*Profile, 
 // ForgetMaskedValues takes from the stored profiles the values of columns that have been masked since.
 func (s *Service) ForgetMaskedValues(ctx context.Context) error {
 	return s.with.Store.ReviseProfiles(ctx, func(tenant catalog.Tenant, id catalog.DatasetID, p *scan.Profile) (changed bool, _ error) {
-		plan, err := find(ctx, tenant, id, s.with.Masking.Plans)
+		plan, err := catalog.Find(ctx, tenant, id, s.with.Masking.Plans)
 		if err != nil {
 			return false, err
 		}

@@ -27,13 +27,13 @@ type subject struct {
 
 func (s *Service) subject(ctx context.Context, id catalog.DatasetID) (on subject, err error) {
 	tenant := tenantOf(ctx)
-	if on.Dataset, err = find(ctx, tenant, id, s.with.Catalog.Datasets); err != nil {
+	if on.Dataset, err = catalog.Find(ctx, tenant, id, s.with.Catalog.Datasets); err != nil {
 		return on, err
 	}
 	if on.table, err = connection.TableOf(on.Dataset); err != nil {
 		return on, err
 	}
-	source, err := find(ctx, tenant, on.SourceID, s.with.Catalog.Sources)
+	source, err := catalog.Find(ctx, tenant, on.SourceID, s.with.Catalog.Sources)
 	if err != nil {
 		return on, err
 	}

@@ -3,7 +3,6 @@ package rules
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -73,18 +72,6 @@ func New(config Config) *Service {
 
 func tenantOf(ctx context.Context) catalog.Tenant { return auth.PrincipalOf(ctx).Tenant }
 
-func find[K catalog.IDKind, V any](
-	ctx context.Context, tenant catalog.Tenant, id catalog.ID[K],
-	read func(context.Context, catalog.Tenant, []catalog.ID[K]) (map[catalog.ID[K]]V, error),
-) (V, error) {
-	all, err := read(ctx, tenant, []catalog.ID[K]{id})
-	value, found := all[id]
-	if err == nil && !found {
-		err = catalog.NotFound("%s does not exist", id)
-	}
-	return value, err
-}
-
 // scanner reads a dataset through its source's connection for READ.
 func (s *Service) scanner(ctx context.Context, tenant catalog.Tenant, dataset catalog.Dataset) (scan.Scanner, error) {
 	table, err := connection.TableOf(dataset)
@@ -104,9 +91,8 @@ func (s *Service) scanner(ctx context.Context, tenant catalog.Tenant, dataset ca
 	}
 	open := func(ctx context.Context) (scan.Session, error) {
 		session, err := dial(ctx, link.Reveal(), table)
-		if err != nil { // Addresses are for auditors, and results for everybody.
-			const message = "the source's connection for READ does not work; the server's log says why"
-			return nil, &catalog.Error{Code: catalog.CodeUnavailable, Message: message, Cause: errors.New(link.Redact(err.Error()))}
+		if err != nil {
+			return nil, link.Unreachable(err)
 		}
 		return session, nil
 	}

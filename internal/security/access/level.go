@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -61,10 +60,9 @@ type subject struct {
 }
 
 func readSubject(ctx context.Context, read Reader, tenant catalog.Tenant, id catalog.DatasetID) (subject, error) {
-	datasets, err := read.Datasets(ctx, tenant, []catalog.DatasetID{id})
-	dataset, found := datasets[id]
-	if !found {
-		return subject{}, cmp.Or(err, catalog.NotFound("%s does not exist", id))
+	dataset, err := catalog.Find(ctx, tenant, id, read.Datasets)
+	if err != nil {
+		return subject{}, err
 	}
 	schemas, err := read.Schemas(ctx, tenant, []catalog.Digest{dataset.Schema})
 	if err != nil {

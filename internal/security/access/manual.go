@@ -19,7 +19,7 @@ func (s *Service) Statements(ctx context.Context, tenant catalog.Tenant, request
 	if len(requests) == 0 {
 		return nil, nil
 	}
-	open, err := s.store.SeatRequests(ctx, tenant, lo.UniqMap(requests, func(r Request, _ int) catalog.Digest { return r.Seat() })...)
+	open, err := s.store.SeatRequests(ctx, tenant, lo.Uniq(lo.Map(requests, func(r Request, _ int) catalog.Digest { return r.Seat() }))...)
 	return lo.SliceToMap(requests, func(r Request) (catalog.AccessRequestID, []string) {
 		if r.State == Approved {
 			return r.ID, grant.SQLToGrant(r.Target.Engine, r.Account, r.Target.Privileges())

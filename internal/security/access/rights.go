@@ -52,7 +52,7 @@ type panel struct {
 
 func convene(ctx context.Context, read Reader, requests ...Request) (p panel, err error) {
 	p.caller = auth.PrincipalOf(ctx)
-	datasets := lo.UniqMap(requests, func(r Request, _ int) catalog.DatasetID { return r.Dataset })
+	datasets := lo.Uniq(lo.Map(requests, func(r Request, _ int) catalog.DatasetID { return r.Dataset }))
 	if p.owners, err = read.OwningUsers(ctx, p.caller.Tenant, datasets); err != nil {
 		return p, err
 	}

@@ -234,7 +234,7 @@ func (a *assessment) findBlindSources(ctx context.Context) error {
 	for _, feed := range feeds {
 		periods[feed.Source] = append(periods[feed.Source], feed.Coverage...)
 	}
-	sources := lo.UniqMap(append(lo.Values(datasets), a.loss.Dataset), func(d catalog.Dataset, _ int) catalog.SourceID { return d.SourceID })
+	sources := lo.Uniq(lo.Map(append(lo.Values(datasets), a.loss.Dataset), func(d catalog.Dataset, _ int) catalog.SourceID { return d.SourceID }))
 	slices.SortFunc(sources, catalog.SourceID.Compare)
 	for _, source := range sources {
 		if share := usage.Cover(periods[source]...).Share(a.window, time.Now()); share < covered {

@@ -62,7 +62,7 @@ func New(config Config) *Service {
 }
 
 func (s *Service) dataset(ctx context.Context, tenant catalog.Tenant, id catalog.DatasetID) (catalog.Dataset, error) {
-	return find(ctx, tenant, id, s.with.Catalog.Datasets)
+	return catalog.Find(ctx, tenant, id, s.with.Catalog.Datasets)
 }
 
 // CheckInPlace refuses a dataset that is in quarantine. Whatever has its name meanwhile is another table.
@@ -71,21 +71,9 @@ func (s *Service) CheckInPlace(ctx context.Context, tenant catalog.Tenant, id ca
 	if err != nil {
 		return err
 	}
-	lifecycle, err := find(ctx, tenant, dataset.ID, s.with.Labels.Lifecycles)
+	lifecycle, err := catalog.Find(ctx, tenant, dataset.ID, s.with.Labels.Lifecycles)
 	if lifecycle.Stage == governance.Quarantined {
 		return catalog.Conflict("a clean-up has %q in quarantine: restore it first", dataset.Name)
 	}
 	return err
-}
-
-func find[K catalog.IDKind, V any](
-	ctx context.Context, tenant catalog.Tenant, id catalog.ID[K],
-	read func(context.Context, catalog.Tenant, []catalog.ID[K]) (map[catalog.ID[K]]V, error),
-) (V, error) {
-	all, err := read(ctx, tenant, []catalog.ID[K]{id})
-	value, found := all[id]
-	if err == nil && !found {
-		err = catalog.NotFound("%s does not exist", id)
-	}
-	return value, err
 }

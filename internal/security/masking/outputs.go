@@ -116,7 +116,7 @@ func (s *Service) CreateOutput(ctx context.Context, o Output) (catalog.MaskedOut
 	if err != nil {
 		return o.ID, err
 	}
-	source, err := find(ctx, o.Tenant, cmp.Or(o.Source, input.SourceID), s.with.Catalog.Sources)
+	source, err := catalog.Find(ctx, o.Tenant, cmp.Or(o.Source, input.SourceID), s.with.Catalog.Sources)
 	if catalog.CodeOf(err) == catalog.CodeNotFound {
 		err = catalog.NotFound("there is no such source; collect it first")
 	}
@@ -269,7 +269,7 @@ func (s *Service) output(ctx context.Context, tenant catalog.Tenant, id catalog.
 }
 
 func (s *Service) target(ctx context.Context, o Output) (catalog.Source, Target, error) {
-	source, err := find(ctx, o.Tenant, o.Source, s.with.Catalog.Sources)
+	source, err := catalog.Find(ctx, o.Tenant, o.Source, s.with.Catalog.Sources)
 	if err != nil {
 		return source, Target{}, err
 	}
@@ -280,7 +280,7 @@ func (s *Service) target(ctx context.Context, o Output) (catalog.Source, Target,
 
 // save stores an output, with the labels that masking took off what was made.
 func (s *Service) save(ctx context.Context, o Output) error {
-	source, err := find(ctx, o.Tenant, o.Source, s.with.Catalog.Sources)
+	source, err := catalog.Find(ctx, o.Tenant, o.Source, s.with.Catalog.Sources)
 	if err != nil {
 		return err
 	}

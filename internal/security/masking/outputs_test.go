@@ -21,7 +21,7 @@ func keepsViewsCurrent(w *world) {
 	viewLabels := func() []string {
 		id := w.id("users_masked")
 		labels := lo.Must(w.config.Labels.Labels(w.ctx, w.tenant, []catalog.DatasetID{id}))
-		return lo.UniqMap(labels[id], func(l governance.Label, _ int) string { return l.Column + " " + l.Classification.Name })
+		return lo.Uniq(lo.Map(labels[id], func(l governance.Label, _ int) string { return l.Column + " " + l.Classification.Name }))
 	}
 	w.exec(`CREATE TABLE users (id int, phone text, email text, late text); INSERT INTO users VALUES (7, '13800138000', 'a@example.com', 'x')`)
 	w.table("users", "id", "phone", "email")

@@ -121,7 +121,7 @@ func (s *Service) settledPlan(ctx context.Context, tenant catalog.Tenant, id cat
 		return nil, err
 	}
 	for deadline, pause := time.Now().Add(labelPatience), 10*time.Millisecond; ; pause *= 2 {
-		plan, err := find(ctx, tenant, id, s.Plans)
+		plan, err := catalog.Find(ctx, tenant, id, s.Plans)
 		switch {
 		case err != nil || !plan.Pending:
 			return plan, err

@@ -2,7 +2,6 @@ package masking
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
@@ -110,7 +109,6 @@ func unavailable(cause error, format string, args ...any) error {
 	return &catalog.Error{Code: catalog.CodeUnavailable, Message: fmt.Sprintf(format, args...), Cause: cause}
 }
 
-// open leaves the reason why a source cannot be reached to the log, as addresses are for auditors.
 func (s *Service) open(ctx context.Context, tenant catalog.Tenant, source catalog.SourceID, use connection.Use, database string) (Session, error) {
 	link, err := s.with.Connections.Open(ctx, tenant, source, use)
 	if err != nil {
@@ -122,7 +120,7 @@ func (s *Service) open(ctx context.Context, tenant catalog.Tenant, source catalo
 	}
 	session, err := dial(ctx, link.Reveal(), database)
 	if err != nil {
-		return nil, unavailable(errors.New(link.Redact(err.Error())), "the source's connection for %s does not work; the server's log says why", use)
+		return nil, link.Unreachable(err)
 	}
 	return session, nil
 }

@@ -104,7 +104,7 @@ func readRows(text string) (rows []row, ignored []string, err error) {
 // take puts the rows' terms into the tree, and returns them. It fails with every row that is wrong.
 func (t tree) take(ctx context.Context, tx Tx, tenant catalog.Tenant, rows []row) (terms []Term, err error) {
 	stewardOf := func(r row, _ int) catalog.OwnerID { return catalog.NewOwnerID(tenant, tidy(r.text(columnSteward))) }
-	owners, err := tx.Owners(ctx, tenant, lo.UniqMap(rows, stewardOf))
+	owners, err := tx.Owners(ctx, tenant, lo.Uniq(lo.Map(rows, stewardOf)))
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (s *Service) Export(ctx context.Context, tenant catalog.Tenant) (string, er
 	if err != nil {
 		return "", err
 	}
-	stewards, err := s.store.Owners(ctx, tenant, lo.UniqMap(terms, func(t Term, _ int) catalog.OwnerID { return t.StewardID }))
+	stewards, err := s.store.Owners(ctx, tenant, lo.Uniq(lo.Map(terms, func(t Term, _ int) catalog.OwnerID { return t.StewardID })))
 	byID := lo.KeyBy(terms, func(t Term) catalog.TermID { return t.ID })
 	text := []byte("term,definition,synonyms,parent,steward\n")
 	for _, t := range terms {

@@ -98,7 +98,7 @@ func (e *Executor) checkUnshared(ctx context.Context, s subject, own func(f fold
 	if err != nil {
 		return err
 	}
-	keys := lo.UniqMap(s.locations(), func(location string, _ int) string { return folderKey(location) })
+	keys := lo.Uniq(lo.Map(s.locations(), func(location string, _ int) string { return folderKey(location) }))
 	slices.Sort(keys)
 	isKey := lo.Keyify(keys)
 	for _, f := range c.folders {
