@@ -1,4 +1,4 @@
-import { Button, Checkbox, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
+import { Checkbox, SimpleGrid, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 
@@ -10,8 +10,8 @@ import {
 } from "@/api/generated";
 import { useChange, useData } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
-import { Copyable } from "@/ui/Copyable";
-import { Dialog, FormDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/Dialog";
+import { ShownOnce } from "@/ui/ShownOnce";
 
 import { WatcherSelect, webhookPath } from "./Parts";
 import { wording } from "./wording";
@@ -29,7 +29,6 @@ const messages = defineMessages({
     save: "Save",
     secret: "Copy the secret now",
     once: "The receiver checks each request's signature with it. It cannot be shown again.",
-    done: "Done",
   },
   zh: {
     add: "新建 Webhook",
@@ -43,7 +42,6 @@ const messages = defineMessages({
     save: "保存",
     secret: "请立即复制密钥",
     once: "接收方用它校验每个请求的签名。之后无法再次查看。",
-    done: "完成",
   },
 });
 
@@ -135,15 +133,5 @@ export function WebhookDialog({ webhook, onClose }: WebhookDialogProps): ReactNo
 
 export function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void }): ReactNode {
   const m = useMessages(messages);
-  return (
-    <Dialog title={m.secret} onClose={onClose}>
-      <Stack>
-        <Text>{m.once}</Text>
-        <Copyable text={secret} />
-        <Button ml="auto" onClick={onClose}>
-          {m.done}
-        </Button>
-      </Stack>
-    </Dialog>
-  );
+  return <ShownOnce title={m.secret} hint={m.once} secret={secret} onClose={onClose} />;
 }

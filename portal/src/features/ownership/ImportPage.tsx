@@ -1,12 +1,13 @@
-import { Alert, Button, Code, FileButton, Group, Table, Text } from "@mantine/core";
+import { Alert, Button, Code, Group, Table, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 
 import { request } from "@/api/client";
 import { OwnershipImportDocument, type OwnershipImportMutation } from "@/api/generated";
 import { useChange } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { CsvPicker } from "@/ui/CsvPicker";
 import { Failure } from "@/ui/Failure";
 import { Loading } from "@/ui/Loaded";
 import { Page, Panel } from "@/ui/Page";
@@ -22,7 +23,6 @@ const messages = defineMessages({
     title: "Import people and teams",
     description: "You see what the file would change before it is stored. It removes nobody.",
     file: "CSV file",
-    choose: "Choose a file",
     columns: "Name and kind are required. Left takes yes, no or a date. A column that is missing keeps what is stored.",
     sample: "name,kind,parent,display name,email,left\nsales,group,,,,\npayments,team,sales,Payments,pay@example.com,",
     tooLarge: "The file has more than the limit of 12 MiB.",
@@ -38,7 +38,6 @@ const messages = defineMessages({
     title: "导入人员与团队",
     description: "保存之前会先显示文件将带来的变更。导入不会删除任何负责人。",
     file: "CSV 文件",
-    choose: "选择文件",
     columns: "“名称”和“类型”必填。“离职”可填是、否或日期。文件中没有的列保持原值。",
     sample: "名称,类型,上级,显示名称,邮箱,离职\nsales,事业群,,,,\npayments,团队,sales,支付组,pay@example.com,",
     tooLarge: "文件超过了 12 MiB 的限制。",
@@ -66,30 +65,13 @@ export default function ImportPage(): ReactNode {
       return { csv, ...(await request(OwnershipImportDocument, { input: { csv, dryRun: true } })).importOwners };
     },
   });
-  const forget = useRef<() => void>(null);
   const checked = check.data;
   return (
     <Page title={m.title} description={m.description} above={<BackTo tab="tree" />}>
       <Panel title={m.file}>
         <Text>{m.columns}</Text>
         <Code block>{m.sample}</Code>
-        <Group>
-          <FileButton
-            accept=".csv,.tsv,.txt"
-            resetRef={forget}
-            onChange={(file) => {
-              if (file) check.mutate(file);
-              forget.current?.(); // The same file may be chosen again, once it is mended.
-            }}
-          >
-            {(props) => (
-              <Button variant="default" {...props}>
-                {m.choose}
-              </Button>
-            )}
-          </FileButton>
-          <Text>{check.variables?.name}</Text>
-        </Group>
+        <CsvPicker chosen={check.variables} onChoose={check.mutate} />
         <Failure error={check.error ?? store.error} />
       </Panel>
       {check.isPending && <Loading />}

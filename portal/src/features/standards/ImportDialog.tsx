@@ -1,11 +1,12 @@
-import { Alert, Button, Code, FileButton, Group, Text } from "@mantine/core";
+import { Alert, Code, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 
 import { request } from "@/api/client";
 import { GlossaryImportDocument } from "@/api/generated";
 import { useChange } from "@/api/hooks";
 import { defineMessages, useMessages } from "@/i18n/messages";
+import { CsvPicker } from "@/ui/CsvPicker";
 import { FormDialog } from "@/ui/Dialog";
 import { textOf } from "@/ui/textOf";
 
@@ -14,7 +15,6 @@ const messages = defineMessages({
     title: "Import terms",
     columns: "Term and definition are required. A column that is missing keeps what is stored, and no term is removed.",
     sample: "term,definition,synonyms,parent,steward\nRevenue,What buyers paid,turnover; sales,,finance",
-    choose: "Choose a file",
     first: "Choose a file first.",
     tooLarge: "The file has more than the limit of 8 MiB.",
     summary: (added: number, changed: number, same: number) => `${added} new, ${changed} changed, ${same} unchanged`,
@@ -26,7 +26,6 @@ const messages = defineMessages({
     title: "导入术语",
     columns: "“术语”和“定义”两列必须有。文件中没有的列保持原值，导入不会删除任何术语。",
     sample: "术语,定义,同义词,上级,负责人\n销售额,买家实付的金额,营收、收入,,finance",
-    choose: "选择文件",
     first: "请先选择文件。",
     tooLarge: "文件超过了 8 MiB 的限制。",
     summary: (added, changed, same) => `新增 ${added} 个，变更 ${changed} 个，不变 ${same} 个`,
@@ -50,7 +49,6 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       return { csv, ...(await request(GlossaryImportDocument, { input: { csv, dryRun: true } })).importGlossary };
     },
   });
-  const forget = useRef<() => void>(null);
   const checked = check.data;
   const submit = (): void =>
     checked
@@ -60,23 +58,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
     <FormDialog title={m.title} action={m.import} change={checked ? store : check} onSubmit={submit} onClose={onClose}>
       <Text>{m.columns}</Text>
       <Code block>{m.sample}</Code>
-      <Group>
-        <FileButton
-          accept=".csv,.tsv,.txt"
-          resetRef={forget}
-          onChange={(file) => {
-            if (file) check.mutate(file);
-            forget.current?.(); // The same file may be chosen again, once it is mended.
-          }}
-        >
-          {(props) => (
-            <Button variant="default" {...props}>
-              {m.choose}
-            </Button>
-          )}
-        </FileButton>
-        <Text>{check.variables?.name}</Text>
-      </Group>
+      <CsvPicker chosen={check.variables} onChoose={check.mutate} />
       {checked && (
         <Alert title={m.summary(checked.added.length, checked.changed.length, checked.unchanged)}>
           {checked.changed.length > 0 && <Text lineClamp={4}>{m.changes(checked.changed.join(", "))}</Text>}
