@@ -1,5 +1,3 @@
-//go:build faults
-
 package e2e
 
 import (
@@ -8,7 +6,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/testenv"
 )
 
-// This short version of TestFaultsLoseNothing is meant for CI, and needs nothing that the build tag guards.
+// This is the short version of TestFaultsLoseNothing, for CI.
 func TestAFewFaultsLoseNothing(t *testing.T) {
 	t.Parallel()
 	l := startLoad(startCluster(t, clusterOptions{}), *faultSeed)
