@@ -25,15 +25,13 @@ func (b *builder) arg(value any) string {
 
 func (b *builder) scope(tenant catalog.Tenant) string { return "tenant = " + b.arg(tenant) }
 
-// lookUp is the condition for the tenant's entries that satisfy a filter and, if there is one, a match. Only the index
-// of terms can serve it.
-func (b *builder) lookUp(tenant catalog.Tenant, match *discovery.Expr, filter map[discovery.FacetField][]string) string {
+// lookUp is the condition for the tenant's entries that satisfy a filter and all of some clauses. Only the index of
+// terms can serve it.
+func (b *builder) lookUp(tenant catalog.Tenant, clauses []discovery.Expr, filter map[discovery.FacetField][]string) string {
 	// No index serves IS NOT DISTINCT FROM, so the planner cannot take the tenant for the rarest of the conditions.
 	conditions := []string{"tenant IS NOT DISTINCT FROM " + b.arg(tenant)}
-	if match != nil {
-		for _, clause := range lo.Uniq(clauses(*match)) {
-			conditions = append(conditions, "terms @@ "+b.arg(clause)+"::tsquery")
-		}
+	for _, clause := range lo.UniqBy(clauses, tsquery) {
+		conditions = append(conditions, b.matches(clause))
 	}
 	for _, field := range discovery.FacetFields() {
 		if values, ok := filter[field]; ok && field != discovery.Presences {
@@ -82,21 +80,27 @@ func (b *builder) matches(e discovery.Expr) string {
 	return "terms @@ " + b.arg(tsquery(e)) + "::tsquery"
 }
 
+// checks has a condition that no index serves, with AND before it, for each clause.
+func (b *builder) checks(clauses []discovery.Expr) string {
+	return strings.Join(lo.Map(clauses, func(clause discovery.Expr, _ int) string { return " AND (" + b.matches(clause) + ") IS TRUE" }), "")
+}
+
 // clauses splits e into queries that must all match. Given them apart, the index leaps from one's entries to the next's;
 // given one query, it tries every entry that has one of the rarer terms.
-func clauses(e discovery.Expr) []string {
+func clauses(e discovery.Expr) []discovery.Expr {
 	if e.Op == discovery.All {
-		return lo.FlatMap(e.Args, func(arg discovery.Expr, _ int) []string { return clauses(arg) })
+		return lo.FlatMap(e.Args, func(arg discovery.Expr, _ int) []discovery.Expr { return clauses(arg) })
 	}
 	terms, groups := lo.FilterReject(e.Args, func(arg discovery.Expr, _ int) bool { return arg.Args == nil })
 	switch {
 	case len(groups) != 1:
-		return []string{tsquery(e)}
+		return []discovery.Expr{e}
 	case len(terms) == 0:
 		return clauses(groups[0])
 	}
-	otherwise := " | " + tsquery(discovery.Expr{Op: discovery.Best, Args: terms})
-	return lo.Map(clauses(groups[0]), func(clause string, _ int) string { return clause + otherwise })
+	return lo.Map(clauses(groups[0]), func(clause discovery.Expr, _ int) discovery.Expr {
+		return discovery.Expr{Op: discovery.Best, Args: append([]discovery.Expr{clause}, terms...)}
+	})
 }
 
 // tsquery needs no escapes, as a term holds letters, digits and marks only.

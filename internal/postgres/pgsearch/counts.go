@@ -22,13 +22,20 @@ func isTallied(query discovery.Query, facet discovery.FacetField) bool {
 	return query.Match == nil && len(lo.Without(lo.Keys(untallied(query.Filter)), facet)) == 0
 }
 
+func clausesOf(query discovery.Query) []discovery.Expr {
+	if query.Match == nil {
+		return nil
+	}
+	return clauses(*query.Match)
+}
+
 func (s *Store) count(ctx context.Context, tenant catalog.Tenant, query discovery.Query) (int, error) {
 	var b builder
 	var sql string
 	if isTallied(query, discovery.Presences) {
 		sql = "SELECT coalesce(sum(entries), 0)::bigint FROM search_counts WHERE field = 'presences' AND " + b.scope(tenant) + b.filters(query.Filter, "")
 	} else {
-		sql = "SELECT count(*) FROM search_entries WHERE " + b.lookUp(tenant, query.Match, query.Filter)
+		sql = "SELECT count(*) FROM search_entries WHERE " + b.lookUp(tenant, clausesOf(query), query.Filter)
 	}
 	rows, err := collect[struct{ Count int }](ctx, s.db, plan{}, sql, b.args)
 	return lo.FirstOrEmpty(rows).Count, err
@@ -54,7 +61,7 @@ func (s *Store) facets(
 	}
 	sql := strings.Join(counts, " UNION ALL ") + " ORDER BY 3 DESC, 2"
 	if !isTallied(query, discovery.Presences) {
-		where := b.lookUp(tenant, query.Match, nil)
+		where := b.lookUp(tenant, clausesOf(query), nil)
 		if query.Match == nil { // Each facet that is counted here applies one of these filters at least.
 			where += " AND " + b.hasAnyValue(lo.Flatten(lo.Values(untallied(query.Filter))))
 		}

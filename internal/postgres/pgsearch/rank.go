@@ -14,6 +14,13 @@ import (
 // sampleFactor is how many entries a sample has for each hit that is needed.
 const sampleFactor = 24
 
+// A clause that this share of all entries match is checked on the candidates, and not looked up. That costs the reading of
+// those that fail it, of which there are far fewer among the short names than in a sample.
+const (
+	commonInSample     = 0.75
+	commonInShortNames = 0.25
+)
+
 // ranking finds one page of hits. Samples set the rank to beat, and the index finds the few entries that can. So however
 // many entries match, few are scored.
 type ranking struct {
@@ -81,7 +88,7 @@ func (r ranking) bestAbove(ctx context.Context, floor int) ([]discovery.Position
 		return nil, nil
 	}
 	size := sampleFactor * r.Limit
-	sample, err := r.find(ctx, floor, func(b *builder) (string, string) { return "", " LIMIT " + b.arg(size) })
+	sample, err := r.find(ctx, floor, commonInSample, func(b *builder) (string, string) { return "", " LIMIT " + b.arg(size) })
 	hits := r.page(sample)
 	if err != nil || len(sample) < size {
 		return hits, err
@@ -95,7 +102,7 @@ func (r ranking) bestAbove(ctx context.Context, floor int) ([]discovery.Position
 	// The more there are, the likelier that a length from early in the sample fills the page, with far fewer to read.
 	ties := lo.Filter(sample, func(p discovery.Position, _ int) bool { return p.Score == last.Score })
 	for length := len(r.page(ties)[min(len(ties)-1, r.Limit/5)].SortKey); ; length = len(hits[r.Limit-1].SortKey) {
-		shorter, err := r.find(ctx, int(last.Score)-1, func(b *builder) (string, string) {
+		shorter, err := r.find(ctx, int(last.Score)-1, commonInShortNames, func(b *builder) (string, string) {
 			return " AND " + b.noLongerThan(length), " ORDER BY score DESC, octet_length(sort_key), sort_key, id LIMIT " + b.arg(r.Limit)
 		})
 		if hits = r.page(hits, shorter); err != nil || len(hits[r.Limit-1].SortKey) <= length {
@@ -105,16 +112,23 @@ func (r ranking) bestAbove(ctx context.Context, floor int) ([]discovery.Position
 }
 
 // find returns hits after the cursor that score more than floor. cut gives a further condition, and the statement's end.
-func (r ranking) find(ctx context.Context, floor int, cut func(*builder) (condition, end string)) ([]discovery.Position, error) {
+func (r ranking) find(
+	ctx context.Context, floor int, commonShare float64, cut func(*builder) (condition, end string),
+) ([]discovery.Position, error) {
 	candidates, possible := above(*r.Match, floor)
 	if !possible {
 		return nil, nil
 	}
+	shares, err := r.store.shares(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rare, common := shares.split(clauses(candidates), commonShare)
 	var b builder
 	condition, end := cut(&b)
 	// OFFSET keeps the planner from working out the score again for each condition on it.
 	sql := fmt.Sprintf("SELECT * FROM (SELECT %s AS score, sort_key, id FROM search_entries WHERE %s%s OFFSET 0) scored WHERE score > %s",
-		b.score(*r.Match), b.lookUp(r.tenant, &candidates, r.Filter), condition, b.arg(floor))
+		b.score(*r.Match), b.lookUp(r.tenant, rare, r.Filter), b.checks(common)+condition, b.arg(floor))
 	if p := r.After; p != nil {
 		sql += fmt.Sprintf(" AND (-score, octet_length(sort_key), sort_key, id) > (%s::bigint, %s, %s, %s)",
 			b.arg(-int64(p.Score)), b.arg(len(p.SortKey)), b.arg(p.SortKey), b.arg(p.ID))

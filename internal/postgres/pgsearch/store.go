@@ -5,6 +5,7 @@ package pgsearch
 import (
 	"context"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,7 +16,8 @@ import (
 
 // Store is the discovery.Store and the projector.Sink of the copy in PostgreSQL.
 type Store struct {
-	db *postgres.DB
+	db         *postgres.DB
+	lastShares atomic.Pointer[shares]
 }
 
 // New returns the Store in db.
