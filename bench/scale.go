@@ -33,6 +33,7 @@ type scaleStep struct {
 func scaleSteps() []scaleStep {
 	return []scaleStep{
 		{"bytes", false, measureBytes},
+		{"cache", true, fillCache},
 		{"reads", true, measureMainReads},
 		{"pages", false, measurePages},
 		{"impact", true, measureImpacts},

@@ -2,7 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/samber/lo"
@@ -34,6 +38,20 @@ const (
 	lineageQuery = `query ($id: ID!, $direction: Direction! = BOTH, $depth: Int! = 3) { dataset(id: $id) {
 		lineage(direction: $direction, depth: $depth) { nodes { depth dataset { id name } } edges { from { id } to { id } } truncated } } }`
 )
+
+// fillCache reads each record's files into the system's cache, where a server with enough memory has them after a while.
+func fillCache(_ context.Context, _ settings, all sites) error {
+	return all.timeEach("Reading the files", func(at site) error {
+		files, err := filepath.Glob(filepath.Join(at.server.profile.dataDir, "postgres/data/base/*/*"))
+		for _, path := range files {
+			// PostgreSQL may have deleted one since.
+			if file, gone := os.Open(path); gone == nil {
+				err = errors.Join(err, lo.T2(io.Copy(io.Discard, file)).B, file.Close())
+			}
+		}
+		return err
+	})
+}
 
 func measureMainReads(ctx context.Context, s settings, all sites) error {
 	reads := []read{

@@ -14,6 +14,9 @@ import (
 // sampleFactor is how many entries a sample has for each hit that is needed.
 const sampleFactor = 24
 
+// triedScores is how many of the highest scores are tried in turn, before all that beat the sample are sought at once.
+const triedScores = 3
+
 // A clause that this share of all entries match is checked on the candidates, and not looked up. That costs the reading of
 // those that fail it, of which there are far fewer among the short names than in a sample.
 const (
@@ -48,8 +51,11 @@ func (s *Store) rank(ctx context.Context, tenant catalog.Tenant, query discovery
 		}
 	}
 
-	// Often the entries with each word in its best place fill the page, and those are the quickest to find.
-	if top := topScore(*r.Match); top-1 > floor && (r.After == nil || int(r.After.Score) >= top) {
+	// Often the entries with each word in one of its best places fill the page, and those are the quickest to find.
+	for _, top := range topScores(*r.Match, triedScores) {
+		if top-1 <= floor {
+			break
+		}
 		if best, err := r.bestAbove(ctx, top-1); err != nil || len(best) == r.Limit {
 			return best, err
 		}
