@@ -6,8 +6,6 @@ exec:
   package: graph
   layout: single-file
   filename: graph/generated.go
-  # Loaders need no concurrency to batch, so a list's items share a few goroutines.
-  worker_limit: 8
 
 model:
   package: model

@@ -2,3 +2,4 @@
 package graph
 
 //go:generate go tool gqlgen generate
+//go:generate gofmt -w -r "graphql.MarshalSliceConcurrently(c, n, w, p, f) -> marshalList(c, n, f)" generated.go
