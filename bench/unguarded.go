@@ -12,14 +12,18 @@ import (
 // cut replaces a piece of the server's source.
 type cut struct{ file, from, to string }
 
+const unrecorded = `func unrecorded(ctx context.Context, _ catalog.Tenant, _ audit.Event, do func(context.Context) error) error { return do(ctx) }`
+
 // unguardedCuts take authentication, rate limits, authorisation and the audit log out of every request. They exist only
 // here, so the program that is shipped has no way to run without those.
 var unguardedCuts = []cut{
 	{"server/server.go", "type health struct", "var anybody = auth.BuiltInAdmin(catalog.DefaultTenant)\n\ntype health struct"},
-	{"server/server.go", "s.authenticate(ctx, r)", "anybody, error(nil)"},
+	{"server/server.go", "s.authenticateInTurn(ctx, r)", "anybody, error(nil)"},
 	{"server/server.go", "err = s.limits.admit(caller, tooFast)", "_ = audit.API"},
 	{"server/server.go", "audit.WithActor(auth.WithPrincipal(ctx, caller), actorOf(r, caller))", "auth.WithPrincipal(ctx, caller)"},
-	{"server/server.go", "s.requiring(auth.Ingest, s.recorded(s.postEvent))", "s.postEvent"},
+	{"server/server.go", "s.requiring(auth.Ingest, s.ingesting(s.postEvent))", "s.ingesting(s.postEvent)"},
+	{"server/openlineage.go", "type failedEvent struct", unrecorded + "\n\ntype failedEvent struct"},
+	{"server/openlineage.go", "s.Services.Trail.Attempt(", "unrecorded("},
 	{"server/graphql.go", "resolve = g.recordMutations(resolve)", ""},
 	{"server/graphql.go", "g.guard.Before(resolve)", "resolve"},
 	{"internal/ingest/history/count.go", "r.noteReads(t, b)", ""},
