@@ -59,7 +59,7 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 // newPools returns a pool, and a spare one of a single connection. Each connects when it is first used.
 func newPools(ctx context.Context, config *pgxpool.Config) (pool, spare *pgxpool.Pool, err error) {
 	ration := newRation(config.MaxConns)
-	config.AfterConnect = prepareConn
+	config.AfterConnect, config.ShouldPing = prepareConn, mayBeDead
 	config.ConnConfig.Tracer = multitracer.New(lo.Compact([]pgx.QueryTracer{ration, spans{}, config.ConnConfig.Tracer})...)
 	single := config.Copy()
 	single.MinConns, single.MinIdleConns, single.MaxConns = 0, 0, 1

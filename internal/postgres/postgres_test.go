@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -68,6 +70,20 @@ func TestCancelledRequestStopsItsQuery(t *testing.T) {
 	require.NoError(t, db.Pool().QueryRow(t.Context(),
 		`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`).Scan(&sleeping))
 	assert.Zero(t, sleeping)
+}
+
+func TestNoQueryIsGivenAConnectionThatWasEnded(t *testing.T) {
+	ctx, db := t.Context(), pgtest.Open(t)
+	held := lo.Times(5, func(int) *pgxpool.Conn { return lo.Must(db.Pool().Acquire(ctx)) })
+	defer held[0].Release()
+	_, err := held[0].Exec(ctx, `
+		SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`)
+	require.NoError(t, err)
+	for _, ended := range held[1:] {
+		ended.Release()
+	}
+
+	assert.NoError(t, db.Ping(ctx))
 }
 
 func TestErrorCodesUnstorableText(t *testing.T) {
