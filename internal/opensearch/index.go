@@ -26,7 +26,7 @@ func indexDefinition() object {
 	properties := object{
 		"tenant":     keyword,
 		"id":         keyword,
-		"sortKey":    object{"type": "keyword", "index": false},
+		"sortKey":    keyword, // Its terms let browsing skip the names that come too late.
 		"sortLength": object{"type": "integer", "index": false},
 		"terms":      object{"type": "keyword", "doc_values": false},
 	}
@@ -38,6 +38,7 @@ func indexDefinition() object {
 			"number_of_shards":     1, // Facet counts are exact only on one shard.
 			"auto_expand_replicas": "0-1",
 			"gc_deletes":           "-1", // Delete must forget a version at once. Removals are tombstones, not deletes.
+			"sort.field":           tieOrder(),
 		},
 		"mappings": object{"dynamic": false, "properties": properties},
 	}

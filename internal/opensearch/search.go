@@ -33,16 +33,24 @@ type searchResult struct {
 	}
 }
 
+func (r searchResult) positions() (hits []discovery.Position) {
+	for _, hit := range r.Hits.Hits {
+		hits = append(hits, discovery.Position{Score: int32(hit.Score), SortKey: hit.Fields.SortKey[0], ID: hit.Fields.ID[0]})
+	}
+	return hits
+}
+
 // Search implements discovery.Store.
 func (s *Store) Search(ctx context.Context, tenant catalog.Tenant, query discovery.Query) (discovery.Answer, error) {
+	if query.Match != nil && query.After == nil && !query.WithTotal && !query.WithFacets {
+		hits, err := s.firstPage(ctx, tenant, query)
+		return discovery.Answer{Hits: hits}, err
+	}
 	result, err := s.search(ctx, searchBody(tenant, query))
 	if err != nil {
 		return discovery.Answer{}, err
 	}
-	answer := discovery.Answer{Total: result.Hits.Total.Value, Facets: map[discovery.FacetField][]discovery.FacetValue{}}
-	for _, hit := range result.Hits.Hits {
-		answer.Hits = append(answer.Hits, discovery.Position{Score: int32(hit.Score), SortKey: hit.Fields.SortKey[0], ID: hit.Fields.ID[0]})
-	}
+	answer := discovery.Answer{Hits: result.positions(), Total: result.Hits.Total.Value, Facets: map[discovery.FacetField][]discovery.FacetValue{}}
 	for field, facet := range result.Aggregations {
 		for _, bucket := range facet.Values.Buckets {
 			answer.Facets[field] = append(answer.Facets[field], discovery.FacetValue(bucket))
@@ -57,12 +65,16 @@ func (s *Store) search(ctx context.Context, body object) (searchResult, error) {
 	return result, err
 }
 
-func searchBody(tenant catalog.Tenant, query discovery.Query) object {
-	body := object{
+// pageBody asks for the positions of a page of hits.
+func pageBody(query discovery.Query) object {
+	return object{
 		"size": query.Limit, "track_total_hits": query.WithTotal,
 		"stored_fields": "_none_", "docvalue_fields": []string{"id", "sortKey"},
 	}
+}
 
+func searchBody(tenant catalog.Tenant, query discovery.Query) object {
+	body := pageBody(query)
 	narrowing := []object{ofTenant(tenant)}
 	if query.WithFacets {
 		// Facets count what the query finds, so the filter has to come after it.
@@ -75,7 +87,7 @@ func searchBody(tenant catalog.Tenant, query discovery.Query) object {
 	sort, position := []string{"sortKey", "id"}, []any{after.SortKey, after.ID}
 	body["query"] = allOf(narrowing...)
 	if query.Match != nil {
-		sort, position = append([]string{"_score", "sortLength"}, sort...), append([]any{after.Score, len(after.SortKey)}, position...)
+		sort, position = append([]string{"_score"}, tieOrder()...), append([]any{after.Score, len(after.SortKey)}, position...)
 		body["query"] = object{"bool": object{"filter": narrowing, "must": scored(*query.Match)}}
 	}
 	body["sort"] = sort

@@ -45,6 +45,10 @@ func testAgreesWithReference(t *testing.T, f fixture) {
 			WithTotal: true, WithFacets: seed%2 == 0,
 		}
 		want := reference(entries, query)
+		// A store may find a page in another way if it need not count.
+		uncounted, err := f.store.Search(t.Context(), f.tenant, discovery.Query{Match: match, Filter: query.Filter, Limit: query.Limit})
+		require.NoError(t, err)
+		require.True(t, slices.Equal(lo.Slice(want.Hits, 0, query.Limit), uncounted.Hits), "query %q", text)
 		for page := range slices.Chunk(want.Hits[:min(len(want.Hits), 4*query.Limit)], query.Limit) {
 			got, err := f.store.Search(t.Context(), f.tenant, query)
 			require.NoError(t, err)
