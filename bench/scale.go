@@ -35,8 +35,9 @@ func scaleSteps() []scaleStep {
 		{"bytes", false, measureBytes},
 		{"cache", true, fillCache},
 		{"reads", true, measureMainReads},
-		{"pages", false, measurePages},
+		{"pages", true, measurePages},
 		{"impact", true, measureImpacts},
+		{"writes", true, measureWrites},
 		{"upkeep", false, measureUpkeep},
 		{"verify", true, measureVerify},
 		{"reindex", true, measureReindex},
@@ -129,6 +130,10 @@ func (at site) peak() string {
 	// This resets the peak. Where it fails, later figures include the earlier ones.
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", at.server.process.Process.Pid), []byte("5"), 0)
 	return fmt.Sprintf("peak %d MB%s", megabytes, lo.Ternary(megabytes < maxScaleMegabytes, "", " MISSED"))
+}
+
+func (all sites) printPeaks() {
+	printRow("Memory", "%s", strings.Join(lo.Map(all, func(at site, _ int) string { return at.peak() }), " | "))
 }
 
 // timeEach does some work once at each size.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/samber/lo/mutable"
@@ -132,44 +133,56 @@ func measurePages(ctx context.Context, _ settings, all sites) error {
 	})
 }
 
-// compare sends each request to all sizes in random order, so that what else the machine does slows them alike. A first
-// pass, with other numbers, warms plans and the upper levels of indexes but not the rows that are then read.
+// compare sends each request to all sizes, and prints their times.
 func (all sites) compare(ctx context.Context, requests int, reads []read) error {
 	for _, r := range reads {
-		times, spent := make([]latencies, len(all)), make([]latencies, len(all))
-		warming := max(1, requests/2)
-		for number := range warming + requests {
-			order := lo.Range(len(all))
-			mutable.Shuffle(order)
-			for _, i := range order {
-				var variables object
-				if r.variables != nil {
-					variables = r.variables(all[i], number)
-				}
-				before := all[i].server.processorTimes()
-				took, err := all[i].server.graphql(ctx, operation(r.query, variables), nil)
-				if err != nil {
-					return fmt.Errorf("%s at %d, with %v: %w", r.name, all[i].Size, variables, err)
-				}
-				if number >= warming {
-					times[i], spent[i] = append(times[i], took), append(spent[i], all[i].server.processorTimes().since(before))
-				}
+		times, spent, err := all.alternate(requests, func(at site, number int) (took, spent time.Duration, err error) {
+			var variables object
+			if r.variables != nil {
+				variables = r.variables(at, number)
 			}
+			before := at.server.processorTimes()
+			took, err = at.server.graphql(ctx, operation(r.query, variables), nil)
+			return took, at.server.processorTimes().since(before), err
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		printRow(r.name, "%s", r.describe(times))
+		printRow(r.name, "%s", describeSizes(times, r.hasAim))
 		if spent[0].percentile(95) > 0 {
-			printRow("    in CPU", "%s", r.describe(spent))
+			printRow("    in CPU", "%s", describeSizes(spent, r.hasAim))
 		}
 	}
-	printRow("Memory", "%s", strings.Join(lo.Map(all, func(at site, _ int) string { return at.peak() }), " | "))
+	all.printPeaks()
 	return nil
 }
 
-func (r read) describe(bySize []latencies) string {
+// alternate takes two times of some work at all sizes, in random order, so that what else the machine does slows them alike.
+// A first pass, with other numbers, warms plans and the upper levels of indexes but not the rows that are then read.
+func (all sites) alternate(requests int, work func(at site, number int) (a, b time.Duration, err error)) (as, bs []latencies, err error) {
+	as, bs = make([]latencies, len(all)), make([]latencies, len(all))
+	warming := max(1, requests/2)
+	for number := range warming + requests {
+		order := lo.Range(len(all))
+		mutable.Shuffle(order)
+		for _, i := range order {
+			a, b, err := work(all[i], number)
+			if err != nil {
+				return nil, nil, fmt.Errorf("number %d at %d: %w", number, all[i].Size, err)
+			}
+			if number >= warming {
+				as[i], bs[i] = append(as[i], a), append(bs[i], b)
+			}
+		}
+	}
+	return as, bs, nil
+}
+
+func describeSizes(bySize []latencies, hasAim bool) string {
 	figures := lo.Map(bySize, func(t latencies, _ int) string {
 		return fmt.Sprintf("p50 %.1f ms, p95 %.1f", milliseconds(t.percentile(50)), milliseconds(t.percentile(95)))
 	})
 	ratio := bySize[len(bySize)-1].percentile(95).Seconds() / bySize[0].percentile(95).Seconds()
 	return fmt.Sprintf("%s | %.2fx%s", strings.Join(figures, " | "), ratio,
-		lo.Ternary(r.hasAim, fmt.Sprintf("; aim %dx %s", maxScaleRatio, verdict(ratio <= maxScaleRatio)), ""))
+		lo.Ternary(hasAim, fmt.Sprintf("; aim %dx %s", maxScaleRatio, verdict(ratio <= maxScaleRatio)), ""))
 }

@@ -74,7 +74,12 @@ type object = map[string]any
 func (j Job) Event() any { return j.EventOn(0) }
 
 // EventOn is Event for the run that completes so many days after the first.
-func (j Job) EventOn(day int) any {
+func (j Job) EventOn(day int) any { return j.event(firstDay.AddDate(0, 0, day), day) }
+
+// EventNow is Event for a run that has just completed.
+func (j Job) EventNow() any { return j.event(time.Now(), uuid.New()) }
+
+func (j Job) event(at time.Time, run any) any {
 	const producer = "https://github.com/headwater-catalog/headwater/bench"
 	fields := object{}
 	for i, column := range j.Output.Columns {
@@ -85,9 +90,9 @@ func (j Job) EventOn(day int) any {
 		}}}
 	}
 	return object{
-		"eventType": "COMPLETE", "eventTime": firstDay.AddDate(0, 0, day),
+		"eventType": "COMPLETE", "eventTime": at,
 		"producer": producer, "schemaURL": "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent",
-		"run":    object{"runId": uuid.NewSHA1(uuid.NameSpaceURL, fmt.Append(nil, j.Name(), "/", day))},
+		"run":    object{"runId": uuid.NewSHA1(uuid.NameSpaceURL, fmt.Append(nil, j.Name(), "/", run))},
 		"job":    object{"namespace": "scheduler", "name": j.Name()},
 		"inputs": lo.Map(j.Inputs, func(input Table, _ int) object { return object{"namespace": Source, "name": input.Name} }),
 		"outputs": []object{{"namespace": Source, "name": j.Output.Name, "facets": object{"columnLineage": object{

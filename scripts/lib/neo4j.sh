@@ -6,10 +6,11 @@ neo4j_url() { echo "bolt://127.0.0.1:$(port)"; }
 neo4j_ready() { grep -q 'INFO  *Started\.' "$DIR/log"; }
 
 neo4j_launch() {
-  local home=$DIR/home jars java flags=("${JVM_FLAGS[@]}" -Xmx2g) page_cache=512m
+  local home=$DIR/home jars java flags=("${JVM_FLAGS[@]}" -Xmx2g) page_cache=""
   jars=$("$REPO/scripts/install" neo4j)/lib
   java=$("$REPO/scripts/install" java)/java
-  if is_test_instance; then flags+=("${JVM_TEST_FLAGS[@]}" -Xmx1g) page_cache=128m; fi
+  # Left to itself, Neo4j lets its cache grow with the store, up to about half of the machine's memory.
+  if is_test_instance; then flags+=("${JVM_TEST_FLAGS[@]}" -Xmx1g) page_cache=server.memory.pagecache.size=128m; fi
 
   mkdir -p "$home/conf"
   chmod 700 "$home"
@@ -21,7 +22,7 @@ server.bolt.advertised_address=127.0.0.1:$(port)
 server.bolt.telemetry.enabled=false
 server.http.enabled=false
 server.https.enabled=false
-server.memory.pagecache.size=$page_cache
+$page_cache
 dbms.security.auth_enabled=false
 dbms.usage_report.enabled=false
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
