@@ -29,6 +29,9 @@ func (s *server) getBadge(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("Cache-Control", "no-store") // A kept copy would outlast a deprecation, and the badge's own revocation.
+	if asksToRetry(status) {
+		header.Set("Retry-After", "1")
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(face.SVG()) // A reader who has left needs no answer.
 }

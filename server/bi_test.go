@@ -107,5 +107,6 @@ func TestBadge(t *testing.T) {
 
 	limited := a.with(func(config *server.Config) { config.RateLimit = 1 })
 	assert.Contains(t, lo.Times(200, func(int) int { return limited.send(http.MethodGet, "/badges/x", nil).Code }), http.StatusTooManyRequests)
+	assert.Contains(t, lo.Times(20, func(int) string { return limited.send(http.MethodGet, "/badges/x", nil).Header().Get("Retry-After") }), "1")
 	limited.must(`{ sources { name } }`, nil)
 }

@@ -64,6 +64,13 @@ func openBody(w http.ResponseWriter, r *http.Request) (_ io.Reader, size int64, 
 	}
 }
 
+// drain reads the rest of a request that may be sent again. A client that is cut off while it sends never learns that it may.
+func drain(r *http.Request, refusal error) {
+	if asksToRetry(statusOf(refusal)) {
+		_, _ = io.CopyN(io.Discard, r.Body, MaxRequestBytes)
+	}
+}
+
 func bodyError(err error) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return catalog.LimitExceeded("the request is larger than the limit of %d MB after decompression", MaxRequestBytes>>20)

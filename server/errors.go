@@ -80,13 +80,17 @@ func present(err error) *gqlerror.Error {
 	return &gqlerror.Error{Err: err, Message: message(err), Extensions: map[string]any{"code": string(catalog.CodeOf(err))}}
 }
 
+func asksToRetry(status int) bool {
+	return status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests
+}
+
 // refuse answers a request that fails as a whole.
 func (s *server) refuse(ctx context.Context, w http.ResponseWriter, err error) {
 	status := statusOf(err)
-	switch status {
-	case http.StatusUnauthorized:
+	switch {
+	case status == http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="headwater"`)
-	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+	case asksToRetry(status):
 		w.Header().Set("Retry-After", "1")
 	}
 	s.writeErrors(ctx, w, status, gqlerror.List{present(err)})

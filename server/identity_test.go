@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
@@ -195,6 +196,23 @@ func TestTheOperatorLetsATenantBackIn(t *testing.T) {
 func TestIntrospectionShowsTheRules(t *testing.T) {
 	described := newAPI(t).must(`{ __schema { mutationType { fields { description } } } }`, nil).Data
 	assert.Contains(t, string(described), "Needs EDIT, or an owner's rights over `input.dataset`.")
+}
+
+func TestALargeRequestOverTheRateLimitIsReadBeforeItIsRefused(t *testing.T) {
+	a := newAPI(t).with(func(c *server.Config) { c.RateLimit = 1 })
+	handler := server.New(a.config).Handler
+	for _, accept := range []string{"application/json", "text/event-stream"} {
+		var body *strings.Reader
+		require.Eventually(t, func() bool {
+			body = strings.NewReader(ping + strings.Repeat(" ", 1<<19))
+			request, recorder := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/graphql", body), httptest.NewRecorder()
+			request.Header.Set("Authorization", "Bearer acme")
+			request.Header.Set("Accept", accept)
+			handler.ServeHTTP(recorder, request)
+			return recorder.Code == http.StatusTooManyRequests
+		}, time.Minute, time.Millisecond)
+		assert.Zero(t, body.Len(), "or else its connection is cut, and the client cannot tell that nothing ran")
+	}
 }
 
 func TestEachTokenHasItsOwnRateLimit(t *testing.T) {

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
-	"io"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -128,11 +126,8 @@ func (s *server) serveAPI(tooFast int, timeout time.Duration, handle apiHandler)
 		if err == nil {
 			err = handle(w, r.WithContext(audit.WithActor(auth.WithPrincipal(ctx, caller), actorOf(r, caller))))
 		}
-		if errors.Is(err, errOverloaded) {
-			// A client that is cut off while it sends never reads that it may send again.
-			_, _ = io.CopyN(io.Discard, r.Body, MaxRequestBytes)
-		}
 		if err != nil {
+			drain(r, err)
 			s.recordRefusal(r, caller, err)
 			s.refuse(ctx, w, cmp.Or(context.Cause(ctx), err))
 		}

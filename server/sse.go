@@ -27,6 +27,7 @@ func wantsEvents(r *http.Request) bool {
 func (g graphQL) serveEvents(w http.ResponseWriter, r *http.Request) {
 	ctx, end, err := g.connect(r.Context(), r)
 	if err != nil {
+		drain(r, err)
 		g.refuse(r.Context(), w, err)
 		return
 	}
@@ -34,6 +35,7 @@ func (g graphQL) serveEvents(w http.ResponseWriter, r *http.Request) {
 	params, upload, err := g.readParams(w, r)
 	defer upload.leave()
 	if err != nil {
+		drain(r, err)
 		g.refuse(ctx, w, err)
 		return
 	}
