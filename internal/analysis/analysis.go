@@ -21,6 +21,13 @@ func ScriptLimits() sqllineage.Limits {
 	return sqllineage.Limits{Bytes: 16 << 20, Statements: 50_000, Words: 2_000_000, StatementWords: 250_000}
 }
 
+// EmbeddedLimits are those of the SQL in one event or one logged execution, of which a request may hold many.
+func EmbeddedLimits() sqllineage.Limits {
+	limits := ScriptLimits()
+	limits.Statements, limits.Words = MaxStatements, limits.StatementWords
+	return limits
+}
+
 // Request is a script, and what exists before it runs.
 type Request struct {
 	SQL string

@@ -1,11 +1,13 @@
 package openlineage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/report"
 	"github.com/headwater-catalog/headwater/sqllineage"
@@ -19,11 +21,18 @@ func (t *tracer) followSQL(q query, engine sqllineage.Dialect) {
 		return
 	}
 	t.step.Dialect = string(dialect)
-	script, err := sqllineage.Parse(q.SQL, sqllineage.Options{Dialect: dialect})
-	if err != nil || q.Clipped {
+	if q.Clipped {
 		return
 	}
-	statements := script.Resolve(sqllineage.SchemaMap{})
+	script, err := sqllineage.Parse(q.SQL, sqllineage.Options{Dialect: dialect, Limits: analysis.EmbeddedLimits()})
+	if err != nil {
+		t.warnOfLimit(err.Error())
+		return
+	}
+	statements, ok := t.resolve(script, sqllineage.SchemaMap{})
+	if !ok {
+		return
+	}
 	whole := !slices.ContainsFunc(statements, func(s sqllineage.Statement) bool { return s.Kind == sqllineage.KindUnread })
 	if whole {
 		t.step.Normalized = strings.Join(lo.Map(statements, func(s sqllineage.Statement, _ int) string { return s.Normalized }), ";")
@@ -31,7 +40,9 @@ func (t *tracer) followSQL(q query, engine sqllineage.Dialect) {
 	tables := t.bind(statements)
 	if len(t.outputsUpTo(columnar)) > 0 {
 		t.step.UsesSchemas = true
-		statements = script.Resolve(t.schemasOf(tables))
+		if informed, ok := t.resolve(script, t.schemasOf(tables)); ok {
+			statements = informed
+		}
 		t.refine(statements, tables, whole)
 	}
 	for _, statement := range statements {
@@ -41,6 +52,24 @@ func (t *tracer) followSQL(q query, engine sqllineage.Dialect) {
 			}
 		}
 	}
+}
+
+// resolve gives up on a script with too many columns, as a few words with * can stand for any number.
+func (t *tracer) resolve(script *sqllineage.Script, schemas sqllineage.Schemas) (statements []sqllineage.Statement, ok bool) {
+	columns := 0
+	for statement := range script.Statements(schemas) {
+		statement.Changes = nil
+		if columns += analysis.CountColumns(statement); columns > analysis.MaxColumns {
+			t.warnOfLimit(fmt.Sprintf("the SQL has more than the limit of %d columns and column edges", analysis.MaxColumns))
+			return nil, false
+		}
+		statements = append(statements, statement)
+	}
+	return statements, true
+}
+
+func (t *tracer) warnOfLimit(message string) {
+	t.warn([]catalog.Diagnostic{{Code: string(catalog.CodeLimitExceeded), Message: message}})
 }
 
 // bind finds the run's own dataset for each table in the SQL that clearly is one.

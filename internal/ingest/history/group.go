@@ -96,6 +96,9 @@ func (g *grouper) follow(connection *Connection, e usage.Execution) (err error) 
 	}
 	g.saw(run.at, run.count)
 	for statement := range g.splitter.Split(e.SQL, e.Parameters) {
+		if statement.TooLong {
+			return fmt.Errorf("it has more than the limit of %d words and symbols", shape.MaxWords)
+		}
 		if len(statement.Script) > catalog.MaxTextBytes {
 			err = fmt.Errorf("without its literals, the statement still has more than the limit of %d bytes", catalog.MaxTextBytes)
 			continue

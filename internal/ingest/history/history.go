@@ -13,6 +13,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest/ledger"
 	"github.com/headwater-catalog/headwater/internal/ingest/registry"
@@ -86,7 +87,7 @@ func (r Recorder) recordFeed(ctx context.Context, parts []*part) error {
 		return err
 	}
 
-	rec := &recording{Recorder: r, source: source, parts: parts, schemas: newSchemas(r.Registry), reads: map[reader]*readSum{}}
+	rec := &recording{Recorder: r, source: source, parts: parts, schemas: newSchemas(r.Registry, analysis.MaxColumns), reads: map[reader]*readSum{}}
 	for _, p := range parts {
 		feed.Coverage, rec.changes.Moves = append(feed.Coverage, p.Covers...), append(rec.changes.Moves, p.Moves...)
 	}

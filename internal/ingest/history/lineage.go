@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/samber/lo"
@@ -110,7 +111,7 @@ func (r Recorder) Resolve(ctx context.Context, tasks []catalog.TaskID) error {
 	if err != nil {
 		return err
 	}
-	if _, _, err := newSchemas(r.Registry).refresh(ctx, statements); err != nil {
+	if _, _, err := newSchemas(r.Registry, math.MaxInt).refresh(ctx, statements); err != nil {
 		return err
 	}
 	for _, statement := range statements {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/report"
 	"github.com/headwater-catalog/headwater/internal/usage"
@@ -38,6 +39,32 @@ type Reading struct {
 	Uses   []Use  `json:"uses,omitempty"`
 	// Step is nil unless the statement moves data from one place to another.
 	Step *report.Step `json:"step,omitempty"`
+}
+
+// columns returns how many columns and column edges the reading holds.
+func (r *Reading) columns() int {
+	count := lo.SumBy(r.Uses, func(use Use) int { return len(use.Columns) })
+	for _, flow := range lo.FromPtr(r.Step).Flows {
+		count += lo.SumBy(flow.Inputs, func(input report.Input) int { return len(input.Columns) })
+	}
+	return count
+}
+
+// dropColumns leaves what the statement does to whole tables. No schemas give its new basis, so it is read again when it next runs.
+func (r *Reading) dropColumns() {
+	r.Basis = catalog.NewDigest("without columns")
+	for i := range r.Uses {
+		r.Uses[i].Columns, r.Uses[i].Complete = nil, false
+	}
+	step := lo.FromPtr(r.Step)
+	for i := range step.Mentions {
+		step.Mentions[i].Columns, step.Mentions[i].Complete = nil, false
+	}
+	for _, flow := range step.Flows {
+		for i := range flow.Inputs {
+			flow.Inputs[i].Columns, flow.Inputs[i].Complete = nil, false
+		}
+	}
 }
 
 // Use is what a statement does with one dataset. With neither Read nor Written, it only names it.
@@ -73,7 +100,7 @@ func (t Text) operandRef(o usage.Operand) catalog.DatasetRef {
 
 // parse returns nil for a script that is too large.
 func (t Text) parse() *sqllineage.Script {
-	parsed, _ := sqllineage.Parse(t.Script, sqllineage.Options{Dialect: t.Dialect, Database: t.Database})
+	parsed, _ := sqllineage.Parse(t.Script, sqllineage.Options{Dialect: t.Dialect, Database: t.Database, Limits: analysis.EmbeddedLimits()})
 	return parsed
 }
 
@@ -106,7 +133,10 @@ func (t Text) read(lookUps []catalog.DatasetRef, columns schemaOf) Reading {
 	if parsed == nil {
 		return Reading{Unread: true}
 	}
-	statement := lo.LastOrEmpty(parsed.Resolve(known))
+	var statement sqllineage.Statement
+	for statement = range parsed.Statements(known) {
+		continue // The earlier ones only set up its connection.
+	}
 	step := t.stepOf(statement)
 	reading := Reading{SQL: step.SQL, Unread: step.Unread}
 	for _, mention := range step.Mentions {

@@ -16,6 +16,7 @@ const readingVersion = "1"
 type schemas struct {
 	registry *registry.Registry
 	tables   map[catalog.DatasetRef]table
+	room     int // For the columns and column edges of new readings.
 }
 
 type table struct {
@@ -23,8 +24,8 @@ type table struct {
 	digest  catalog.Digest
 }
 
-func newSchemas(names *registry.Registry) *schemas {
-	return &schemas{registry: names, tables: map[catalog.DatasetRef]table{}}
+func newSchemas(names *registry.Registry, room int) *schemas {
+	return &schemas{registry: names, tables: map[catalog.DatasetRef]table{}, room: room}
 }
 
 // refresh resolves the statements that are new or whose schemas have changed, and registers what they all name.
@@ -32,6 +33,9 @@ func newSchemas(names *registry.Registry) *schemas {
 func (s *schemas) refresh(ctx context.Context, statements []*Statement) (resolved, unchanged []*Statement, err error) {
 	var wanted []catalog.DatasetRef
 	for _, statement := range statements {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		if statement.Reading.Basis.IsZero() {
 			statement.Reading.LookUps = statement.Text.lookUps()
 		}
@@ -43,12 +47,18 @@ func (s *schemas) refresh(ctx context.Context, statements []*Statement) (resolve
 
 	var certain, guessed []catalog.DatasetRef
 	for _, statement := range statements {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		lookUps := statement.Reading.LookUps
 		if basis := s.basis(lookUps); basis == statement.Reading.Basis {
 			unchanged = append(unchanged, statement)
 		} else {
 			statement.Reading = statement.Text.read(lookUps, s.columns)
 			statement.Reading.LookUps, statement.Reading.Basis = lookUps, basis
+			if s.room -= statement.Reading.columns(); s.room < 0 {
+				statement.Reading.dropColumns()
+			}
 			resolved = append(resolved, statement)
 		}
 		for _, use := range statement.Reading.Uses {

@@ -1,7 +1,9 @@
 package shape
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/headwater-catalog/headwater/sqllineage"
@@ -72,18 +74,23 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
-// lex appends the tokens of sql. What is never closed is a string, so that a statement which was cut short leaks nothing.
-func (r rules) lex(ts tokens, sql string) tokens {
-	for spaced := false; sql != ""; {
-		if n := r.space(sql); n > 0 {
-			sql, spaced = sql[n:], true
-			continue
+func (r rules) lex(sql string) tokens { return slices.Collect(r.scan(sql)) }
+
+// scan yields the tokens of sql. What is never closed is a string, so that a statement which was cut short leaks nothing.
+func (r rules) scan(sql string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		for rest, spaced := sql, false; rest != ""; {
+			if n := r.space(rest); n > 0 {
+				rest, spaced = rest[n:], true
+				continue
+			}
+			t := r.token(rest)
+			t.spaced, spaced = spaced, false
+			if rest = rest[len(t.source):]; !yield(t) {
+				return
+			}
 		}
-		t := r.token(sql)
-		t.spaced, spaced = spaced, false
-		ts, sql = append(ts, t), sql[len(t.source):]
 	}
-	return ts
 }
 
 // space returns the length of the white space or the comment that sql starts with.

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Kind says what a statement does to its connection.
@@ -154,11 +156,11 @@ func (r Role) Targets() (names []string) {
 		for ts.at(at + 1).is(".") {
 			at += 2
 		}
-		if name := ts.at(at).name(); name != "" && !slices.Contains(names, name) {
+		if name := ts.at(at).name(); name != "" {
 			names = append(names, name)
 		}
 	}
-	return names
+	return lo.Uniq(names)
 }
 
 // nameAfter returns where the name starts that follows the keyword at i.

@@ -18,6 +18,8 @@ type Statement struct {
 	Script string
 	// Values has the values behind each number. An empty one is unknown.
 	Values Values
+	// TooLong stands for a whole text with more than MaxWords, of which nothing else is said.
+	TooLong bool
 	Role
 }
 
@@ -44,7 +46,10 @@ func NewSplitter(dialect sqllineage.Dialect) *Splitter { return &Splitter{rules:
 // Split yields the statements of sql that bear on a table or on their connection. Each is valid until the next call.
 func (s *Splitter) Split(sql string, parameters []string) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
-		s.tokens = s.rules.lex(s.tokens[:0], sql)
+		if !s.lex(sql) {
+			yield(Statement{TooLong: true})
+			return
+		}
 		for rest := s.tokens; len(rest) > 0; {
 			var ts tokens
 			ts, rest = s.cut(rest)
@@ -58,6 +63,38 @@ func (s *Splitter) Split(sql string, parameters []string) iter.Seq[Statement] {
 			}
 		}
 	}
+}
+
+// MaxWords bounds the words and symbols of one logged text, each of which takes 40 bytes.
+const MaxWords = 2_000_000
+
+// foldFrom is the length past which rows of literals are dropped as they are read. No script shows them, and a dump has millions.
+const foldFrom = 10_000
+
+// lex reports whether sql is within MaxWords.
+func (s *Splitter) lex(sql string) bool {
+	s.tokens = s.tokens[:0]
+	rowEnd := -1 // Of the last row that is kept, while nothing but literals have followed VALUES.
+	constant := false
+	for t := range s.rules.scan(sql) {
+		if s.tokens = append(s.tokens, t); len(s.tokens) > MaxWords {
+			return false
+		}
+		switch last := len(s.tokens) - 1; {
+		case t.is("values", "value"):
+			constant, rowEnd = true, -1
+		case !constant, t.isLiteral(), t.is(",", "-", "null", "true", "false"):
+		case t.is("("):
+			constant = rowEnd < 0 && s.tokens[last-1].is("values", "value") || rowEnd == last-2 && s.tokens[last-1].is(",")
+		case !t.is(")"):
+			constant = false
+		case rowEnd >= 0 && last > foldFrom && s.tokens.at(rowEnd+2).is("("):
+			s.tokens = s.tokens[:rowEnd+1]
+		default:
+			rowEnd = last
+		}
+	}
+	return true
 }
 
 // cut returns the first statement and the others. The body of a routine does not run when it is defined, and is left out.
@@ -89,7 +126,7 @@ func Blank(dialect sqllineage.Dialect, script string) string {
 
 func rewrite(dialect sqllineage.Dialect, script string, mark func(kind, int) string) string {
 	w := writer{rules: dialects[dialect], mark: mark}
-	return w.write(w.rules.lex(nil, script))
+	return w.write(w.rules.lex(script))
 }
 
 func numbered(k kind, n int) string {

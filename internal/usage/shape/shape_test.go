@@ -2,6 +2,7 @@ package shape_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,19 @@ func TestSplit(t *testing.T) {
 		}
 		assert.Equal(t, c.want, strings.Join(got, "; "), c.sql)
 	}
+}
+
+func TestRowsOfLiteralsDoNotCountAsWords(t *testing.T) {
+	rows := "INSERT INTO t VALUES " + strings.Repeat("(1, -2, 'a', NULL), ", shape.MaxWords/10) + "(1, 2, 'a', NULL)"
+	split := func(sql string) []shape.Statement { return slices.Collect(shape.NewSplitter("mysql").Split(sql, nil)) }
+	got := split(rows + " ON DUPLICATE KEY UPDATE a = f(1), b = (2); SELECT 3 FROM u")
+	assert.Equal(t, "INSERT INTO t VALUES (0, 0, 0, 0) ON DUPLICATE KEY UPDATE a = f(1), b = (2)", got[0].Script)
+	assert.Equal(t, "SELECT 1 FROM u", got[1].Script)
+	assert.Contains(t, split(rows + ", (1, 2, 3, (SELECT x FROM u))")[0].Script, "(SELECT x FROM u))")
+
+	words := "SELECT a" + strings.Repeat(", a", shape.MaxWords/2-1)
+	assert.False(t, split(words)[0].TooLong)
+	assert.Equal(t, []shape.Statement{{TooLong: true}}, split(words+" b"))
 }
 
 func FuzzStringsLeaveNoTrace(f *testing.F) {

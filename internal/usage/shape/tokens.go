@@ -16,7 +16,7 @@ type Token struct {
 
 // Tokens splits SQL, and leaves its comments out.
 func Tokens(dialect sqllineage.Dialect, sql string) []Token {
-	return lo.Map(dialects[dialect].lex(nil, sql), func(t token, _ int) Token {
+	return lo.Map(dialects[dialect].lex(sql), func(t token, _ int) Token {
 		name := map[kind]string{word: t.source, quotedName: t.value}[t.kind]
 		return Token{Source: t.source, Name: name, IsText: t.kind == text, Spaced: t.spaced}
 	})
