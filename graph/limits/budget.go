@@ -19,19 +19,28 @@ const fieldBytes = 64
 
 const typename = "__typename"
 
-// Budget returns the middleware of one operation's fields. It calls stop once their answer has passed its limit.
+// Budget returns the middleware of one operation's fields. It calls stop once their answer has passed its limit, or is sure to.
 func Budget(operation *graphql.OperationContext, stop context.CancelCauseFunc) graphql.FieldMiddleware {
-	var spent atomic.Int64
+	var spent, fees atomic.Int64
 	hasTypenames := strings.Contains(operation.RawQuery, typename)
 	return func(ctx context.Context, next graphql.Resolver) (any, error) {
-		field := graphql.GetFieldContext(ctx).Field
+		at := graphql.GetFieldContext(ctx)
+		field := at.Field
 		value, err := next(ctx)
 		size := fieldBytes + len(field.Alias) + textBytes(value)
 		if hasTypenames && len(field.Selections) > 0 {
 			size += objects(value) * typenameBytes(operation, field)
 		}
-		if spent.Add(int64(size)) > MaxAnswerBytes {
+		var ahead outlook
+		if isColumns(at) && objects(value) > usualColumns && !isForeseen(at) {
+			ahead = foresee(operation, field, objects(value))
+		}
+		switch {
+		case float64(spent.Add(int64(size)))+ahead.bytes > MaxAnswerBytes:
 			err = catalog.LimitExceeded("the answer is larger than the limit of %d MB: ask for smaller pages or fewer fields", MaxAnswerBytes>>20)
+			stop(err)
+		case ahead.fees > 0 && fees.Add(int64(min(ahead.fees, MaxCost+1))) > MaxCost:
+			err = catalog.LimitExceeded("with %d columns in one table, the query costs more than the limit of %d: ask for some of them by name", objects(value), MaxCost)
 			stop(err)
 		}
 		return value, err

@@ -19,6 +19,9 @@ const (
 // Costly is the cost from which an operation takes turns with others like it, and not with the cheap ones.
 const Costly = 250_000
 
+// usualColumns is how many columns a table is taken to have, until its real number is known.
+const usualColumns = 25
+
 // CheckOperation returns a validated operation's cost, and refuses one that is too deep or too costly. It takes time in
 // proportion to the operation's text, however often its fragments are spread.
 //
@@ -134,7 +137,7 @@ func (p pricer) length(field *ast.Field, size int) int {
 	case owner == "LineageEdge" && field.Name == "columns":
 		return 5 // Edges come in pages and graphs that are priced as full, which few are.
 	case field.Name == "columns" && owner != "ImpactedDataset":
-		return 25
+		return usualColumns
 	case owner == "SqlAnalysis" && field.Name == "statements", field.Name == "columnEdges":
 		return 25
 	default:
