@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/require"
@@ -68,11 +67,17 @@ func requestLimits(*server) []limit {
 
 func answerLimits(s *server) []limit {
 	s.addTable(object{"description": letters(mebibyte), "columns": []object{{"name": "c"}}})
+	walks := func(n int) call {
+		name := fmt.Sprint("wide", n)
+		require.Empty(s.t, s.refusal(upsert(object{"name": name, "columns": jsonList(`{"name": "c#"}`, n)})))
+		return ask(`{ dataset(name: %q) { columns { lineage(direction: BOTH) { truncated } } } }`, name)
+	}
 	ofTable := func(fields string) func(int) call {
 		return func(n int) call { return ask(`{ dataset(name: "shop.t") {`+fields+`} }`, n) }
 	}
 	return []limit{
 		{"an answer", 63, func(n int) call { return ask(`{ dataset(name: "shop.t") { %s } }`, joined("a#: description", " ", n)) }, "64 MB"},
+		{"its cost, by a table's real columns", 2500, walks, "5000000"},
 		{"a page", 1000, func(n int) call { return ask("{ search(first: %d) { nodes { id } } }", n) }, ""},
 		{"ids", 1000, func(n int) call { return ask("{ datasets(ids: %s) { id } }", jsonList(`"a"`, n)) }, ""},
 		{"tables to look up", 1000, func(n int) call {
@@ -151,67 +156,11 @@ func sqlLimits(*server) []limit {
 			return analyze("HIVE", "CREATE TABLE t ("+joined("c# int", ",", 1000)+");"+strings.Repeat("SELECT * FROM t;", n))
 		}, "1000000"},
 		{"files to check", 5000, func(n int) call { return check(jsonList(`{"path": "#.sql", "sql": "SELECT 1"}`, n)) }, ""},
+		{"findings to list", 1000, func(n int) call {
+			return ask(`{ previewChange(input: {source: "dw", dialect: HIVE, files: [{path: "a.sql", sql: "SELECT 1"}], limit: %d}) { __typename } }`, n)
+		}, ""},
 		{"statements to check", 10_000, func(n int) call {
 			return check([]object{{"path": "a.sql", "sql": strings.Repeat("SELECT 1;", n-1)}, {"path": "b.sql", "sql": "SELECT 1"}})
-		}, ""},
-	}
-}
-
-func governanceLimits(s *server) []limit {
-	table := s.addTable(object{"columns": jsonList(`{"name": "c#", "type": "text"}`, 20)})
-	rules := func(rules any) call {
-		return mutation("setQualityRules", "SetQualityRulesInput", object{"dataset": table, "rules": rules})
-	}
-	rule := func(kind string, settings object) call {
-		return rules([]object{{"name": "r0", "kind": kind, "columns": []string{"c0"}, "settings": settings}})
-	}
-	term := func(input object) call { return mutation("setGlossaryTerm", "GlossaryTermInput", input) }
-	file := func(field, inputType, format, text string) call {
-		return mutation(field, inputType, object{format: text, "dryRun": true})
-	}
-	glossary := func(text string) call {
-		return file("importGlossary", "ImportGlossaryInput", "csv", "term,definition,parent\n"+text)
-	}
-	standards := func(text string) call { return file("applyStandards", "ApplyStandardsInput", "yaml", text) }
-	padded := func(text string, n int) string { return text + "\n#" + letters(n-len(text)-2) }
-	return []limit{
-		{"a dataset's rules", 200, func(n int) call { return rules(jsonList(`{"name": "r#", "kind": "NOT_NULL", "columns": ["c0"]}`, n)) }, ""},
-		{"a rule's columns", 16, func(n int) call {
-			return rules([]object{{"name": "r0", "kind": "UNIQUE", "columns": numbered("c#", n)}})
-		}, ""},
-		{"its conditions", 16, func(n int) call {
-			return rule("NOT_NULL", object{"where": jsonList(`{"column": "c#", "isNull": true}`, n)})
-		}, ""},
-		{"its values", 1000, func(n int) call { return rule("ACCEPTED_VALUES", object{"values": numbered("v#", n)}) }, ""},
-		{"its pattern", 1000, func(n int) call { return rule("PATTERN", object{"pattern": letters(n)}) }, ""},
-		{"a file of rules", mebibyte, func(n int) call {
-			return file("applyQualityRules", "ApplyQualityRulesInput", "yaml", padded("datasets: [{name: shop.t, rules: [{name: r0, kind: unique, columns: [c0]}]}]", n))
-		}, "1024 KiB"},
-		{"a definition", 10_000, func(n int) call { return term(object{"name": "a", "definition": letters(n)}) }, ""},
-		{"synonyms", 50, func(n int) call { return term(object{"name": "b", "synonyms": numbered("s#", n)}) }, ""},
-		{"terms", 10_000, func(n int) call { return glossary(joined("t#,,", "\n", n-2)) }, ""},
-		{"their depth", 20, func(n int) call {
-			return glossary("t0,,\n" + strings.Join(lo.Times(n-1, func(i int) string { return fmt.Sprintf("t%d,,t%d", i+1, i) }), "\n"))
-		}, ""},
-		{"layers", 50, func(n int) call {
-			return standards("layers: " + string(jsonList(`{name: l#, datasets: {pattern: a}}`, n)))
-		}, ""},
-		{"standard fields", 2000, func(n int) call { return standards("fields: " + string(jsonList(`{name: f#}`, n))) }, ""},
-		{"a field's values", 1000, func(n int) call { return standards("fields: [{name: f, values: " + string(jsonList("v#", n)) + "}]") }, ""},
-		{"a file of standards", 2 * mebibyte, func(n int) call { return standards(padded("fields: [{name: f}]", n)) }, "2048 KiB"},
-		{"a file of owners", 100_000, func(n int) call {
-			return file("importOwners", "ImportOwnersInput", "csv", "name,kind\n"+joined("o#,person", "\n", n))
-		}, ""},
-		{"a framework's controls", 500, func(n int) call {
-			controls := jsonList(`{key: c#, level: 2, title: T, guidance: G}`, n)
-			return file("loadMaturityFramework", "LoadMaturityFrameworkInput", "file",
-				fmt.Sprintf("{name: f, title: T, levels: [A, B], domains: [{key: d, title: T, controls: %s}]}", controls))
-		}, ""},
-		{"a badge's label", 60, func(n int) call {
-			return mutation("createBadge", "CreateBadgeInput", object{"dataset": table, "name": "b", "label": strings.Repeat("é", n)})
-		}, ""},
-		{"a token's days", 366, func(n int) call {
-			return mutation("createMyToken", "TokenInput", object{"name": "t", "expiresAt": time.Now().Add(time.Duration(n)*24*time.Hour - time.Hour)})
 		}, ""},
 	}
 }

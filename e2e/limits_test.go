@@ -74,10 +74,11 @@ func TestEachLimitHoldsOnBothSides(t *testing.T) {
 	t.Parallel()
 	for area, limits := range map[string]func(*server) []limit{
 		"requests": requestLimits, "answers": answerLimits, "datasets": datasetLimits, "events": eventLimits, "SQL": sqlLimits,
-		"governance": governanceLimits,
+		"governance": governanceLimits, "assets": assetLimits, "maturity": maturityLimits, "security": securityLimits,
+		"incidents": incidentLimits, "schedules": scheduleLimits,
 	} {
 		t.Run(area, func(t *testing.T) {
-			s := startServer(t, embedded)
+			s := startServer(t, embedded, "--allow-env", "SHOP")
 			for _, l := range limits(s) {
 				refusal := s.refusal(l.request(l.most + 1))
 				assert.Regexp(t, `"code":"(LIMIT_EXCEEDED|INVALID)"`, refusal, "past the limit on %s", l.what)
@@ -87,6 +88,20 @@ func TestEachLimitHoldsOnBothSides(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The budget alone would refuse it too, but only after a million fields.
+func TestAWideTableWithinItselfIsRefusedBeforeItsColumnsAreVisited(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, embedded)
+	s.addTable(object{"columns": jsonList(`{"name": "c#"}`, 100)})
+	nested := func(rounds int) call {
+		return ask(`{ dataset(name: "shop.t") { %s name %s } }`, strings.Repeat("columns { dataset {", rounds), strings.Repeat("} }", rounds))
+	}
+	assert.Empty(t, s.refusal(nested(2)))
+	before := rig.PeakBytes(s.process.Process.Pid)
+	assert.Contains(t, s.refusal(nested(3)), "64 MB")
+	assert.Less(t, rig.PeakBytes(s.process.Process.Pid), before+32*mebibyte)
 }
 
 // Each of these is within the size of a request, and stands for gigabytes or minutes.

@@ -288,6 +288,17 @@ func TestASocketHoldsItsClientToTheProtocol(t *testing.T) {
 	s.expectClose(4409, "already exists")
 }
 
+func TestASocketsMessageMayHaveAMegabyte(t *testing.T) {
+	t.Parallel()
+	s := listen(newAPI(t)).connect("acme")
+	const ping = `{"type": "ping"}`
+	full := ping + strings.Repeat(" ", 1<<20-len(ping))
+	require.NoError(t, s.conn.Write(t.Context(), websocket.MessageText, []byte(full)))
+	s.expect("pong", "")
+	require.NoError(t, s.conn.Write(t.Context(), websocket.MessageText, []byte(full+" ")))
+	s.expectClose(websocket.StatusMessageTooBig, "")
+}
+
 func TestATokenHasALimitOfStreams(t *testing.T) {
 	t.Parallel()
 	l := listen(newAPI(t))

@@ -51,15 +51,25 @@ func TestFilters(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for want, source := range map[string]string{
-		"bytes, more than the limit": "s = '" + strings.Repeat("x", 1<<20) + "'",
-		"nested deeper":              strings.Repeat("(", 500_000) + "n = 1",
-		"comparisons":                strings.Repeat("n > 1 or ", 10_000) + "n > 1",
-		"patterns":                   strings.Repeat("s like 'a%bc' or ", 3000) + "n > 1",
+	for _, l := range []struct {
+		most    int
+		source  func(n int) string
+		refusal string
+	}{
+		{1 << 20, func(n int) string { return "s = '" + strings.Repeat("x", n-len("s = ''")) + "'" }, "bytes, more than the limit"},
+		{1000, func(n int) string { return strings.Repeat("(", n) + "n = 1" + strings.Repeat(")", n) }, "nested deeper"},
+		{10_000, func(n int) string { return strings.Repeat("n > 1 or ", n-1) + "n > 1" }, "comparisons"},
+		{10_000, func(n int) string {
+			return strings.Repeat("s like 'a%bc' or ", n/4-1) + "s like 'a%bc" + strings.Repeat("d", n%4) + "'"
+		}, "patterns"},
 	} {
-		_, err := compile(source)
-		require.ErrorContains(t, err, want)
+		_, err := compile(l.source(l.most + 1))
+		require.ErrorContains(t, err, l.refusal)
+		_, err = compile(l.source(l.most))
+		require.NoError(t, err)
 	}
+	_, err := compile(strings.Repeat("(", 500_000) + "n = 1")
+	require.ErrorContains(t, err, "nested deeper")
 
 	equalities := lo.Times(50_000, func(i int) string { return fmt.Sprint("n = ", i+10) })
 	f, err := compile(strings.Join(equalities, " or "))

@@ -100,9 +100,12 @@ func TestOnlyAllowedNetworksMayConnect(t *testing.T) {
 }
 
 func TestConnectionsAreLimited(t *testing.T) {
-	s := start(t, listener.Config{Limits: listener.Limits{Connections: 1}})
+	s := start(t, listener.Config{})
 	first := s.connect(t, dialect{})
 	first.requireAlive(t)
+	for range 999 {
+		s.connect(t, dialect{}).requireAlive(t)
+	}
 	s.connect(t, dialect{}).requireClosed(t)
 	s.awaitLog(t, "which is the limit")
 

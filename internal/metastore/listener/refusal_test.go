@@ -72,6 +72,25 @@ func TestBadMessagesAreRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
+func TestACallHoldsItsDefaultLimitsOnBothSides(t *testing.T) {
+	// The method does not exist, so a call that is taken is told so.
+	for refusal, message := range map[string]func(beyond int) []byte{
+		"larger than 67108864 bytes": func(beyond int) []byte {
+			sized := func(n int) []byte { return call("x", field(thrift.STRING, 1), strings.Repeat("x", n), stop) }
+			return sized(64<<20 - len(sized(0)) + beyond)
+		},
+		"nested more than 32 deep": func(beyond int) []byte {
+			return call("x", bytes.Repeat(field(thrift.STRUCT, 1), 31+beyond), make([]byte, 32+beyond))
+		},
+	} {
+		c := start(t, listener.Config{}).connect(t, dialect{})
+		c.send(t, message(0))
+		require.EqualValues(t, thrift.UNKNOWN_METHOD, c.exception(t).TypeId())
+		c.send(t, message(1))
+		require.ErrorContains(t, c.exception(t), refusal)
+	}
+}
+
 func TestAllConnectionsShareOneLimitOfMemory(t *testing.T) {
 	s := start(t, tight)
 	unfinished := call("get_database", field(thrift.STRING, 1), 3<<20+1, make([]byte, 3<<20))

@@ -24,6 +24,7 @@ func TestEngines(t *testing.T) {
 		for name, test := range map[string]func(*world){
 			"methods": masksAlikeEverywhere, "types": keepsUnmaskedValues, "names": quotesNames, "csv": writesCSV, "limits": boundsPreviews,
 			"errors": quotesNoValue, "memory": allocatesLittle, "views": keepsViewsCurrent, "taken": sparesWhatOthersMade, "copies": copiesWholeOrNot,
+			"rows": boundsRows,
 		} {
 			t.Run(e.name+"/"+name, func(t *testing.T) { test(newWorld(t, db, e)) })
 		}
@@ -171,6 +172,16 @@ func boundsPreviews(w *world) {
 	}
 	_, err = w.Preview(w.ctx, masking.Request{Dataset: w.id("wide"), Limit: 1001})
 	requireCode(w.t, err, catalog.CodeLimitExceeded, "limit of 1000")
+}
+
+func boundsRows(w *world) {
+	// A row's few bytes of framing may count too. No value is above MySQL's own limit on a packet.
+	half := "repeat('x', 32 * 1024 * 1024 - 50)"
+	w.exec("CREATE VIEW large AS SELECT " + half + " AS a, " + half + " AS b, repeat('x', 101) AS c")
+	w.table("large", "a", "b", "c")
+	w.settle()
+	assert.Len(w.t, w.preview("large", "a", "b"), 1)
+	requireCode(w.t, lo.T2(w.tryPreview("large")).B, catalog.CodeLimitExceeded, "limit of 64 MB")
 }
 
 // failOn is an expression whose error quotes the value of a column.
