@@ -84,14 +84,15 @@ func localToken(address string) string {
 // explain adds what to do about a failure, and keeps the server's words from steering the terminal.
 func explain(err error, addressFlag, token string) error {
 	request, unreachable := errors.AsType[*url.Error](err)
+	ofServer := errors.Is(err, client.ErrNoAnswer) // A source fails with the same types, and no flag of the server's mends that.
 	switch code := client.CodeOf(err); {
 	case errors.Is(err, context.Canceled):
 		return errors.New("interrupted")
-	case errors.As(err, new(*tls.CertificateVerificationError)):
+	case ofServer && errors.As(err, new(*tls.CertificateVerificationError)):
 		return fmt.Errorf("%w\nName the server's certificate authority with --ca-cert or HEADWATER_CA_CERT", err)
 	case unreachable && errors.Is(err, client.ErrOutcomeUnknown):
 		return fmt.Errorf("no answer from %s: %w; %w", request.URL, request.Err, client.ErrOutcomeUnknown)
-	case unreachable:
+	case unreachable && ofServer:
 		return fmt.Errorf("no answer from %s: %w\nStart a server with 'headwater serve', or name another with --%s or HEADWATER_URL", request.URL, request.Err, addressFlag)
 	case code == client.CodeUnauthenticated && token == "":
 		return errors.New("the server needs a token: set HEADWATER_TOKEN or --token")
