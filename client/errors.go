@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -129,9 +130,12 @@ func statusError(response *http.Response) error {
 	status := response.StatusCode
 	failure := &Error{Code: CodeInternal, Message: fmt.Sprintf("the server answered %d %s", status, http.StatusText(status))}
 	var answer envelope
-	own := json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&answer) == nil && len(answer.Errors) > 0
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 1<<20)) // The status stands without it.
+	own := json.NewDecoder(bytes.NewReader(body)).Decode(&answer) == nil && len(answer.Errors) > 0
 	if own {
 		failure = firstError(answer.Errors)
+	} else if bytes.HasPrefix(body, []byte("Client sent an HTTP request to an HTTPS server")) { // The words of net/http.
+		failure.Message += ": it speaks TLS, so start its address with https://"
 	}
 	// A gateway also answers 503 when it loses a request half way. The server does so only before it runs an operation.
 	failure.turnedAway = status == http.StatusTooManyRequests ||

@@ -95,6 +95,7 @@ func TestTheDemoOverTLSWhoseCertificateIsRenewed(t *testing.T) {
 	}
 	assert.Contains(t, s.mustCLI("search", "revenue", "--ca-cert", write("ca.pem", first)), "daily_revenue")
 	assert.Contains(t, s.cli("whoami").stderr, "--ca-cert")
+	assert.Contains(t, s.cli("whoami", "--url", strings.Replace(s.url, "https", "http", 1)).stderr, "https://")
 
 	second, secondKey := selfSigned(t)
 	write("cert.pem", second)
