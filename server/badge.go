@@ -55,7 +55,7 @@ func (s *server) badgeFace(r *http.Request) (bi.Face, int) {
 		return failed("no such badge"), http.StatusNotFound
 	default:
 		if r.Context().Err() == nil {
-			s.Logger.WarnContext(ctx, "a badge could not be drawn", "error", detail(err))
+			s.Logger.WarnContext(ctx, "a badge could not be drawn", "error", catalog.Detail(err))
 		}
 		return failed("unavailable"), http.StatusServiceUnavailable
 	}

@@ -65,14 +65,6 @@ func message(err error) string {
 	return internalMessage
 }
 
-// detail returns all that is known of err.
-func detail(err error) string {
-	if coded, ok := errors.AsType[*catalog.Error](err); ok && coded.Cause != nil {
-		return err.Error() + ": " + coded.Cause.Error()
-	}
-	return err.Error()
-}
-
 func panicError(cause any, stack []byte) error { return fmt.Errorf("panic: %v\n%s", cause, stack) }
 
 // present returns err as every route shows it: in GraphQL's form, with a code.
@@ -120,7 +112,7 @@ func (s *server) report(ctx context.Context, list gqlerror.List) {
 			failure.Message += " (request " + id + ")"
 			failure.Extensions["requestId"] = id
 		}
-		if text := detail(failure.Err); !logged[text] {
+		if text := catalog.Detail(failure.Err); !logged[text] {
 			logged[text] = true
 			s.Logger.ErrorContext(ctx, "a request failed", "code", code, "path", failure.Path.String(), "error", text)
 		}

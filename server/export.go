@@ -50,7 +50,7 @@ func (s *server) getExport(w http.ResponseWriter, r *http.Request) error {
 	case !file.started:
 		return err
 	case !file.abandoned:
-		s.Logger.WarnContext(r.Context(), "an export failed midway", "dataset", request.Dataset, "error", detail(err))
+		s.Logger.WarnContext(r.Context(), "an export failed midway", "dataset", request.Dataset, "error", catalog.Detail(err))
 		s.metrics.errors.WithLabelValues(string(catalog.CodeOf(err))).Inc()
 		fmt.Fprintf(file, brokenEnd, catalog.CodeOf(err))
 		_ = file.control.Flush()

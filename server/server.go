@@ -148,7 +148,7 @@ func (s *server) getReadiness(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	if s.Ready != nil {
 		if err := s.Ready(ctx); err != nil {
-			s.Logger.DebugContext(ctx, "not ready", "error", detail(err))
+			s.Logger.DebugContext(ctx, "not ready", "error", catalog.Detail(err))
 			writeJSON(w, http.StatusServiceUnavailable, health{"not ready"})
 			return
 		}

@@ -95,7 +95,7 @@ func (s *server) finishSignIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) failSignIn(w http.ResponseWriter, r *http.Request, next, failure string, cause error) {
-	s.Logger.WarnContext(r.Context(), "a sign-in failed", "error", detail(cause))
+	s.Logger.WarnContext(r.Context(), "a sign-in failed", "error", catalog.Detail(cause))
 	if failure == failureRefused {
 		s.recordRefusal(r, auth.Principal{}, catalog.Forbidden("the sign-in was refused"))
 	}

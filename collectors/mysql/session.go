@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/mysqlsource"
 )
 
@@ -41,12 +42,12 @@ func connect(ctx context.Context, pool *sql.DB, settings mysqlsource.Settings) (
 	defer cancel()
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return nil, causeOf(ctx, err)
+		return nil, deadline.Cause(ctx, err)
 	}
 	s := &session{conn: conn, timeout: settings.QueryTimeout}
 	if err := s.configure(ctx); err != nil {
 		conn.Close()
-		return nil, causeOf(ctx, err)
+		return nil, deadline.Cause(ctx, err)
 	}
 	return s, nil
 }
@@ -74,16 +75,16 @@ func (s *session) query(ctx context.Context, query string, args, fields []any, r
 	defer cancel()
 	rows, err := s.conn.QueryContext(ctx, query, args...)
 	if err != nil {
-		return causeOf(ctx, err)
+		return deadline.Cause(ctx, err)
 	}
 	defer rows.Close()
 	for rows.Next() {
 		if err := rows.Scan(fields...); err != nil {
-			return causeOf(ctx, err)
+			return deadline.Cause(ctx, err)
 		}
 		row()
 	}
-	return causeOf(ctx, rows.Err())
+	return deadline.Cause(ctx, rows.Err())
 }
 
 // texts returns the rows of a query of one column.
@@ -116,14 +117,6 @@ func (s *session) about(ctx context.Context, database, query string, fields []an
 	})
 	if err == nil && skipped != "" {
 		return fmt.Errorf("the server left tables out: %s", skipped)
-	}
-	return err
-}
-
-// causeOf says which time limit ran out, where the driver would say only that one did.
-func causeOf(ctx context.Context, err error) error {
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
 	}
 	return err
 }

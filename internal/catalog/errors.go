@@ -39,6 +39,14 @@ func CodeOf(err error) Code {
 	return CodeInternal
 }
 
+// Detail returns all that is known of err. It is for logs only.
+func Detail(err error) string {
+	if coded, ok := errors.AsType[*Error](err); ok && coded.Cause != nil {
+		return err.Error() + ": " + coded.Cause.Error()
+	}
+	return err.Error()
+}
+
 // Invalid reports input that cannot be accepted.
 func Invalid(format string, args ...any) error { return newError(CodeInvalid, format, args...) }
 

@@ -151,7 +151,7 @@ func (c *Consumer) settle(ctx context.Context, client *kgo.Client, records []*kg
 		// One line a batch, unless the fault may be the server's own.
 		if refused++; refused == 1 || catalog.CodeOf(refusal) == catalog.CodeInternal {
 			c.log.WarnContext(ctx, "a message goes to the dead-letter topic",
-				"topic", records[i].Topic, "partition", records[i].Partition, "offset", records[i].Offset, "error", detail(refusal))
+				"topic", records[i].Topic, "partition", records[i].Partition, "offset", records[i].Offset, "error", catalog.Detail(refusal))
 		}
 	}
 	if c.bury(ctx, client, letters) {
@@ -186,7 +186,7 @@ func (c *Consumer) persist(ctx context.Context, what string, try func() error) b
 		}
 		if ctx.Err() == nil {
 			c.metrics.failures.Inc()
-			c.log.WarnContext(ctx, "cannot "+what, "error", detail(err), "retry", pause)
+			c.log.WarnContext(ctx, "cannot "+what, "error", catalog.Detail(err), "retry", pause)
 			sleep(ctx, pause)
 		}
 	}
@@ -198,12 +198,4 @@ func sleep(ctx context.Context, pause time.Duration) {
 	case <-ctx.Done():
 	case <-time.After(pause):
 	}
-}
-
-// detail returns all that is known of err, for the log.
-func detail(err error) string {
-	if coded, ok := errors.AsType[*catalog.Error](err); ok && coded.Cause != nil {
-		return err.Error() + ": " + coded.Cause.Error()
-	}
-	return err.Error()
 }

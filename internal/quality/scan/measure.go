@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/quality"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 )
@@ -33,7 +34,7 @@ type measure struct {
 
 func (t *table) measure(ctx context.Context, c Check) *measure {
 	m := &measure{Check: c, table: t, from: t.rows.from("")}
-	m.err = causeOf(ctx, m.plan(ctx))
+	m.err = deadline.Cause(ctx, m.plan(ctx))
 	return m
 }
 

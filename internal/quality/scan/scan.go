@@ -4,13 +4,13 @@ package scan
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/quality"
 )
 
@@ -67,7 +67,7 @@ func untilItFails(open func(context.Context) (Session, error)) func(context.Cont
 			return nil, failure
 		}
 		session, err := open(ctx)
-		failure = causeOf(ctx, err)
+		failure = deadline.Cause(ctx, err)
 		return session, failure
 	}
 }
@@ -111,7 +111,7 @@ func (s Scanner) within(ctx context.Context, newest bool, use func(context.Conte
 	defer cancel()
 	session, err := s.Open(ctx)
 	if err != nil {
-		return causeOf(ctx, err)
+		return deadline.Cause(ctx, err)
 	}
 	defer session.Close()
 	t, err := describe(ctx, session, s.Table)
@@ -122,7 +122,7 @@ func (s Scanner) within(ctx context.Context, newest bool, use func(context.Conte
 		t.now = s.Now
 		err = use(ctx, t)
 	}
-	return causeOf(ctx, err)
+	return deadline.Cause(ctx, err)
 }
 
 // take fills in measures with one query. If the source refuses that, it halves them until the cause stands alone.
@@ -142,15 +142,4 @@ func (t *table) take(ctx context.Context, measures []*measure) {
 	for _, m := range measures {
 		m.err, m.values = err, lo.Map(m.aggregates, func(a string, _ int) *string { return values[a] })
 	}
-}
-
-// causeOf says which limit ran out, where a driver would say only that it was interrupted.
-func causeOf(ctx context.Context, err error) error {
-	if deadline, limited := ctx.Deadline(); err != nil && limited && !time.Now().Before(deadline) {
-		<-ctx.Done() // A socket or the source may notice before ctx's own timer has fired.
-	}
-	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
-		return context.Cause(ctx)
-	}
-	return err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/security/masking"
 )
 
@@ -99,7 +100,7 @@ func (t *table) aggregate(ctx context.Context, aggregates []string, from string)
 	if err == nil && values == nil {
 		err = catalog.Conflict("the source answered with no row")
 	}
-	return values, causeOf(ctx, err)
+	return values, deadline.Cause(ctx, err)
 }
 
 // counts reads the values of aggregates that count.

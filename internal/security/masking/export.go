@@ -10,6 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/sheet"
 )
 
@@ -51,7 +52,7 @@ func (s *Service) Export(ctx context.Context, request Request, open func(name st
 		}
 		return flush()
 	})
-	return rows, causeOf(ctx, err)
+	return rows, deadline.Cause(ctx, err)
 }
 
 // appendRow writes CSV as PostgreSQL reads it: null is nothing, and empty text is "". Package encoding/csv cannot tell

@@ -16,6 +16,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/chore"
 	"github.com/headwater-catalog/headwater/internal/connection"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 	"github.com/headwater-catalog/headwater/internal/ingest"
 	"github.com/headwater-catalog/headwater/internal/security/masking/mask"
 	"github.com/headwater-catalog/headwater/internal/security/masking/viewsql"
@@ -83,7 +84,7 @@ func (s *Service) whileHeld(ctx context.Context, o Output, work func(context.Con
 			}
 		}
 	})
-	return causeOf(ctx, work(ctx))
+	return deadline.Cause(ctx, work(ctx))
 }
 
 // job is one attempt at an output.

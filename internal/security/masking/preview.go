@@ -10,6 +10,7 @@ import (
 	"github.com/headwater-catalog/headwater/internal/audit"
 	"github.com/headwater-catalog/headwater/internal/auth"
 	"github.com/headwater-catalog/headwater/internal/catalog"
+	"github.com/headwater-catalog/headwater/internal/deadline"
 )
 
 // Limits on a preview.
@@ -67,7 +68,7 @@ func (s *Service) Preview(ctx context.Context, request Request) (*Preview, error
 		return s.with.Audit.Record(ctx, auth.PrincipalOf(ctx).Tenant, event)
 	})
 	if err != nil {
-		return nil, causeOf(ctx, err)
+		return nil, deadline.Cause(ctx, err)
 	}
 	return preview, nil
 }
@@ -81,12 +82,4 @@ func shorten(cell []byte) *string {
 	default:
 		return new(string(cell))
 	}
-}
-
-// causeOf says which limit ran out, where a driver would say only that it was interrupted.
-func causeOf(ctx context.Context, err error) error {
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
 }
