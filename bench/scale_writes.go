@@ -43,7 +43,6 @@ func measureWrites(ctx context.Context, _ settings, all sites) error {
 
 // writes all bear a mark of their run, so that none repeats what an earlier run has stored.
 func writes(ctx context.Context, mark string) []write {
-	const sandbox = "sandbox"
 	upsert := func(count int, table func(at site, number int) warehouse.Table) func(site, int) error {
 		return func(at site, number int) error {
 			return at.run(ctx, `mutation ($input: [DatasetInput!]!) { upsertDatasets(input: $input) { datasets { id } } }`,
@@ -52,7 +51,7 @@ func writes(ctx context.Context, mark string) []write {
 	}
 	added := func(at site, number int) warehouse.Table {
 		table := at.Table(number)
-		table.Source, table.Name = sandbox, table.Name+"_"+mark
+		table.Name = "sandbox_" + table.Name + "_" + mark
 		return table
 	}
 	described := func(at site, number int) warehouse.Table {
@@ -66,7 +65,7 @@ func writes(ctx context.Context, mark string) []write {
 		{"100 changed schemas", upsert(100, func(at site, number int) warehouse.Table { return described(at, 1000+number) })},
 		{"submitSql", func(at site, number int) error {
 			return at.run(ctx, `mutation ($input: SubmitSqlInput!) { submitSql(input: $input) { changed } }`, object{"input": object{
-				"source": sandbox, "dialect": "MYSQL", "task": fmt.Sprint(mark, number),
+				"source": warehouse.Source, "dialect": "MYSQL", "task": fmt.Sprint(mark, number),
 				"sql": fmt.Sprintf("CREATE TABLE %s_copy AS SELECT * FROM %[1]s", added(at, number).Name),
 			}})
 		}},

@@ -18,11 +18,34 @@ func (e Expr) Above(bar int) (narrowed Expr, possible bool) {
 	})}, true
 }
 
+// Candidates is narrower than Above, and still matches every entry that scores more than bar. It changes scores, as it adds
+// a condition for an index: in a sum, one argument must beat the average.
+func (e Expr) Candidates(bar int) (narrowed Expr, possible bool) {
+	narrowed, possible = e.Above(bar)
+	return narrowed.withAverage(bar), possible
+}
+
+func (e Expr) withAverage(bar int) Expr {
+	if len(e.Args) == 0 {
+		return e
+	}
+	highest := e.MaxScore()
+	narrowed := Expr{Op: e.Op, Args: lo.Map(e.Args, func(arg Expr, _ int) Expr {
+		return arg.withAverage(bar - lo.Ternary(e.Op == All, highest-arg.MaxScore(), 0))
+	})}
+	// That is worth saying only if each could otherwise fall short of it.
+	if average := bar / len(e.Args); e.Op == All && lo.EveryBy(e.Args, func(arg Expr) bool { return arg.minScore() <= average }) {
+		anyOne, _ := Expr{Op: Best, Args: e.Args}.Candidates(average)
+		narrowed.Args = append(narrowed.Args, anyOne)
+	}
+	return narrowed
+}
+
 // MaxScore is the most that an entry can score.
 func (e Expr) MaxScore() int { return e.bound(lo.Max) }
 
-// MinScore is the least that a matching entry can score.
-func (e Expr) MinScore() int { return e.bound(lo.Min) }
+// minScore is the least that a matching entry can score.
+func (e Expr) minScore() int { return e.bound(lo.Min) }
 
 func (e Expr) bound(choose func([]int) int) int {
 	bounds := lo.Map(e.Args, func(arg Expr, _ int) int { return arg.bound(choose) })

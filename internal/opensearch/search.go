@@ -11,6 +11,8 @@ import (
 )
 
 type searchResult struct {
+	TerminatedEarly bool `json:"terminated_early"`
+
 	Hits struct {
 		Total struct{ Value int }
 		Hits  []struct {

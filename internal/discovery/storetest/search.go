@@ -106,7 +106,7 @@ func testLargeDocuments(_ *testing.T, f fixture) {
 	f.expect(longName.Name, longName.Name)
 }
 
-func testLargeQueries(_ *testing.T, f fixture) {
+func testLargeQueries(t *testing.T, f fixture) {
 	words := lo.Times(discovery.MaxQueryWords, func(i int) string { return "word" + string(rune('a'+i/26)) + string(rune('a'+i%26)) })
 	path := table(strings.Repeat("a1/", 100))
 	f.add(table("dw.everything", words...), path)
@@ -114,4 +114,10 @@ func testLargeQueries(_ *testing.T, f fixture) {
 	f.expect(strings.Join(words, " "), "dw.everything")
 	f.expect(strings.Join(lo.Map(lo.Chunk(words, 2), func(pair []string, _ int) string { return pair[0] + "_" + pair[1] }), " "), "dw.everything")
 	f.expect(path.Name, path.Name)
+
+	// Choosing among equals must not take more clauses than a store allows.
+	f.add(table("dw.b", words...), table("dw.a", words...))
+	first, err := f.store.Search(t.Context(), f.tenant, discovery.Query{Match: lo.Must(discovery.Parse(strings.Join(words, " "))), Limit: 1})
+	require.NoError(t, err)
+	require.Equal(t, []string{"dw.a"}, lo.Map(first.Hits, func(hit discovery.Position, _ int) string { return hit.SortKey }))
 }

@@ -121,7 +121,7 @@ func (r ranking) bestAbove(ctx context.Context, floor int) ([]discovery.Position
 func (r ranking) find(
 	ctx context.Context, floor int, commonShare float64, cut func(*builder) (condition, end string),
 ) ([]discovery.Position, error) {
-	candidates, possible := above(*r.Match, floor)
+	candidates, possible := r.Match.Candidates(floor)
 	if !possible {
 		return nil, nil
 	}
