@@ -31,6 +31,8 @@ func TestKafka(t *testing.T) {
 		"replicas share partitions":       sharesPartitions,
 		"a full pass repairs a loss":      repairsALoss,
 		"dead letters are replayed":       replaysDeadLetters,
+		"sizes hold on both sides":        holdsSizes,
+		"no topic for dead letters":       lacksDeadLetterTopic,
 		"an outage is not a bad message":  outlastsPostgres,
 		"TLS and SASL":                    speaksTLSAndSASL,
 		"the OpenLineage client's events": takesEvents,
@@ -290,18 +292,32 @@ func replaysDeadLetters(t *testing.T, stores *testenv.Stores) {
 	b.drain()
 	assert.Equal(t, 3, b.readsOfOrders())
 	assert.Equal(t, "Discarded 15 messages\n", b.kafkaCLI("dead-letters", "discard").stdout)
+}
 
-	// These are small once they are compressed. One is too large for a dead letter, and the other to be opened.
-	b.publish(strings.Repeat(" ", 20<<20))
-	b.publish(strings.Repeat(" ", 70<<20))
-	b.publish(readOfOrders("etl"))
+func holdsSizes(t *testing.T, stores *testenv.Stores) {
+	b := startBusServer(t, stores)
+	// These are small once they are compressed. A batch has a few bytes beside its message.
+	for _, size := range []int{16 * mebibyte, 16*mebibyte + 1, 64*mebibyte - 100, 64*mebibyte + 1, 1000} {
+		read := readOfOrders("etl")
+		b.publish(read + strings.Repeat(" ", size-len(read)))
+	}
 	b.drain()
-	assert.Equal(t, 4, b.readsOfOrders())
-	letters = b.deadLetters()
-	require.Len(t, letters, 2)
-	for _, letter := range letters {
-		assert.Equal(t, "LIMIT_EXCEEDED", letter.Code)
-		assert.True(t, letter.Omitted)
+	assert.Equal(t, 2, b.readsOfOrders())
+	letters := b.deadLetters()
+	require.Len(t, letters, 3)
+	for i, reason := range []string{"limit of 16 MB", "limit of 16 MB", "batch of over 64 MB"} {
+		assert.Equal(t, "LIMIT_EXCEEDED", letters[i].Code)
+		assert.Contains(t, letters[i].Reason, reason)
+		assert.Equal(t, i > 0, letters[i].Omitted, "too large for a dead letter")
+	}
+}
+
+func lacksDeadLetterTopic(t *testing.T, stores *testenv.Stores) {
+	for _, verb := range []string{"list", "replay", "discard"} {
+		result := run(t, nil, "dead-letters", verb, "--kafka-brokers", stores.URL(testenv.Kafka), "--kafka-dead-letter-topic", "absent")
+		assert.Equal(t, 1, result.status)
+		assert.Contains(t, result.stderr, "the dead-letter topic absent does not exist")
+		assert.NotContains(t, result.stderr, "UNKNOWN_TOPIC")
 	}
 }
 

@@ -51,7 +51,11 @@ func (c *Cluster) eachWaiting(ctx context.Context, s Subscription, visit func(*k
 	defer client.Close()
 	admin := kadm.NewClient(client)
 	starts, ends, err := s.waiting(ctx, admin)
-	if err != nil {
+	if errors.Is(err, kerr.UnknownTopicOrPartition) {
+		// An empty list would hide a misspelt name.
+		return fmt.Errorf("the dead-letter topic %s does not exist: a server creates it when it first consumes; "+
+			"if one has, give its --kafka-brokers and --kafka-dead-letter-topic", s.DeadLetters)
+	} else if err != nil {
 		return fmt.Errorf("read the topic %s: %w", s.DeadLetters, err)
 	}
 	client.AddConsumePartitions(map[string]map[int32]kgo.Offset{s.DeadLetters: starts})
