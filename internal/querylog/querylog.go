@@ -149,14 +149,22 @@ func (f *Feed) Add(execution usage.Execution, from Place) {
 
 // Size returns about how many bytes the text of an execution takes in JSON.
 func Size(e usage.Execution) int {
-	size := len(e.SQL)
-	for _, char := range e.SQL {
-		if char < ' ' || char == '"' || char == '\\' || char == utf8.RuneError {
-			size += len(`u0000`)
+	return escapedSize(e.SQL) + lo.SumBy(e.Parameters, func(p string) int { return escapedSize(p) + len(`"",`) }) +
+		lo.SumBy(e.Inputs, func(o usage.Operand) int { return len(o.Name) + 16*len(o.Columns) })
+}
+
+func escapedSize(text string) (size int) {
+	for _, char := range text {
+		switch char {
+		case '"', '\\', '\b', '\f', '\n', '\r', '\t':
+			size += len(`\n`)
+		case utf8.RuneError, '\u2028', '\u2029':
+			size += len(`\u0000`)
+		default:
+			size += lo.Ternary(char < ' ', len(`\u0000`), utf8.RuneLen(char))
 		}
 	}
-	return size + lo.SumBy(e.Parameters, func(p string) int { return len(p) + 1 }) +
-		lo.SumBy(e.Inputs, func(o usage.Operand) int { return len(o.Name) + 16*len(o.Columns) })
+	return size
 }
 
 // Cover notes a period in which the feed saw every read.
