@@ -111,39 +111,55 @@ func benchmarkScaling(b *testing.B, dialect sqllineage.Dialect) {
 	}
 }
 
+// Each statement is read at its size, and refused at the next.
 func TestLimits(t *testing.T) {
-	for _, c := range []struct{ name, sql, cause string }{
-		{"brackets", "SELECT " + strings.Repeat("(", 1001) + "1" + strings.Repeat(")", 1001), "brackets in it nest more than 1000 deep"},
-		{"operators", "SELECT " + strings.Repeat("NOT ", 5000) + "1", "joins or operators in it nest more than 3000 deep"},
-		{"joins", "SELECT 1 FROM " + list(1002, "t{i}", " JOIN "), "a query in it has more than 1000 joins"},
-		{"tables", "SELECT 1 FROM " + list(5000, "t{i}", ","), "joins or operators in it nest more than 3000 deep"},
-		{"tokens", "SELECT " + strings.Repeat("1,", 500_000) + "1", "it has more than 1000000 words and symbols"},
-		{
-			"columns", "WITH c0 AS (SELECT 1), " + list(60, "c{i+1} AS (SELECT * FROM c{i} l, c{i} r)", ",") + " SELECT 1",
-			"a query in it has more than 20000 columns",
-		},
-		{
-			"work", "CREATE TEMPORARY TABLE t SELECT " + list(4000, "x AS x{i}", ",") + " FROM (SELECT " + list(4000, "c{i}", "+") + " AS x FROM s) c",
-			"tracing its columns takes more than 10000000 steps",
-		},
+	const mysql, spark = sqllineage.MySQL, sqllineage.Spark
+	const lowered, nesting = "joins or operators in it nest more than 3000 deep", "parts of it nest more than 3000 deep"
+	const links = "its chains of joins and operators have more than 50000 links"
+	repeated := func(before, part, after string) func(int) string {
+		return func(n int) string { return before + strings.Repeat(part, n) + after }
+	}
+	tables := func(separator string) func(int) string {
+		return func(n int) string { return "SELECT 1 FROM s" + separator + list(n, "t{i}", separator) }
+	}
+	brackets := func(n int) string { return "SELECT " + strings.Repeat("(", n) + "1" + strings.Repeat(")", n) }
+	words := func(n int) string { return "SELECT 1" + strings.Repeat("+1", n/2-1) + strings.Repeat(" a", n%2) }
+	star := func(n int) string { return "SELECT * FROM (SELECT " + list(n, "c{i}", ",") + " FROM s) x" }
+	for _, c := range []struct {
+		name    string
+		dialect sqllineage.Dialect
+		most    int
+		sql     func(n int) string
+		cause   string
+	}{
+		{"brackets", mysql, 1000, brackets, "brackets in it nest more than 1000 deep"},
+		{"brackets", spark, 1000, brackets, "brackets in it nest more than 1000 deep"},
+		{"operators", mysql, 3000 - 1, repeated("SELECT ", "NOT ", "1"), lowered}, // The operand is a level,
+		{"operators", spark, 3000 - 2, repeated("SELECT ", "NOT ", "1"), nesting}, // and here the query too.
+		{"joins", mysql, 1000, tables(" JOIN "), "a query in it has more than 1000 joins"},
+		{"commas", mysql, 3000, tables(","), lowered},
+		{"commas", spark, 50_000 + 16, tables(","), links},
+		{"joins", spark, 50_000 + 16, tables(" CROSS JOIN "), links},
+		{"casts", spark, 50_000 + 16, repeated("SELECT 1", "::int", ""), links},
+		{"pipes", spark, 50_000, repeated("SELECT 1 AS a", " |> LIMIT 1", ""), links},
+		{"words", mysql, 1_000_000, words, "it has more than 1000000 words and symbols"},
+		{"columns", mysql, 20_000, star, "a query in it has more than 20000 columns"},
+		{"columns", spark, 20_000, star, "a query in it has more than 20000 columns"},
 	} {
-		t.Run(c.name, func(t *testing.T) { requireRefused(t, sqllineage.MySQL, c.sql, c.cause) })
+		t.Run(string(c.dialect)+"/"+c.name, func(t *testing.T) {
+			require.Empty(t, analyzeIn(t, c.dialect, c.sql(c.most), nil)[0].Diagnostics)
+			requireRefused(t, c.dialect, c.sql(c.most+1), c.cause)
+		})
 	}
 }
 
-func TestWarehouseLimits(t *testing.T) {
-	const nesting, links = "parts of it nest more than 3000 deep", "its chains of joins and operators have more than 50000 links"
-	for _, c := range []struct{ name, sql, cause string }{
-		{"brackets", "SELECT " + strings.Repeat("(", 1001) + "1" + strings.Repeat(")", 1001), "brackets in it nest more than 1000 deep"},
-		{"prefixes", "SELECT " + strings.Repeat("NOT ", 5000) + "1", nesting},
-		{"cases", "SELECT " + strings.Repeat("CASE ", 5000), nesting},
-		{"casts", "SELECT a" + strings.Repeat("::int", 60_000), links},
-		{"joins", "SELECT 1 FROM " + strings.Repeat("t, ", 60_000) + "t", links},
-		{"pipes", "FROM t" + strings.Repeat(" |> WHERE a", 60_000), links},
-		{"tokens", "SELECT " + strings.Repeat("1,", 5_000_000) + "1", "it has more than 10000000 words and symbols"},
-	} {
-		t.Run(c.name, func(t *testing.T) { requireRefused(t, sqllineage.Spark, c.sql, c.cause) })
-	}
+func TestWhatIsFarPastALimitIsRefused(t *testing.T) {
+	doubling := "WITH c0 AS (SELECT 1), " + list(60, "c{i+1} AS (SELECT * FROM c{i} l, c{i} r)", ",") + " SELECT 1"
+	requireRefused(t, sqllineage.MySQL, doubling, "a query in it has more than 20000 columns")
+	wide := "CREATE TEMPORARY TABLE t SELECT " + list(4000, "x AS x{i}", ",") + " FROM (SELECT " + list(4000, "c{i}", "+") + " AS x FROM s) c"
+	requireRefused(t, sqllineage.MySQL, wide, "tracing its columns takes more than 10000000 steps")
+	requireRefused(t, sqllineage.Spark, "SELECT "+strings.Repeat("CASE ", 5000), "parts of it nest more than 3000 deep")
+	requireRefused(t, sqllineage.Spark, "SELECT "+strings.Repeat("1,", 5_000_000)+"1", "it has more than 10000000 words and symbols")
 }
 
 func requireRefused(t *testing.T, dialect sqllineage.Dialect, sql, cause string) {
@@ -177,12 +193,18 @@ func TestDeepestNesting(t *testing.T) {
 	}
 }
 
-func TestScriptTooLarge(t *testing.T) {
+func TestAScriptHas64MiBWithItsVariables(t *testing.T) {
 	megabyte := strings.Repeat(" ", 1<<20)
-	opts := sqllineage.Options{Dialect: sqllineage.MySQL, Variables: map[string]string{"x": megabyte}}
-	for _, sql := range []string{strings.Repeat(megabyte, 64) + " ", strings.Repeat("${x}", 100_000)} {
-		_, err := sqllineage.Parse(sql, opts)
-		require.ErrorIs(t, err, sqllineage.ErrTooLarge)
-		require.EqualError(t, err, "script too large: the limit is 64 MiB")
+	for _, dialect := range frontEnds() {
+		opts := sqllineage.Options{Dialect: dialect, Variables: map[string]string{"x": megabyte}}
+		for _, sql := range []string{strings.Repeat(megabyte, 64), strings.Repeat("${x}", 64)} {
+			_, err := sqllineage.Parse(sql, opts)
+			require.NoError(t, err)
+			for _, more := range []string{" ", strings.Repeat("${x}", 100_000)} {
+				_, err = sqllineage.Parse(sql+more, opts)
+				require.ErrorIs(t, err, sqllineage.ErrTooLarge)
+				require.EqualError(t, err, "script too large: the limit is 64 MiB")
+			}
+		}
 	}
 }
