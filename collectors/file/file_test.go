@@ -160,3 +160,11 @@ func TestRefusals(t *testing.T) {
 		require.NotContains(t, err.Error(), "s3cr")
 	}
 }
+
+func TestATitleHasUpTo99Lines(t *testing.T) {
+	titled := func(lines int) string {
+		return save(t, "titled.csv", strings.Repeat("Tables\n", lines)+"table,column\ndw.a,x\n")
+	}
+	require.Contains(t, list(t, titled(99)).Datasets, "dw.a")
+	require.ErrorContains(t, new(sourcetest.Listed).List(t.Context(), file.Open, titled(100)), "it has no header")
+}

@@ -129,12 +129,19 @@ func TestAnEnormousQueryIsClippedNotRefused(t *testing.T) {
 }
 
 func TestTooManyPairsAreAGapNotEdges(t *testing.T) {
-	event, err := openlineage.Decode(complete(t, 0, object{"inputs": numbered(400, "in"), "outputs": numbered(400, "out")}))
-	require.NoError(t, err)
-	step := merge(t, []openlineage.Event{event}).Steps(nil)[0]
+	decode := func(inputs, outputs int) []openlineage.Event {
+		event, err := openlineage.Decode(complete(t, 0, object{"inputs": numbered(inputs, "in"), "outputs": numbered(outputs, "out")}))
+		require.NoError(t, err)
+		return []openlineage.Event{event}
+	}
+	step := merge(t, decode(10_000, 10)).Steps(nil)[0]
+	assert.False(t, step.Unread)
+	assert.Len(t, step.Flows[0].Inputs, 10_000)
+
+	step = merge(t, decode(9091, 11)).Steps(nil)[0] // 100,001 pairs.
 	assert.True(t, step.Unread)
 	assert.Equal(t, "TOO_MANY_PAIRS", step.Diagnostics[0].Code)
-	assert.Len(t, step.Mentions, 800)
+	assert.Len(t, step.Mentions, 9091+11)
 	assert.Empty(t, step.Flows[0].Inputs)
 }
 

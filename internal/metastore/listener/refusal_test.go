@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/stretchr/testify/require"
@@ -89,6 +90,56 @@ func TestACallHoldsItsDefaultLimitsOnBothSides(t *testing.T) {
 		c.send(t, message(1))
 		require.ErrorContains(t, c.exception(t), refusal)
 	}
+}
+
+// hold sends a call that runs until it may proceed, with a field that the method passes over.
+func (s *server) hold(t *testing.T, filler ...any) *client {
+	t.Helper()
+	c := s.connect(t, dialect{})
+	c.send(t, call("get_database", field(thrift.STRING, 1), "slow", wire(filler...), stop))
+	return c
+}
+
+func TestCallsThatRunShare128MiBAsTheyAreSent(t *testing.T) {
+	s := start(t, listener.Config{})
+	for range 2 {
+		s.hold(t, field(thrift.STRING, 9), string(make([]byte, 64<<20-100)))
+		<-s.entered
+	}
+	// Each of the two has 8 KiB of its own, and so has a third.
+	sized := func(n int) []byte {
+		return call("x", field(thrift.STRING, 1), strings.Repeat("x", n-len(call("x", field(thrift.STRING, 1), "", stop))), stop)
+	}
+	c := s.connect(t, dialect{})
+	c.send(t, sized(16<<10))
+	require.EqualValues(t, thrift.UNKNOWN_METHOD, c.exception(t).TypeId())
+	c.send(t, sized(3*8<<10+1))
+	require.ErrorContains(t, c.exception(t), "too many large messages")
+	c.requireClosed(t)
+}
+
+func TestCallsThatRunShare256MiBOfValues(t *testing.T) {
+	// costing returns fields with which a call of hold's is estimated at n bytes. An empty struct in a list counts as 184.
+	costing := func(n int) []byte {
+		n -= 160 + 16 + len("slow") + 24 + 16
+		return wire(field(thrift.LIST, 8), structType, n/184, make([]byte, n/184), field(thrift.STRING, 9), strings.Repeat("x", n%184))
+	}
+	s := start(t, listener.Config{})
+	defer close(s.proceed)
+	refused := s.hold(t, costing(256<<20+1))
+	require.ErrorContains(t, refused.exception(t), "more than 268435456 bytes of memory")
+	refused.requireAlive(t)
+
+	for _, cost := range []int{256 << 20, 128 << 10} {
+		s.hold(t, costing(cost))
+		<-s.entered
+	}
+	s.hold(t, costing(128<<10+1))
+	require.Never(t, func() bool { return len(s.entered) > 0 }, 200*time.Millisecond, time.Millisecond)
+	for range 2 {
+		s.proceed <- struct{}{}
+	}
+	<-s.entered
 }
 
 func TestAllConnectionsShareOneLimitOfMemory(t *testing.T) {

@@ -1,10 +1,14 @@
 package online_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/headwater-catalog/headwater/internal/metastore/hms"
 )
@@ -35,4 +39,23 @@ func TestEachNameHoldsItsLimitOnBothSides(t *testing.T) {
 		assert.Error(t, l.try(l.most+1), l.what)
 		assert.NoError(t, l.try(l.most), l.what)
 	}
+}
+
+func TestAnEventHasAThousandPartitionsAndAnAnswerAThousandEvents(t *testing.T) {
+	r := start(t)
+	table := r.create(managed("t", "n string"))
+	parts := lo.Times(2001, func(i int) *hms.Partition { return at(part(table, fmt.Sprint(i)), r.path("p")) })
+	r.add(parts[:1000]...)
+	r.add(parts[1000:]...)
+	added := r.events(hms.NotificationEventRequest{EventTypeList: []string{"ADD_PARTITION"}})
+	require.Equal(t, []int{1000, 1000, 1}, lo.Map(added, func(e *hms.NotificationEvent, _ int) int {
+		var message struct{ Partitions []any }
+		require.NoError(t, json.Unmarshal([]byte(e.Message), &message))
+		return len(message.Partitions)
+	}))
+
+	require.NoError(t, r.AlterPartitions(t.Context(), table.DbName, table.TableName, parts[:1001]))
+	first := r.events(hms.NotificationEventRequest{LastEvent: added[2].EventId, MaxEvents: 1001})
+	require.Len(t, first, 1000)
+	assert.Len(t, r.events(hms.NotificationEventRequest{LastEvent: first[999].EventId}), 1)
 }
