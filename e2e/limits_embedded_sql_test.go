@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -71,6 +72,26 @@ func TestABatchOfLoggedStatementsKeepsAMillionColumns(t *testing.T) {
 	s.logSQL("second", "HIVE", statements[1000])
 	assert.Equal(t, []int{1002, 1}, usage(), "the last is read again, in full")
 	s.requireSmall("a million columns")
+}
+
+func TestACheckReads20000LoggedStatements(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, embedded)
+	s.addTable(object{"platform": "hive", "columns": []object{{"name": "a"}}})
+	log := func(id string, n int) {
+		executions := jsonList(fmt.Sprintf(`{"at": %q, "sql": "SELECT a AS %s# FROM shop.t"}`, time.Now().Format(time.RFC3339), id), n)
+		require.Empty(t, s.refusal(mutation("recordUsage", "RecordUsageInput", object{"source": "dw", "feed": "f", "id": id, "dialect": "HIVE", "executions": executions})))
+	}
+	verdict := func() string {
+		return s.text(`{ previewChange(input: {source: "dw", dialect: HIVE, files: {path: "a.sql", sql: "ALTER TABLE shop.t ADD COLUMNS (b int)"}}) { verdict } }`,
+			"previewChange.verdict")
+	}
+	log("x", 10_000)
+	log("y", 10_000)
+	assert.Equal(t, "SAFE", verdict())
+	log("z", 1)
+	assert.Equal(t, "CANNOT_TELL", verdict())
+	s.requireSmall("a check")
 }
 
 // diagnoseEvent reports a job that copies the table t, and returns its diagnostics.

@@ -107,6 +107,31 @@ func governanceLimits(s *server) []limit {
 	}
 }
 
+func waiverLimits(s *server) []limit {
+	s.addTables(1001)
+	require.Empty(s.t, s.refusal(mutation("applyStandards", "ApplyStandardsInput", object{"yaml": "layers: [{name: l, datasets: {source: dw}, requires: owner}]"})))
+	var data struct {
+		Violations struct {
+			TotalCount int
+			Nodes      []struct{ ID string }
+		}
+	}
+	s.until("all are in violation", func() bool {
+		s.query(`{ violations(first: 1000) { totalCount nodes { id } } }`, nil, &data)
+		return data.Violations.TotalCount == 1001
+	})
+	ids := lo.Map(data.Violations.Nodes, func(v struct{ ID string }, _ int) string { return v.ID })
+	ids = append(ids, ids[0])
+	return []limit{
+		{"the violations of a waiver", 1000, func(n int) call {
+			return mutation("waiveViolations", "WaiveViolationsInput", object{"violations": ids[:n], "reason": "r", "until": time.Now().AddDate(0, 0, 1)})
+		}, ""},
+		{"those to reopen", 1000, func(n int) call {
+			return mutation("reopenViolations", "ReopenViolationsInput", object{"violations": ids[:n]})
+		}, ""},
+	}
+}
+
 func assetLimits(s *server) []limit {
 	teams, tables := s.addTeams(1002), s.addTables(1001)
 	owners := func(text string) call { return dryRun("importOwners", "ImportOwnersInput", "csv", "name,kind\n"+text) }

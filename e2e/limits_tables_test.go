@@ -108,6 +108,11 @@ func datasetLimits(*server) []limit {
 		{"usage", 10_000, func(n int) call {
 			return mutation("recordUsage", "RecordUsageInput", object{"source": "dw", "feed": "f", "id": "1", "accesses": jsonList(`{`+at+`, "dataset": "d1", "reads": 1}`, n)})
 		}, ""},
+		{"executions", 10_000, func(n int) call {
+			return mutation("recordUsage", "RecordUsageInput", object{
+				"source": "dw", "feed": "f", "id": "2", "dialect": "MYSQL", "executions": jsonList(`{`+at+`, "sql": "SELECT # FROM d1"}`, n),
+			})
+		}, ""},
 		{"quality results", 1000, func(n int) call {
 			return mutation("reportQualityResults", "ReportQualityResultsInput", object{"results": jsonList(`{`+at+`, "dataset": "d#", "rule": "r", "verdict": "PASS"}`, n)})
 		}, ""},
@@ -126,6 +131,16 @@ func eventLimits(*server) []limit {
 		{"a batch, of events that each fail alone", 100_000, func(n int) call { return call{"/api/v1/lineage/batch", string(jsonList(`{}`, n))} }, ""},
 		{"an event's datasets", 20_000, func(n int) call {
 			return call{"/api/v1/lineage", fmt.Sprintf(`{%s, "inputs": %s}`, job, jsonList(`{"namespace": "n", "name": "d"}`, n))}
+		}, ""},
+		{"a job's name", 1024, func(n int) call {
+			return call{"/api/v1/lineage", `{` + strings.Replace(job, `"j"`, `"`+letters(n)+`"`, 1) + `}`}
+		}, ""},
+		{"a dataset's name", 1024, func(n int) call {
+			return call{"/api/v1/lineage", fmt.Sprintf(`{%s, "inputs": [{"namespace": "n", "name": %q}]}`, job, letters(n))}
+		}, ""},
+		{"a field's name", 1024, func(n int) call { return faceted(`"schema": {"fields": %s}`, `{"name": "`+letters(n)+`"}`)(1) }, ""},
+		{"a description", mebibyte, func(n int) call {
+			return faceted(`"documentation": {"description": "`+letters(n)+`", "x": %s}`, "")(0)
 		}, ""},
 		{"fields", 20_000, faceted(`"schema": {"fields": %s}`, `{"name": "c#"}`), ""},
 		{"tags", 1000, faceted(`"tags": {"tags": %s}`, `{"key": "t#"}`), ""},
@@ -147,6 +162,13 @@ func sqlLimits(*server) []limit {
 		return "SELECT a" + strings.Repeat(" + a", n/2-2) + strings.Repeat(" b", n%2) + " FROM t;"
 	}
 	return []limit{
+		{"a script's bytes, with its variables", 16 * mebibyte, func(n int) call {
+			const start = "SELECT 1"
+			return withInput("query", "analyzeSql", "AnalyzeSqlInput", object{
+				"dialect": "HIVE", "sql": start + strings.Repeat("${v}", 15) + strings.Repeat(" ", n-15*mebibyte-len(start)),
+				"variables": []object{{"name": "v", "value": strings.Repeat(" ", mebibyte)}},
+			})
+		}, "16 MiB"},
 		{"a script's statements", 50_000, func(n int) call { return submit("MYSQL", joined("INSERT INTO t VALUES (#, 'a')", ";", n)) }, ""},
 		{"a statement's words, in MySQL", 250_000, func(n int) call { return submit("MYSQL", words(n)) }, ""},
 		{"a statement's words", 250_000, func(n int) call { return submit("HIVE", words(n)) }, ""},
@@ -159,6 +181,9 @@ func sqlLimits(*server) []limit {
 		{"findings to list", 1000, func(n int) call {
 			return ask(`{ previewChange(input: {source: "dw", dialect: HIVE, files: [{path: "a.sql", sql: "SELECT 1"}], limit: %d}) { __typename } }`, n)
 		}, ""},
+		{"columns to check", 332, func(n int) call { // As above, and the table counts twice.
+			return check([]object{{"path": "a.sql", "sql": "CREATE TABLE w (" + joined("c# int", ",", 1000) + ");" + strings.Repeat("SELECT * FROM w;", n)}})
+		}, "1000000"},
 		{"statements to check", 10_000, func(n int) call {
 			return check([]object{{"path": "a.sql", "sql": strings.Repeat("SELECT 1;", n-1)}, {"path": "b.sql", "sql": "SELECT 1"}})
 		}, ""},

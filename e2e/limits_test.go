@@ -75,7 +75,7 @@ func TestEachLimitHoldsOnBothSides(t *testing.T) {
 	for area, limits := range map[string]func(*server) []limit{
 		"requests": requestLimits, "answers": answerLimits, "datasets": datasetLimits, "events": eventLimits, "SQL": sqlLimits,
 		"governance": governanceLimits, "assets": assetLimits, "maturity": maturityLimits, "security": securityLimits,
-		"incidents": incidentLimits, "schedules": scheduleLimits,
+		"incidents": incidentLimits, "schedules": scheduleLimits, "waivers": waiverLimits,
 	} {
 		t.Run(area, func(t *testing.T) {
 			s := startServer(t, embedded, "--allow-env", "SHOP")
