@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.ServerName;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
@@ -49,6 +50,19 @@ class TallyTest {
 
     tally.count(by("bi"));
     assertEquals(singletonMap(by("bi"), 1L), tally.drain());
+  }
+
+  @Test
+  void holds50000CountersOfAServer() {
+    Tally tally = Tally.of(ServerName.valueOf("full", 1, 1));
+    for (int i = 0; i < 50_000; i++) {
+      tally.count(by("user" + i));
+    }
+    assertEquals(0, tally.lostAt());
+
+    tally.count(by("late"));
+    assertTrue(tally.lostAt() > 0);
+    assertEquals(50_000, drain(tally));
   }
 
   @Test
