@@ -184,6 +184,9 @@ func sqlLimits(*server) []limit {
 		{"columns to check", 332, func(n int) call { // As above, and the table counts twice.
 			return check([]object{{"path": "a.sql", "sql": "CREATE TABLE w (" + joined("c# int", ",", 1000) + ");" + strings.Repeat("SELECT * FROM w;", n)}})
 		}, "1000000"},
+		{"alterations to check", 498, func(n int) call {
+			return check([]object{{"path": "a.sql", "sql": "CREATE TABLE w (" + joined("c# int", ",", 1000) + ");" + joined("ALTER TABLE w CHANGE c# c# bigint", ";", n)}})
+		}, "1000000"},
 		{"statements to check", 10_000, func(n int) call {
 			return check([]object{{"path": "a.sql", "sql": strings.Repeat("SELECT 1;", n-1)}, {"path": "b.sql", "sql": "SELECT 1"}})
 		}, ""},

@@ -80,7 +80,7 @@ func (c *check) checkWidth() error {
 	for _, f := range c.files {
 		for statement := range f.program.Statements(f.program.before()) {
 			columns += analysis.CountColumns(statement) + lo.SumBy(statement.Changes, func(change sqllineage.Change) int {
-				return len(change.Columns) * max(1, len(change.Alterations))
+				return len(change.Columns) * max(1, 2*len(change.Alterations)) // A check holds the table before and after each.
 			})
 			if columns > analysis.MaxColumns {
 				return catalog.LimitExceeded("the files have more than the limit of %d columns and column edges: check fewer at once", analysis.MaxColumns)

@@ -12,7 +12,7 @@ func (c *check) migrate(ctx context.Context) error {
 		if f.role != Migration {
 			continue
 		}
-		for _, statement := range f.program.Resolve(f.program.after()) {
+		for statement := range f.program.Statements(f.program.after()) { // Each ALTER holds all columns of its table.
 			step := step{program: f.program, Statement: statement, at: Place{f.Path, statement.Line, statement.Column}}
 			c.remarkOn(step, step.ownProblem(nil))
 			c.remarkOnRules(step, statement.Rules)
