@@ -46,7 +46,12 @@ func (c *consumer) rewrite(ctx context.Context, tenant catalog.Tenant, page page
 			return err
 		}
 	}
-	failed, err := c.handle(ctx, tenant, page.ids)
+	// Replacing a sound document costs Neo4j many times what making it did. A copy in the record has side tables to mend too.
+	unsound := lo.Reject(page.ids, func(id catalog.EntityID, _ int) bool { return c.remote != nil && expected[id].metBy(page.held[id]) })
+	if len(unsound) == 0 {
+		return nil
+	}
+	failed, err := c.handle(ctx, tenant, unsound)
 	if err != nil || len(failed) == 0 {
 		return err
 	}

@@ -68,6 +68,22 @@ func TestVerifyFindsEachFaultAndReindexMendsIt(t *testing.T) {
 	assert.Equal(t, 1201, s.count(), "the other tenant's document stays")
 }
 
+func TestReindexLeavesWhatIsSoundInARemoteCopy(t *testing.T) {
+	_, s, p := running(t, "sound", "lost")
+	p.drain()
+	s.exec(`DELETE FROM documents WHERE id = $1`, id("lost"))
+	writtenBy := func() (transaction string) {
+		require.NoError(t, s.pool.QueryRow(t.Context(), `SELECT xmin::text FROM documents WHERE id = $1`, id("sound")).Scan(&transaction))
+		return transaction
+	}
+	before := writtenBy()
+
+	p.reindex()
+
+	assert.Equal(t, 2, s.count())
+	assert.Equal(t, before, writtenBy())
+}
+
 func TestEmptyDocumentNeedNotBeHeld(t *testing.T) {
 	r, s, p := running(t, "a")
 	r.put("", "absent", "defaced")
