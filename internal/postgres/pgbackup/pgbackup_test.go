@@ -102,10 +102,12 @@ func dump(t *testing.T, url string) string {
 // edit returns a backup with other text, and a checksum that fits.
 func edit(t *testing.T, file []byte, pattern, replacement string) []byte {
 	t.Helper()
-	text := lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(file, nil))
-	require.Regexp(t, pattern, string(text))
-	return lo.Must(zstd.NewWriter(nil)).EncodeAll(regexp.MustCompile(pattern).ReplaceAll(text, []byte(replacement)), nil)
+	text := unpack(file)
+	require.Regexp(t, pattern, text)
+	return lo.Must(zstd.NewWriter(nil)).EncodeAll([]byte(regexp.MustCompile(pattern).ReplaceAllString(text, replacement)), nil)
 }
+
+func unpack(file []byte) string { return string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(file, nil))) }
 
 func TestARestoredDatabaseIsTheSameUnderANewIdentity(t *testing.T) {
 	t.Parallel()
@@ -140,7 +142,7 @@ func TestAnAccountThatOnlyReadsMustSeeTheSequences(t *testing.T) {
 	require.ErrorContains(t, err, "outbox_id_seq")
 
 	run(t, original, "GRANT pg_read_all_data TO "+name)
-	assert.Contains(t, string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(backUp(t, reader), nil))), `"outbox_id_seq":4711`)
+	assert.Contains(t, unpack(backUp(t, reader)), `"outbox_id_seq":4711`)
 }
 
 // writerFunc is told of each write, and so of how far a backup has come.
@@ -162,9 +164,9 @@ func TestABackupIsOneMomentAndHoldsUpNoWrite(t *testing.T) {
 	_, err := pgbackup.Write(t.Context(), original, "test", io.MultiWriter(&file, writerFunc(func([]byte) { meanwhile() })))
 	require.NoError(t, err)
 
-	text := string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(file.Bytes(), nil)))
+	text := unpack(file.Bytes())
 	assert.NotContains(t, text, "\nlate\t")
-	assert.Contains(t, string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(backUp(t, original), nil))), "\nlate\t")
+	assert.Contains(t, unpack(backUp(t, original)), "\nlate\t")
 }
 
 func TestAnOlderBackupIsMigrated(t *testing.T) {
@@ -200,9 +202,10 @@ func TestBadFilesAreRefusedAndLeaveNothing(t *testing.T) {
 	small := edit(t, file, `(long\\+)+`, "")
 	for at := 0; at < len(small); at += lo.Ternary(at < 16 || at > len(small)-64, 1, 37) {
 		require.Error(t, check(small[:at]), "cut at %d", at)
-		if flipped := bytes.Clone(small); at >= 16 { // The frame's header has bits that mean nothing.
-			flipped[at] ^= 0x10
-			require.Error(t, check(flipped), "flipped at %d", at)
+		flipped := bytes.Clone(small)
+		flipped[at] ^= 0x10
+		if check(flipped) == nil { // Some bits mean nothing, and a match can be pointed at equal text.
+			require.Equal(t, unpack(small), unpack(flipped), "flipped at %d", at)
 		}
 	}
 	assert.ErrorIs(t, check(append(bytes.Clone(file), file...)), pgbackup.ErrDamaged)
