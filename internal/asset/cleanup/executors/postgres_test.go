@@ -39,6 +39,19 @@ func TestPostgres(t *testing.T) {
 			return func() { require.NoError(t, other.Close(t.Context())) }
 		})
 	})
+	t.Run("a partition is found without its siblings", func(t *testing.T) {
+		target := cleanup.Target{Table: s.table("busy"), Partition: s.createPartitioned(t, "busy")}
+		_, err := p.connect(t).Exec(t.Context(), "BEGIN; LOCK shop.busy_2021")
+		require.NoError(t, err)
+		_, err = s.inspect(t, target)
+		require.NoError(t, err)
+
+		s.create(t, "unrelated")
+		for _, target.Partition = range []string{"busy", "unrelated"} {
+			_, err = s.inspect(t, target)
+			require.ErrorIs(t, err, cleanup.ErrMissing)
+		}
+	})
 	t.Run("access is cut", func(t *testing.T) {
 		const name = `Odd "name"; --`
 		s.run(t, `CREATE TABLE "Odd ""name""; --" (id int); GRANT SELECT ON "Odd ""name""; --" TO PUBLIC`)

@@ -25,6 +25,9 @@ WHERE `
 
 const partitionsCondition = `c.oid IN (SELECT relid FROM pg_partition_tree($1::oid) WHERE level > 0)`
 
+// belowCondition goes up from a partition, as pg_partition_tree would visit and lock all of the table's for each item.
+const belowCondition = `c.oid <> $1::oid AND $1::oid IN (SELECT relid FROM pg_partition_ancestors(c.oid))`
+
 // topCondition finds the partition of the table itself that is, or holds, a given one.
 const topCondition = `i.inhparent = pg_partition_root($1::oid) AND c.oid IN (SELECT relid FROM pg_partition_ancestors($1::oid))`
 

@@ -103,7 +103,7 @@ func (s step) atHome(ctx context.Context) (relation, error) {
 	}
 	// A partition's name leaves out its table's schema.
 	name := append([]string{table.Schema}, catalog.SplitName(s.job.Partition)...)
-	return s.one(ctx, partitionsCondition+" AND n.nspname = $2 AND c.relname = $3", table.OID, name[len(name)-2], name[len(name)-1])
+	return s.one(ctx, belowCondition+" AND n.nspname = $2 AND c.relname = $3", table.OID, name[len(name)-2], name[len(name)-1])
 }
 
 func (s step) checkMovable(ctx context.Context, r relation) error {
