@@ -2,6 +2,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -96,18 +97,17 @@ func Parse(sql string, options sqllineage.Options) (*sqllineage.Script, error) {
 
 // apply changes schemas as DDL does. It returns errors only: warnings are about lineage, which is not asked for.
 func apply(ctx context.Context, ddl *sqllineage.Script, schemas sqllineage.SchemaMap) (failures []sqllineage.Diagnostic, err error) {
-	columns := 0
+	columns := Tally{Advice: adviceOnSize}
 	for statement := range ddl.Statements(schemas) {
 		for _, change := range statement.Changes {
 			schemas.Apply(change)
-			columns += len(change.Columns)
 		}
 		for _, d := range statement.Diagnostics {
 			if d.Severity == sqllineage.Error {
 				failures = append(failures, d)
 			}
 		}
-		if err := checkProgress(ctx, len(failures), columns); err != nil {
+		if err := cmp.Or(checkProgress(ctx, len(failures)), columns.Add(CountChanged(statement))); err != nil {
 			return nil, err
 		}
 	}
@@ -115,43 +115,22 @@ func apply(ctx context.Context, ddl *sqllineage.Script, schemas sqllineage.Schem
 }
 
 func resolve(ctx context.Context, script *sqllineage.Script, schemas sqllineage.Schemas) (statements []sqllineage.Statement, err error) {
-	columns := 0
+	columns := Tally{Advice: adviceOnSize}
 	for statement := range script.Statements(schemas) {
 		statement.Changes = nil // Their properties can hold passwords.
-		statements, columns = append(statements, statement), columns+CountColumns(statement)
-		if err := checkProgress(ctx, len(statements), columns); err != nil {
+		statements = append(statements, statement)
+		if err := cmp.Or(checkProgress(ctx, len(statements)), columns.Add(CountColumns(statement))); err != nil {
 			return nil, err
 		}
 	}
 	return statements, nil
 }
 
-func checkProgress(ctx context.Context, statements, columns int) error {
-	const advice = "split it, or use the command headwater parse"
-	switch {
-	case statements > MaxStatements:
-		return catalog.LimitExceeded("the script has more than the limit of %d statements: %s", MaxStatements, advice)
-	case columns > MaxColumns:
-		return catalog.LimitExceeded("the script has more than the limit of %d columns and column edges: %s", MaxColumns, advice)
-	default:
-		return ctx.Err()
-	}
-}
+const adviceOnSize = "split it, or use the command headwater parse"
 
-// CountColumns returns what a statement's lineage counts for against MaxColumns.
-func CountColumns(statement sqllineage.Statement) (count int) {
-	outputs := statement.Outputs
-	if statement.Result != nil {
-		outputs = append(slices.Clip(outputs), *statement.Result)
+func checkProgress(ctx context.Context, statements int) error {
+	if statements > MaxStatements {
+		return catalog.LimitExceeded("the script has more than the limit of %d statements: %s", MaxStatements, adviceOnSize)
 	}
-	for _, output := range outputs {
-		count += len(output.Columns)
-		for _, source := range output.Sources {
-			count += len(source.Columns)
-		}
-	}
-	for _, reference := range statement.References {
-		count += len(reference.Columns)
-	}
-	return count
+	return ctx.Err()
 }

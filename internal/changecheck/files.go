@@ -76,14 +76,14 @@ func (c *check) openFiles(ctx context.Context) error {
 
 // checkWidth refuses files whose lineage is too large to hold, which a few lines of * over a wide table can be.
 func (c *check) checkWidth() error {
-	columns := 0
+	columns := analysis.Tally{Advice: "check fewer files at once"}
 	for _, f := range c.files {
 		for statement := range f.program.Statements(f.program.before()) {
-			columns += analysis.CountColumns(statement) + lo.SumBy(statement.Changes, func(change sqllineage.Change) int {
+			changed := lo.SumBy(statement.Changes, func(change sqllineage.Change) int {
 				return len(change.Columns) * max(1, 2*len(change.Alterations)) // A check holds the table before and after each.
 			})
-			if columns > analysis.MaxColumns {
-				return catalog.LimitExceeded("the files have more than the limit of %d columns and column edges: check fewer at once", analysis.MaxColumns)
+			if err := columns.Add(analysis.CountColumns(statement) + changed); err != nil {
+				return err
 			}
 		}
 	}

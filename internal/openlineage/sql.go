@@ -1,7 +1,6 @@
 package openlineage
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -54,13 +53,13 @@ func (t *tracer) followSQL(q query, engine sqllineage.Dialect) {
 	}
 }
 
-// resolve gives up on a script with too many columns, as a few words with * can stand for any number.
+// resolve gives up on a script with too many columns.
 func (t *tracer) resolve(script *sqllineage.Script, schemas sqllineage.Schemas) (statements []sqllineage.Statement, ok bool) {
-	columns := 0
+	columns := analysis.Tally{Advice: "send the lineage of its columns as a facet"}
 	for statement := range script.Statements(schemas) {
 		statement.Changes = nil
-		if columns += analysis.CountColumns(statement); columns > analysis.MaxColumns {
-			t.warnOfLimit(fmt.Sprintf("the SQL has more than the limit of %d columns and column edges", analysis.MaxColumns))
+		if err := columns.Add(analysis.CountColumns(statement)); err != nil {
+			t.warnOfLimit(err.Error())
 			return nil, false
 		}
 		statements = append(statements, statement)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/headwater-catalog/headwater/internal/analysis"
 	"github.com/headwater-catalog/headwater/internal/catalog"
 	"github.com/headwater-catalog/headwater/internal/ingest/registry"
 	"github.com/headwater-catalog/headwater/internal/ingest/witness"
@@ -60,9 +61,9 @@ func (s *Script) Read(ctx context.Context, names *registry.Registry, task catalo
 	stepOf := s.stepMaker()
 	r.Steps = make([]report.Step, 0, s.length)
 	schemas := newSearch(r.schemas())
-	var columns tally
+	columns := analysis.Tally{Advice: "split it"}
 	for i, statement := range resolve(parsed, schemas) {
-		if err := columns.add(statement); err != nil && s.Refusable {
+		if err := columns.Add(heldColumns(statement)); err != nil && s.Refusable {
 			return nil, err
 		}
 		if err := ctx.Err(); err != nil {

@@ -63,9 +63,9 @@ func Parse(text Text) (*Script, error) {
 		blind: newOutline(), blindChanges: map[int][]sqllineage.Change{}, unplaced: map[int][]sqllineage.Name{},
 	}
 	schemas := newSearch(nil)
-	var columns tally
+	columns := analysis.Tally{Advice: "split it"}
 	for i, statement := range resolve(parsed, schemas) {
-		if err := columns.add(statement); err != nil {
+		if err := columns.Add(heldColumns(statement)); err != nil {
 			return nil, err
 		}
 		s.length++
@@ -102,20 +102,12 @@ func (t Text) parse() (*sqllineage.Script, error) {
 	})
 }
 
-// tally counts the columns and column edges that reading a script holds. A few words with * can stand for any number.
-type tally int
-
-func (t *tally) add(statement sqllineage.Statement) error {
-	if len(statement.Inputs) > 0 { // The rows of a dump share their lists.
-		*t += tally(analysis.CountColumns(statement))
+// heldColumns returns the columns and column edges that reading a statement holds.
+func heldColumns(statement sqllineage.Statement) int {
+	if len(statement.Inputs) == 0 { // The rows of a dump share their lists.
+		return analysis.CountChanged(statement)
 	}
-	for _, change := range statement.Changes {
-		*t += tally(len(change.Columns))
-	}
-	if *t > analysis.MaxColumns {
-		return catalog.LimitExceeded("the script has more than the limit of %d columns and column edges; split it", analysis.MaxColumns)
-	}
-	return nil
+	return analysis.CountChanged(statement) + analysis.CountColumns(statement)
 }
 
 func (t Text) check() error {
