@@ -5,17 +5,20 @@ import "github.com/samber/lo"
 // Above leaves out the alternatives that no entry needs to score more than bar, and reports whether any entry can. Those
 // that do keep their scores.
 func (e Expr) Above(bar int) (narrowed Expr, possible bool) {
-	highest := e.MaxScore()
-	if highest <= bar {
+	if e.MaxScore() <= bar {
 		return Expr{}, false
 	}
 	if e.Args == nil {
 		return e, true
 	}
-	return Expr{Op: e.Op, Args: lo.FilterMap(e.Args, func(arg Expr, _ int) (Expr, bool) {
-		// In a sum, each argument must make up what the others cannot give.
-		return arg.Above(bar - lo.Ternary(e.Op == All, highest-arg.MaxScore(), 0))
-	})}, true
+	bars := e.barsOfArgs(bar)
+	return Expr{Op: e.Op, Args: lo.FilterMap(e.Args, func(arg Expr, i int) (Expr, bool) { return arg.Above(bars[i]) })}, true
+}
+
+// barsOfArgs returns what each argument must beat for e to beat bar. In a sum, it must make up what the others cannot give.
+func (e Expr) barsOfArgs(bar int) []int {
+	highest := e.MaxScore()
+	return lo.Map(e.Args, func(arg Expr, _ int) int { return bar - lo.Ternary(e.Op == All, highest-arg.MaxScore(), 0) })
 }
 
 // Candidates is narrower than Above, and still matches every entry that scores more than bar. It changes scores, as it adds
@@ -29,10 +32,8 @@ func (e Expr) withAverage(bar int) Expr {
 	if len(e.Args) == 0 {
 		return e
 	}
-	highest := e.MaxScore()
-	narrowed := Expr{Op: e.Op, Args: lo.Map(e.Args, func(arg Expr, _ int) Expr {
-		return arg.withAverage(bar - lo.Ternary(e.Op == All, highest-arg.MaxScore(), 0))
-	})}
+	bars := e.barsOfArgs(bar)
+	narrowed := Expr{Op: e.Op, Args: lo.Map(e.Args, func(arg Expr, i int) Expr { return arg.withAverage(bars[i]) })}
 	// That is worth saying only if each could otherwise fall short of it.
 	if average := bar / len(e.Args); e.Op == All && lo.EveryBy(e.Args, func(arg Expr) bool { return arg.minScore() <= average }) {
 		anyOne, _ := Expr{Op: Best, Args: e.Args}.Candidates(average)
