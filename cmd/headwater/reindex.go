@@ -12,10 +12,10 @@ import (
 func newReindexCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reindex [flags] [COPY...]",
-		Short: "Rebuild a copy from the record",
-		Long: `Write copies (neo4j, opensearch, postgres-search) anew from the record in PostgreSQL.
+		Short: "Mend a copy from the record",
+		Long: `Make copies (neo4j, opensearch, postgres-search) equal to the record in PostgreSQL.
 
-By default it rebuilds all that the server has. The server keeps answering meanwhile, and
+By default it mends all that the server has. The server keeps answering meanwhile, and
 it is safe to interrupt the command and to run it again.`,
 		Example: `  headwater reindex opensearch
   headwater reindex`,
