@@ -78,11 +78,15 @@ func bodyError(err error) error {
 	return catalog.Invalid("the request's body cannot be read: %v", err)
 }
 
-func writeJSON(w http.ResponseWriter, status int, value any) {
+func startJSON(w http.ResponseWriter, status int) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store") // An answer is for one caller, and may hold a new token.
 	w.WriteHeader(status)
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	startJSON(w, status)
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // It fails only when the client has gone.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"runtime/debug"
 	"unicode/utf8"
@@ -180,8 +181,19 @@ func (g graphQL) serve(w http.ResponseWriter, r *http.Request) error {
 	upload.leave() // A client that reads slowly holds up nobody.
 	g.report(ctx, response.Errors)
 	response.Errors = listed(response.Errors)
-	writeJSON(w, http.StatusOK, response)
+	writeResponse(w, response)
 	return nil
+}
+
+// writeResponse sends plain data as the executor wrote it. The encoder would parse and copy it once more.
+func writeResponse(w http.ResponseWriter, response *graphql.Response) {
+	if len(response.Errors) > 0 || len(response.Extensions) > 0 {
+		writeJSON(w, http.StatusOK, response)
+		return
+	}
+	startJSON(w, http.StatusOK)
+	parts := net.Buffers{[]byte(`{"data":`), response.Data, []byte("}\n")}
+	_, _ = parts.WriteTo(w) // It fails only when the client has gone.
 }
 
 func (g graphQL) execute(ctx context.Context, operation *graphql.OperationContext) *graphql.Response {
