@@ -1,8 +1,7 @@
 version: "2"
 
 run:
-  timeout: 15m
-  build-tags: [engines, faults, release]
+  build-tags: [engines, faults, limits, release]
   allow-serial-runners: true
 
 issues:

@@ -16,15 +16,17 @@ FIND_POSTGRES = HEADWATER_POSTGRES_BIN=$$(scripts/install postgres) && export HE
 # with-stores starts no server whose URL is set.
 ONLY_POSTGRES = HEADWATER_TEST_NEO4J_URL=unused HEADWATER_TEST_OPENSEARCH_URL=unused
 
-# The names of the tests under the build tag "engines", as a regular expression.
-ENGINE_TESTS = $(shell grep -l '^//go:build engines' e2e/*.go internal/metastore/warehouse/*.go | xargs grep -ho '^func Test[A-Za-z0-9_]*' | cut -c6- | paste -sd '|' -)
+# The names of the tests in some files, as a regular expression.
+TESTS_IN = $(shell grep -ho '^func Test[A-Za-z0-9_]*' $(1) | cut -c6- | paste -sd '|' -)
+ENGINE_TESTS = $(call TESTS_IN,$(shell grep -l '^//go:build engines' e2e/*.go internal/metastore/warehouse/*.go))
+LIMIT_TESTS = $(call TESTS_IN,e2e/limits*_test.go)
 
 PORTAL = server/portal/built/site/index.html
 PORTAL_SOURCES = $(shell find portal/src ! -name generated.ts ! -path portal/src/api) \
 	$(wildcard portal/*.* schema.graphqls graph/*.graphqls examples/queries/*)
 
 .DEFAULT_GOAL := help
-.PHONY: help build hbase-hook run run-full test test-portal test-engines test-faults lint generate release-schema bench bench-scale bench-portal bench-sql bench-collect bench-metastore bench-marquez clean
+.PHONY: help build hbase-hook run run-full test test-portal test-engines test-faults test-limits lint generate release-schema bench bench-scale bench-portal bench-sql bench-collect bench-metastore bench-marquez clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -64,10 +66,10 @@ run: build ## Serve the demo on an embedded PostgreSQL; ARGS adds flags
 run-full: build ## Serve the demo on PostgreSQL, Neo4j and OpenSearch; ARGS adds flags
 	@exec scripts/with-stores full HEADWATER bin/headwater serve --demo $(ARGS)
 
-# Three at once keep two cores busy, and stay within the connections that the shared stores take.
+# Three at once keep two cores busy, and stay within the connections that the shared stores take. Vet is part of lint.
 test: ## Run all tests on real stores; RUN=REGEXP and PKG=./PATH narrow them to some Go tests
 	@$(FIND_POSTGRES) && exec scripts/with-stores test-$$$$ HEADWATER_TEST \
-		go test -count=1 -parallel=3 -timeout=25m -run="$$HEADWATER_TEST_RUN" $(ARGS) $(PKG)
+		go test -vet=off -count=1 -parallel=3 -timeout=30m -run="$$HEADWATER_TEST_RUN" $(ARGS) $(PKG)
 	@[ -n "$$HEADWATER_TEST_RUN" ] || [ '$(PKG)' != ./... ] || $(MAKE) --no-print-directory test-portal ARGS=
 
 test-portal: build ## Run the portal's tests, in Chromium against bin/headwater; ARGS goes to Playwright
@@ -81,6 +83,10 @@ test-engines: ## Run the heavy tests, of real engines such as Spark; RUN=REGEXP 
 test-faults: ## Inject 100 faults into two replicas under load, and soak them for ten minutes; RUN=REGEXP narrows the tests
 	@$(FIND_POSTGRES) && exec scripts/with-small-disk scripts/with-stores test-$$$$ HEADWATER_TEST \
 		go test -tags=faults -count=1 -timeout=90m -v -run="$${HEADWATER_TEST_RUN:-^TestFaults}" ./e2e $(ARGS)
+
+test-limits: ## Try the stated limits on both sides, with inputs of their full size; RUN=REGEXP narrows the tests
+	@$(FIND_POSTGRES) && $(ONLY_POSTGRES) exec scripts/with-stores test-$$$$ HEADWATER_TEST \
+		go test -tags=limits -count=1 -parallel=3 -timeout=30m -run="$${HEADWATER_TEST_RUN:-^($(LIMIT_TESTS))$$}" $(ARGS) ./e2e
 
 lint: ## Run all linters, and look for stale generated code and breaking changes to the schema
 	@scripts/lint

@@ -1,3 +1,5 @@
+//go:build limits
+
 package e2e
 
 import (
