@@ -102,6 +102,10 @@ func (w *write) applySchemas(ctx context.Context, activities ...*activity) error
 	}
 	known := lo.Keyify(refs)
 	for _, a := range activities {
+		// On wide tables a batch takes many seconds here, with its locks held.
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		a.steps = a.Steps(func(ref catalog.DatasetRef) ([]catalog.Column, bool) {
 			if !lo.HasKey(known, ref) {
 				return nil, false
