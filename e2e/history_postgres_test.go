@@ -169,6 +169,15 @@ func TestHistoryOfPostgres(t *testing.T) {
 		_, covered = s.watched("counted", "shop.public.idle", time.Now())
 		assert.True(t, covered)
 
+		record := p.connect(s.setting("HEADWATER_POSTGRES_URL"))
+		const ofCounters = ` WHERE value LIKE '%"calls"%'`
+		p.run(record, `UPDATE feed_positions SET moved_at = now() - interval '31 days',
+			value = jsonb_set(value::jsonb, '{at}', to_jsonb(now() - interval '31 days'))::text`+ofCounters+` AND value LIKE '%"calls":4,%'`)
+		assert.Equal(t, "bi 4/0, .id 4, unbounded 4", readsAfter(0))
+		var oldest time.Time
+		require.NoError(t, record.QueryRow(t.Context(), `SELECT min(moved_at) FROM feed_positions`+ofCounters).Scan(&oldest))
+		assert.WithinDuration(t, time.Now(), oldest, time.Hour, "an idle counter's position is kept from the sweep")
+
 		result := s.cli("ingest", "logs", "pg_stat_statements", "--source", "counted", p.urlOf("bi", "postgres"))
 		assert.Equal(t, 1, result.status)
 		assert.Contains(t, result.stderr, "grant it pg_read_all_stats")

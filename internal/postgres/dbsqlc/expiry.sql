@@ -42,11 +42,12 @@ WITH expired AS (
 )
 SELECT count(*) FROM expired;
 
--- FeedPositionsExpire takes those that stood still while their feed went on.
+-- FeedPositionsExpire waits until no usage from before the time is left, so what is read again is not counted twice.
 -- name: FeedPositionsExpire :execrows
 DELETE FROM feed_positions WHERE ctid = ANY (ARRAY(
-    SELECT p.ctid FROM feed_positions p JOIN feeds f ON f.tenant = p.tenant AND f.id = p.feed_id
-    WHERE p.tenant = @tenant::tenant AND p.feed_id = @feed_id::digest AND p.moved_at < f.recorded_at - interval '1 second' * @kept::float8
+    SELECT p.ctid FROM feed_positions p
+    WHERE p.tenant = @tenant::tenant AND p.feed_id = @feed_id::digest AND p.moved_at < @before::timestamptz
+        AND NOT EXISTS (SELECT FROM usage_days u WHERE u.tenant = @tenant::tenant AND u.feed_id = @feed_id::digest AND u.day < @before::timestamptz)
     LIMIT @row_limit::bigint));
 
 -- SchemaVersionsExpire counts back from a dataset's last change, so the version before the present one always stays.

@@ -51,17 +51,18 @@ func (q *Queries) FeedCoverageSave(ctx context.Context, coverage []byte, tenant 
 
 const feedPositionsExpire = `-- name: FeedPositionsExpire :execrows
 DELETE FROM feed_positions WHERE ctid = ANY (ARRAY(
-    SELECT p.ctid FROM feed_positions p JOIN feeds f ON f.tenant = p.tenant AND f.id = p.feed_id
-    WHERE p.tenant = $1::tenant AND p.feed_id = $2::digest AND p.moved_at < f.recorded_at - interval '1 second' * $3::float8
+    SELECT p.ctid FROM feed_positions p
+    WHERE p.tenant = $1::tenant AND p.feed_id = $2::digest AND p.moved_at < $3::timestamptz
+        AND NOT EXISTS (SELECT FROM usage_days u WHERE u.tenant = $1::tenant AND u.feed_id = $2::digest AND u.day < $3::timestamptz)
     LIMIT $4::bigint))
 `
 
-// FeedPositionsExpire takes those that stood still while their feed went on.
-func (q *Queries) FeedPositionsExpire(ctx context.Context, tenant catalog.Tenant, feedID catalog.Digest, kept float64, rowLimit int64) (int64, error) {
+// FeedPositionsExpire waits until no usage from before the time is left, so what is read again is not counted twice.
+func (q *Queries) FeedPositionsExpire(ctx context.Context, tenant catalog.Tenant, feedID catalog.Digest, before time.Time, rowLimit int64) (int64, error) {
 	result, err := q.db.Exec(ctx, feedPositionsExpire,
 		tenant,
 		feedID,
-		kept,
+		before,
 		rowLimit,
 	)
 	if err != nil {

@@ -72,7 +72,7 @@ func (s *Store) expireFeed(ctx context.Context, tenant catalog.Tenant, feed cata
 			}
 			days, daysErr := q.UsageDaysExpire(ctx, tenant, feed, before, limit)
 			statements, statementsErr := q.LoggedStatementsExpire(ctx, tenant, feed, before, limit)
-			positions, positionsErr := q.FeedPositionsExpire(ctx, tenant, feed, kept.Seconds(), limit)
+			positions, positionsErr := q.FeedPositionsExpire(ctx, tenant, feed, before, limit)
 			most = max(days, statements, positions)
 			return lo.CoalesceOrEmpty(daysErr, statementsErr, positionsErr)
 		})

@@ -32,6 +32,10 @@ func New(url string) (Reader, error) {
 // readingKey is the position of the last reading that was stored in full.
 const readingKey = "reading"
 
+// renewAfter is how long a counter's position may stand still. A sweep deletes one that has done so for 90 days or more, and
+// without it all the counter's calls would pass for new.
+const renewAfter = 30 * usage.Day
+
 // reading is the state of the extension at one time. Its JSON form is stored.
 type reading struct {
 	At        time.Time `json:"at"`
@@ -49,7 +53,7 @@ type counter struct {
 	// Since tells apart the lives of a counter. From PostgreSQL 17 on, it also shows that one was evicted and came back.
 	Since string `json:"since"`
 	Calls int64  `json:"calls"`
-	// At is the reading that last found it changed.
+	// At is the reading that last found it changed, or renewed its position.
 	At time.Time `json:"at" db:"-"`
 }
 
@@ -82,10 +86,10 @@ func (r Reader) Read(ctx context.Context, feed *querylog.Feed) error {
 			calls -= old.Calls
 		}
 		// The higher count of a later reading that got ahead of this one must not pass for a reset.
-		if calls == 0 || old.At.After(now.At) {
+		if calls == 0 && now.At.Sub(old.At) < renewAfter || old.At.After(now.At) {
 			continue
 		}
-		if c.At = now.At; resumes && c.SQL != "" {
+		if c.At = now.At; resumes && calls > 0 && c.SQL != "" {
 			execution := usage.Execution{At: now.At, User: c.User, Database: c.Database, SQL: pglog.WithoutPrepare(c.SQL), Count: calls}
 			feed.Add(execution, querylog.Place{File: "pg_stat_statements/" + c.Key})
 		}
