@@ -46,9 +46,20 @@ type Service struct {
 	Keep  ingest.Retention
 }
 
-// Chores returns the sweeping.
+// Chores returns the sweeping. It counts as failing until a sweep that failed is due again, so that an alert can fire.
 func (s Service) Chores() []chore.Chore {
-	return []chore.Chore{{Name: "delete old runs and history", Every: lookEvery, Do: s.SweepDue}}
+	var failure error
+	var failedAt time.Time
+	return []chore.Chore{{Name: "delete old runs and history", Every: lookEvery, Do: func(ctx context.Context) error {
+		err := s.SweepDue(ctx)
+		if err != nil && catalog.CodeOf(err) != catalog.CodeUnavailable {
+			failure, failedAt = err, time.Now()
+		}
+		if err == nil && time.Since(failedAt) < sweepEvery {
+			return failure
+		}
+		return err
+	}}}
 }
 
 // SweepDue sweeps each tenant that no replica has begun to sweep within a day. What fails is left for the next day.

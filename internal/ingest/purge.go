@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -31,7 +33,7 @@ type Retention struct {
 // PurgeStore is the part of Store that Purge needs.
 type PurgeStore interface {
 	// TasksToPurge looks at the next limit tasks by id, and returns the last of those, or zero. The due ones have something
-	// from more than kept before their latest report, and have reported for a step since their last purge.
+	// from more than kept before their latest report, and have reported for a step since their last purge, or that was cut short.
 	TasksToPurge(ctx context.Context, tenant catalog.Tenant, query PurgeQuery) (due []catalog.TaskID, last catalog.TaskID, err error)
 }
 
@@ -63,8 +65,9 @@ type PurgeTx interface {
 }
 
 // Purge deletes what a tenant's tasks keep no longer, in short transactions that lock one task each. It changes no
-// current edge and no label, and leaves alone a task that has named a dataset under a legal hold.
-func (s *Service) Purge(ctx context.Context, tenant catalog.Tenant, keep Retention, now time.Time) error {
+// current edge and no label, and leaves alone a task that has named a dataset under a legal hold. A task that fails
+// holds up no other.
+func (s *Service) Purge(ctx context.Context, tenant catalog.Tenant, keep Retention, now time.Time) (failure error) {
 	if keep.Runs == 0 {
 		return nil
 	}
@@ -72,21 +75,28 @@ func (s *Service) Purge(ctx context.Context, tenant catalog.Tenant, keep Retenti
 	for {
 		due, last, err := s.store.TasksToPurge(ctx, tenant, query)
 		if err != nil || last.IsZero() {
-			return err
+			return cmp.Or(failure, err)
 		}
 		for _, task := range due {
-			for more := true; more; {
-				err := s.transact(ctx, tenant, func(w *write) (err error) {
-					more, err = w.purge(ctx, task, keep, now)
-					return err
-				})
-				if err != nil {
-					return err
-				}
+			switch err := s.purgeTask(ctx, tenant, task, keep, now); {
+			case ctx.Err() != nil, catalog.CodeOf(err) == catalog.CodeUnavailable:
+				return cmp.Or(failure, err, ctx.Err())
+			case err != nil && failure == nil:
+				failure = fmt.Errorf("task %s: %w", task, err)
 			}
 		}
 		query.After = last
 	}
+}
+
+func (s *Service) purgeTask(ctx context.Context, tenant catalog.Tenant, task catalog.TaskID, keep Retention, now time.Time) (err error) {
+	for more := true; more && err == nil; {
+		err = s.transact(ctx, tenant, func(w *write) (err error) {
+			more, err = w.purge(ctx, task, keep, now)
+			return err
+		})
+	}
+	return err
 }
 
 func (w *write) purge(ctx context.Context, task catalog.TaskID, keep Retention, now time.Time) (more bool, err error) {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/samber/lo"
@@ -217,16 +218,17 @@ func TestALegalHoldKeepsTheHistoryOfItsDatasets(t *testing.T) {
 	}
 	r.hold("evidence")
 	r.hold("shop.public.evidence")
+	r.exec(fmt.Sprintf(`INSERT INTO feed_positions SELECT tenant, id, 'old.log', '', '%s' FROM feeds`, day(0).Format(time.RFC3339)))
 	sizes := func() []int {
-		return lo.Map(strings.Fields("runs schema_versions usage_days logged_statements"), func(table string, _ int) int { return r.count(table) })
+		return lo.Map(strings.Fields("runs schema_versions usage_days logged_statements feed_positions"), func(table string, _ int) int { return r.count(table) })
 	}
 
 	r.sweep(shortHistory, 2000)
-	assert.Equal(t, []int{5 + 1, 5 + 2, 5 + 1, 5 + 1}, sizes())
+	assert.Equal(t, []int{5 + 1, 5 + 2, 5 + 1, 5 + 1, 1}, sizes())
 
 	r.exec("DELETE FROM legal_holds")
 	r.sweep(shortHistory, 2000)
-	assert.Equal(t, []int{2, 4, 2, 2}, sizes())
+	assert.Equal(t, []int{2, 4, 2, 2, 0}, sizes())
 }
 
 func TestUsageThatIsGoneIsNotCoveredAndOutlastsTheValuationsWindow(t *testing.T) {
@@ -258,6 +260,27 @@ func TestASchemaStaysWhileAWitnessHasItOrOnceItIsGivenAgain(t *testing.T) {
 
 	assert.Equal(t, 3, r.count("schemas"))
 	assert.Zero(t, r.count(`schemas WHERE columns -> 0 ->> 'name' = 'gone'`))
+}
+
+func TestAPurgeThatFailsHoldsUpNoOtherTaskAndGoesOnWithTheNextSweep(t *testing.T) {
+	t.Parallel()
+	r := newRecord(t)
+	r.send(lo.Times(1100, func(on int) run { return completed("long", on, "a", "b") })...)
+	for _, job := range []string{"c", "d", "e", "f"} {
+		r.send(completed(job, 0, "a", job), completed(job, 1100, "a", job))
+	}
+	r.exec(`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			IF (SELECT count(*) FROM gone) > 1 AND (SELECT count(*) FROM gone) < 1000 THEN RAISE 'refused'; END IF;
+			RETURN NULL;
+		END $$;
+		CREATE TRIGGER second_batch AFTER DELETE ON runs REFERENCING OLD TABLE AS gone EXECUTE FUNCTION refuse()`)
+
+	require.ErrorContains(t, r.Purge(t.Context(), tenant, shortRuns, day(1100)), "refused")
+	assert.Equal(t, 100+4, r.count("runs"))
+
+	r.exec(`DROP TRIGGER second_batch ON runs`)
+	r.sweep(shortRuns, 1101)
+	assert.Equal(t, 31+4, r.count("runs"))
 }
 
 func TestABacklogIsPurgedInBatches(t *testing.T) {

@@ -274,7 +274,12 @@ SELECT t.id, ((t.purged_before IS NULL OR t.purged_before < t.horizon - interval
     (SELECT true FROM runs r WHERE r.tenant = t.tenant AND r.task_id = t.id AND r.first_at < t.horizon LIMIT 1),
     (SELECT true FROM claims c WHERE c.tenant = t.tenant AND c.task_id = t.id AND c.until < t.horizon LIMIT 1),
     (SELECT true FROM definitions d WHERE d.tenant = t.tenant AND d.task_id = t.id AND d.at < t.horizon LIMIT 1),
-    false))::boolean AS due
+    false) OR coalesce((
+        SELECT true FROM runs r
+        WHERE r.tenant = t.tenant AND r.task_id = t.id AND r.first_at < t.purged_before AND r.ended_at IS NOT NULL
+            AND (r.activity ->> 'last')::timestamptz < least(t.purged_before, t.horizon)
+            AND r.id::uuid <> ALL (ARRAY(SELECT c.report_id::uuid FROM claims c WHERE c.tenant = t.tenant AND c.task_id = t.id AND c.until IS NULL))
+        LIMIT 1), false))::boolean AS due
 FROM (
     SELECT x.tenant, x.id, x.purged_before, least(x.reported_at, $2::timestamptz) - interval '1 second' * $3::float8 AS horizon
     FROM tasks x WHERE x.tenant = $4::tenant AND x.id > $5::task_id ORDER BY x.id LIMIT $6::bigint
@@ -297,7 +302,7 @@ type TasksToPurgeRow struct {
 }
 
 // TasksToPurge goes through some tasks by id. One is due if it has something from before its horizon, and that has moved
-// on by a step since its last purge.
+// on by a step since its last purge. It is also due if a purge was cut short, and left a run that RunsPurge takes.
 func (q *Queries) TasksToPurge(ctx context.Context, arg TasksToPurgeParams) ([]TasksToPurgeRow, error) {
 	rows, err := q.db.Query(ctx, tasksToPurge,
 		arg.Step,
