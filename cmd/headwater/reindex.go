@@ -26,12 +26,12 @@ it is safe to interrupt the command and to run it again.`,
 		if err != nil {
 			return err
 		}
-		type rebuilt struct {
+		type checked struct {
 			Copy     string `json:"copy"`
 			Entities int    `json:"entities"`
 		}
-		var results []rebuilt
-		rows := [][]string{{"REBUILT", "ENTITIES"}}
+		var results []checked
+		rows := [][]string{{"COPY", "ENTITIES CHECKED"}}
 		for _, name := range names {
 			bar := newProgress(r.stderr, name, false)
 			entities, err := r.Reindex(ctx, name, bar.set)
@@ -39,7 +39,7 @@ it is safe to interrupt the command and to run it again.`,
 			if err != nil {
 				return err
 			}
-			results, rows = append(results, rebuilt{name, entities}), append(rows, []string{name, fmt.Sprint(entities)})
+			results, rows = append(results, checked{name, entities}), append(rows, []string{name, fmt.Sprint(entities)})
 		}
 		return r.result(output, map[string]any{"copies": results}, func() string { return render.Table(rows) })
 	})

@@ -40,7 +40,7 @@ type Marks interface {
 	// Totals counts each consumer's marks across tenants. It sets only Marks and Failing.
 	Totals(ctx context.Context) (map[Name]Backlog, error)
 
-	// Marked returns those of the entities that have a mark.
+	// Marked returns those of the entities that have marks, of which none has failed.
 	Marked(ctx context.Context, name Name, tenant catalog.Tenant, ids []catalog.EntityID) ([]catalog.EntityID, error)
 
 	// Mark adds marks for one consumer.

@@ -12,7 +12,8 @@ import (
 const maxExamples = 10
 
 // Verify compares the next part of a tenant's copy with the record. The first step waits a while for pending changes.
-// Writes may go on meanwhile: an entity that is on its way counts as pending, never as a difference.
+// Writes may go on meanwhile: an entity that is on its way counts as pending, never as a difference, unless
+// the copy has refused it.
 func (p *Projector) Verify(ctx context.Context, tenant catalog.Tenant, name Name, after catalog.EntityID) (Comparison, error) {
 	c, err := p.copyNamed(name)
 	if err != nil {

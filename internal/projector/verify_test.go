@@ -84,6 +84,19 @@ func TestReindexLeavesWhatIsSoundInARemoteCopy(t *testing.T) {
 	assert.Equal(t, before, writtenBy())
 }
 
+func TestADocumentThatTheCopyRefusesIsADifference(t *testing.T) {
+	_, s, p := running(t, "sound", "refused")
+	p.drain()
+	s.exec(`DELETE FROM documents WHERE id = $1`, id("refused"))
+	s.exec(`ALTER TABLE documents ADD CHECK (false) NOT VALID`)
+
+	p.reindex()
+
+	found := p.verify()
+	assert.Equal(t, 1, found.Missing)
+	assert.Zero(t, found.Pending)
+}
+
 func TestEmptyDocumentNeedNotBeHeld(t *testing.T) {
 	r, s, p := running(t, "a")
 	r.put("", "absent", "defaced")

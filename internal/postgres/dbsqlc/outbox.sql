@@ -46,8 +46,9 @@ FROM unnest(@consumers::text[]) AS wanted (name), LATERAL (
 GROUP BY wanted.name;
 
 -- name: OutboxMarked :many
-SELECT DISTINCT entity_id FROM outbox
-WHERE consumer = @consumer::text AND tenant = @tenant::tenant AND entity_id = ANY (@ids::entity_id[]);
+SELECT entity_id FROM outbox
+WHERE consumer = @consumer::text AND tenant = @tenant::tenant AND entity_id = ANY (@ids::entity_id[])
+GROUP BY entity_id HAVING max(failures) = 0;
 
 -- name: OutboxTotals :many
 SELECT consumer, count(*) AS marks, count(*) FILTER (WHERE failures > 0) AS failing FROM outbox GROUP BY consumer;

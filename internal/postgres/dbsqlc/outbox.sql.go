@@ -287,8 +287,9 @@ func (q *Queries) OutboxLimitLockWait(ctx context.Context) error {
 }
 
 const outboxMarked = `-- name: OutboxMarked :many
-SELECT DISTINCT entity_id FROM outbox
+SELECT entity_id FROM outbox
 WHERE consumer = $1::text AND tenant = $2::tenant AND entity_id = ANY ($3::entity_id[])
+GROUP BY entity_id HAVING max(failures) = 0
 `
 
 func (q *Queries) OutboxMarked(ctx context.Context, consumer string, tenant catalog.Tenant, ids []catalog.EntityID) ([]catalog.EntityID, error) {
