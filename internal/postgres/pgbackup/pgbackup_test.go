@@ -160,6 +160,7 @@ func TestABackupIsOneMomentAndHoldsUpNoWrite(t *testing.T) {
 		db, err := postgres.Open(t.Context(), original) // A server can start, too.
 		require.NoError(t, err)
 		db.Close()
+		assert.Equal(t, "false", ask[string](t, original, fmt.Sprintf(`SELECT pg_try_advisory_lock(%d)::text`, postgres.MigrationLock)), "a migration waits")
 	})
 	_, err := pgbackup.Write(t.Context(), original, "test", io.MultiWriter(&file, writerFunc(func([]byte) { meanwhile() })))
 	require.NoError(t, err)

@@ -34,7 +34,8 @@ func Write(ctx context.Context, url, version string, out io.Writer) (Summary, er
 }
 
 // takeSnapshot leaves conn in a transaction. The tables are locked before the snapshot is taken, as one that was dropped
-// or rewritten afterwards would lack its rows. Until they are, migrations are kept out.
+// or rewritten afterwards would lack its rows. Migrations are kept out while conn lasts: one that waited for a
+// table instead would hold up every query of that table.
 func takeSnapshot(ctx context.Context, conn *pgx.Conn) (_ *Manifest, err error) {
 	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock_shared($1)`, postgres.MigrationLock); err != nil {
 		return nil, err
@@ -58,13 +59,13 @@ func takeSnapshot(ctx context.Context, conn *pgx.Conn) (_ *Manifest, err error) 
 	}
 	// A sequence is outside of any snapshot. Read afterwards, it is at or past every value in the rows.
 	err = conn.QueryRow(ctx, `
-		SELECT replace(id::text, '-', ''), date_trunc('second', clock_timestamp()), pg_advisory_unlock_shared($1),
+		SELECT replace(id::text, '-', ''), date_trunc('second', clock_timestamp()),
 			ARRAY(SELECT right(c.relname, 7) FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid
 				WHERE i.inhparent = to_regclass('audit_records') ORDER BY 1),
 			(SELECT coalesce(json_object_agg(c.relname, s.last_value), '{}')
 				FROM pg_class c JOIN pg_sequences s ON s.schemaname = current_schema() AND s.sequencename = c.relname
 				WHERE s.last_value IS NOT NULL AND `+ownRelation+`)
-		FROM record`, postgres.MigrationLock).Scan(&m.Record, &m.TakenAt, nil, &m.AuditMonths, &m.Sequences)
+		FROM record`).Scan(&m.Record, &m.TakenAt, &m.AuditMonths, &m.Sequences)
 	m.TakenAt = m.TakenAt.UTC()
 	return m, err
 }
