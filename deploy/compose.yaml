@@ -29,6 +29,7 @@ services:
       opensearch: { condition: service_healthy }
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+    stop_grace_period: 45s
     restart: unless-stopped
 
   postgres:

@@ -21,7 +21,6 @@ images:
 configMapGenerator:
   - name: headwater
     literals:
-      - GOMEMLIMIT=256MiB
       - HEADWATER_SCHEDULE_WORKERS=2
 secretGenerator:
   - name: headwater
