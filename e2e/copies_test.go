@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -258,8 +259,10 @@ func TestWipedCopiesFillThemselves(t *testing.T) {
 	for index := range indexes {
 		v.openSearch(http.MethodDelete, "/"+index, "")
 	}
-	s.until("both wipes are noticed", func() bool {
-		return strings.Count(s.output("stderr"), "no longer holds this record's copy") == 2
+	s.until("both are being filled again", func() bool {
+		return lo.EveryBy([]string{"neo4j", "opensearch"}, func(name string) bool {
+			return strings.Count(s.output("stderr"), `filling the copy from the record" consumer=`+name) >= 2
+		})
 	})
 
 	s.assertReaders(1)

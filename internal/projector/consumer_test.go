@@ -46,7 +46,7 @@ func TestBadDocumentStaysPendingAndStallsNoOther(t *testing.T) {
 	require.Eventually(t, func() bool { return s.count() == 100 }, patience, tick)
 	p.until(func(s projector.Status) bool { return s.Pending == 1 || s.Pending == 2 })
 	p.assertAnswer(projector.Exact, "postgres", notice.CopyBehind)
-	assert.Equal(t, 1, p.verify().Pending)
+	assert.Equal(t, 1, p.verify().Missing)
 
 	s.exec(`ALTER TABLE documents DROP CONSTRAINT edible`)
 	p.drain()

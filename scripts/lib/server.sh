@@ -25,7 +25,8 @@ server_start() {
   fi
   local deadline=$((SECONDS + START_SECONDS))
   until "${STORE}_ready"; do
-    if ! server_running || ((SECONDS > deadline)); then
+    # A launcher has no arguments at the moment when it becomes the server, so server_running cannot tell.
+    if ! kill -0 "$(<"$DIR/pid")" 2>/dev/null || ((SECONDS > deadline)); then
       tail -n 30 "$DIR/log" >&2
       server_stop
       die "$STORE did not start; its log is $DIR/log"
