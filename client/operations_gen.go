@@ -7331,7 +7331,7 @@ type reindexReindexReindexPayload struct {
 
 // reindexResponse is returned by reindex on success.
 type reindexResponse struct {
-	// One step of writing a copy anew from the record. The server keeps answering.
+	// One step of making a copy equal to the record. The server keeps answering.
 	Reindex reindexReindexReindexPayload `json:"reindex"`
 }
 

@@ -107,7 +107,9 @@ func edit(t *testing.T, file []byte, pattern, replacement string) []byte {
 	return lo.Must(zstd.NewWriter(nil)).EncodeAll([]byte(regexp.MustCompile(pattern).ReplaceAllString(text, replacement)), nil)
 }
 
-func unpack(file []byte) string { return string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(file, nil))) }
+func unpack(file []byte) string {
+	return string(lo.Must(lo.Must(zstd.NewReader(nil)).DecodeAll(file, nil)))
+}
 
 func TestARestoredDatabaseIsTheSameUnderANewIdentity(t *testing.T) {
 	t.Parallel()
